@@ -30,11 +30,14 @@ static const command commands[] = {
      FOR_CHECK, 1, 1},
     {"convert", "INPUT -o OUT.nii.gz", "Write an image, a series or a mask as NIfTI", FOR_CONVERT,
      1, 1},
-    {"fit", "adc|kurtosis|t2 SERIES -o DIR", "Fit parameter maps", FOR_FIT, 2, 2},
+    {"fit", "adc|kurtosis|t2|dce SERIES -o DIR", "Fit parameter maps", FOR_FIT, 2, 2},
     {"extract", "COHORT | IMAGE MASK -r RECIPE -o OUT.csv", "Write a row of features per lesion",
      FOR_EXTRACT, 1, 2},
+    {"maps", "IMAGE [MASK] -r RECIPE -o DIR", "Write a map of each local feature", FOR_MAPS, 1, 2},
     {"train", "TABLE -r RECIPE -o DIR", "Validate and train on a feature table from any tool",
      FOR_TRAIN, 1, 1},
+    {"repeatability", "TABLE -o DIR", "Measure how well features repeat between scans or readers",
+     FOR_REPEATABILITY, 1, 1},
     {"predict", "MODEL COHORT|TABLE -o DIR",
      "Apply a saved model, and validate it if there are labels", FOR_PREDICT, 2, 2},
     {"recipes", "[NAME]", "List the recipes, or print one as commented YAML", FOR_RECIPES, 0, 1},
@@ -46,7 +49,7 @@ static void print_overview(FILE *stream) {
           "Usage: prostrad COMMAND ...\n\n",
           stream);
     for (const command *each = commands; each->name != NULL; each++) {
-        fprintf(stream, "  %-8s %s\n", each->name, each->help);
+        fprintf(stream, "  %-13s %s\n", each->name, each->help);
     }
     fputs("\n'prostrad COMMAND --help' lists its options. To begin, try 'prostrad demo -o demo'.\n"
           "Exit status: 0 done, 1 failed, 2 wrong usage, 3 done but some rows failed.\n",
@@ -74,6 +77,10 @@ static prad_status call_library(const command *chosen, const arguments *parsed,
     case FOR_EXTRACT:
         return second != NULL ? prad_extract_image(first, second, options, outcome)
                               : prad_extract(first, options, outcome);
+    case FOR_MAPS:
+        return prad_maps(first, second, options, outcome);
+    case FOR_REPEATABILITY:
+        return prad_repeatability(first, options, outcome);
     case FOR_TRAIN:
         return prad_train(first, options, outcome);
     case FOR_PREDICT:

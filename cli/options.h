@@ -16,6 +16,8 @@ enum {
     FOR_INDEX = 1 << 7,
     FOR_CHECK = 1 << 8,
     FOR_CONVERT = 1 << 9,
+    FOR_MAPS = 1 << 10,
+    FOR_REPEATABILITY = 1 << 11,
 };
 
 typedef struct arguments {

@@ -44,6 +44,8 @@ typedef struct prad_options {
     const char *seed;
     const char *encoding; /* Of the table, as iconv names it. */
     bool compare;
+    const char *permutations; /* How many shuffles of the labels to analyse too. */
+    const char *perturb;      /* How many perturbed copies of each lesion to extract too. */
 
     const char *model;        /* Extract under this model's image settings. */
     const char *image_name;   /* Which of the recipe's images a single image is. */
@@ -51,6 +53,8 @@ typedef struct prad_options {
     const char *mask;         /* Fit only these voxels. */
     const char *b_values;     /* A list or a file. */
     const char *echo_times;   /* A list or a file, in ms. */
+    const char *times;        /* A list or a file, in s. */
+    const char *arrival;      /* The time in s of the first frame with contrast. */
     const char *reference;    /* The image that gives contours their grid. */
     const char *segment;      /* The one label or segment of a mask to convert. */
     const char *labels;       /* The pathology sheet to join. */
@@ -93,7 +97,7 @@ PRAD_API prad_status prad_check(const char *cohort, const prad_options *options,
 PRAD_API prad_status prad_convert(const char *input, const prad_options *options,
                                   prad_outcome *outcome);
 
-/* Writes the parameter maps of a series. `model` is "adc", "kurtosis" or "t2". */
+/* Writes the parameter maps of a series. `model` is "adc", "kurtosis", "t2" or "dce". */
 PRAD_API prad_status prad_fit(const char *model, const char *series, const prad_options *options,
                               prad_outcome *outcome);
 
@@ -104,6 +108,14 @@ PRAD_API prad_status prad_extract(const char *cohort, const prad_options *option
 /* Writes a row of features for each label of a mask. */
 PRAD_API prad_status prad_extract_image(const char *image, const char *mask,
                                         const prad_options *options, prad_outcome *outcome);
+
+/* Writes a map of each local feature, on the image's grid. With a NULL mask they fill the image. */
+PRAD_API prad_status prad_maps(const char *image, const char *mask, const prad_options *options,
+                               prad_outcome *outcome);
+
+/* Measures how well each feature of a table repeats between scans or readers. */
+PRAD_API prad_status prad_repeatability(const char *table, const prad_options *options,
+                                        prad_outcome *outcome);
 
 /* Validates, trains and reports on a table of features. */
 PRAD_API prad_status prad_train(const char *table, const prad_options *options,

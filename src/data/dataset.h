@@ -16,6 +16,13 @@ typedef struct prad_dataset {
     const size_t *patient; /* Of each row: from 0, never falling. */
     size_t sites;          /* At least 1. */
     const size_t *site;    /* Of each row: from 0. */
+    /* Of each row: from 0, never falling, and the same for all scans of a lesion. NULL if every row
+     * is a lesion of its own. */
+    const size_t *lesion;
+    size_t scans;       /* The distinct names of scans; 0 with no `scan`. */
+    const size_t *scan; /* Of each row: from 0, in the order of those names. May be NULL. */
+    const double
+        *grade; /* Of each row: its Grade Group, or NaN. NULL unless grades give the label. */
 } prad_dataset;
 
 #endif

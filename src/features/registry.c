@@ -7,6 +7,12 @@ extern const prad_family prad_glcm_family, prad_region_glcm_family, prad_lbp_fam
     prad_hog_family, prad_gabor_family, prad_haar_family, prad_hu_family, prad_zernike_family,
     prad_sobel_family, prad_first_order_family;
 
+#define ROW(name) extern const prad_family name;
+#include "features/rows_bank.inc"
+#include "features/rows_maps.inc"
+#include "features/rows_texture.inc"
+#undef ROW
+#define ROW(name) &(name).component,
 const prad_component *const prad_families[] = {
     &prad_glcm_family.component,
     &prad_region_glcm_family.component,
@@ -18,6 +24,9 @@ const prad_component *const prad_families[] = {
     &prad_zernike_family.component,
     &prad_sobel_family.component,
     &prad_first_order_family.component,
+#include "features/rows_bank.inc"
+#include "features/rows_maps.inc"
+#include "features/rows_texture.inc"
     NULL,
 };
 

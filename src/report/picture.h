@@ -2,7 +2,29 @@
 #ifndef PRAD_REPORT_PICTURE_H
 #define PRAD_REPORT_PICTURE_H
 
-#include "report/report.h"
+#include "data/setting.h"
+
+#include <stdint.h>
+
+/* Part of one slice. Arrays are at [y * width + x], with anterior at y = 0. */
+typedef struct prad_picture {
+    const char *title; /* The image's name, or the feature's. */
+    const char *unit;  /* Of the values on show, or "". */
+    size_t width;
+    size_t height;
+    double pixel_width_mm;
+    double pixel_height_mm;
+    const double *image;   /* Drawn in grey. May hold NaN. */
+    const double *feature; /* Drawn in colour in the outlines, if not NaN. May be NULL. */
+    const uint8_t *lesion; /* Outlined. */
+    const uint8_t *gland;  /* Outlined, or NULL. */
+} prad_picture;
+
+typedef struct prad_example {
+    const char *title;   /* Which lesion. */
+    const char *caption; /* Its class, its score and why it is shown. */
+    PRAD_LIST_OF(prad_picture) pictures;
+} prad_example;
 
 /* The values at the ends of a colour scale; NaN if there were none to go by. */
 typedef struct prad_display_range {

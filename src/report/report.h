@@ -3,9 +3,7 @@
 #define PRAD_REPORT_REPORT_H
 
 #include "data/result.h"
-#include "data/setting.h"
-
-#include <stdint.h>
+#include "report/chapter.h"
 
 /* A line of the cohort's table, such as the lesions of one zone. */
 typedef struct prad_cohort_group {
@@ -41,26 +39,6 @@ typedef struct prad_comparison {
     const prad_evaluation **cells; /* At [row * columns.count + column]; NULL if not run. */
 } prad_comparison;
 
-/* Part of one slice. Arrays are at [y * width + x], with anterior at y = 0. */
-typedef struct prad_picture {
-    const char *title; /* The image's name, or the feature's. */
-    const char *unit;  /* Of the values on show, or "". */
-    size_t width;
-    size_t height;
-    double pixel_width_mm;
-    double pixel_height_mm;
-    const double *image;   /* Drawn in grey. May hold NaN. */
-    const double *feature; /* Drawn in colour in the outlines, if not NaN. May be NULL. */
-    const uint8_t *lesion; /* Outlined. */
-    const uint8_t *gland;  /* Outlined, or NULL. */
-} prad_picture;
-
-typedef struct prad_example {
-    const char *title;   /* Which lesion. */
-    const char *caption; /* Its class, its score and why it is shown. */
-    PRAD_LIST_OF(prad_picture) pictures;
-} prad_example;
-
 typedef struct prad_report {
     const char *title;  /* The recipe's. */
     const char *source; /* The name of the user's table. */
@@ -90,6 +68,7 @@ typedef struct prad_report {
     double top_share; /* What "top" means in the surveys. */
     PRAD_LIST_OF(prad_image_survey) surveys;
     PRAD_LIST_OF(prad_example) examples;
+    prad_chapters chapters; /* They follow the section on performance. */
 
     prad_texts image_methods;   /* Sentences, from files to features. */
     prad_texts model_methods;   /* Sentences on the pipeline. */

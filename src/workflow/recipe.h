@@ -3,6 +3,7 @@
 #define PRAD_WORKFLOW_RECIPE_H
 
 #include "learn/validate.h"
+#include "workflow/detection_recipe.h"
 #include "workflow/extraction.h"
 #include "workflow/job.h"
 
@@ -68,8 +69,10 @@ typedef struct prad_recipe {
     prad_texts images;
     prad_extraction extraction;
     prad_task_recipe task;
+    prad_detection_recipe detection;
     prad_instances pipeline;
     prad_validation validation;
+    int permutations;
     prad_protocol protocol;
     prad_published published;
     double top_share;

@@ -73,6 +73,8 @@ static prad_status changes_from_options(prad_job *job, prad_value *changes) {
         {"task.exclude", options->exclude},
         {"protocol", options->protocol},
         {"seed", options->seed},
+        {"permutations", options->permutations},
+        {"extraction.perturbation.copies", options->perturb},
         {"input.encoding", options->encoding},
         {"compare", options->compare ? "true" : NULL},
     };
