@@ -27,7 +27,7 @@ static bool holds_features(const prad_cohort *cohort, const prad_texts *inputs) 
 
 static prad_status refuse_other_settings(prad_job *job, const prad_model *model,
                                          const prad_feature_table *table) {
-    const prad_texts *inputs = prad_predictor_inputs(model->predictor);
+    const prad_texts *inputs = prad_predictor_inputs(model->parts.items[0].predictor);
     if (model->extraction.fingerprints.count > 0 && table->fingerprints.count == 0) {
         return inputs->count == 0
                    ? PRAD_OK
@@ -68,7 +68,7 @@ static prad_status refuse_other_settings(prad_job *job, const prad_model *model,
 /* Only the images and features that the model uses are read and computed. */
 static prad_status extract_inputs(prad_job *job, const prad_model *model, const prad_cohort *cohort,
                                   prad_feature_table *table) {
-    const prad_texts *inputs = prad_predictor_inputs(model->predictor);
+    const prad_texts *inputs = prad_predictor_inputs(model->parts.items[0].predictor);
     prad_texts images = {0};
     prad_plan *plan = NULL;
     PRAD_TRY(prad_model_require_images(job, job->inputs[0], model));
@@ -182,7 +182,7 @@ static prad_status predict(prad_job *job) {
     prad_classes classes = {0};
     prad_feature_table table;
     PRAD_TRY(prad_model_read(job, job->inputs[0], &model));
-    const prad_texts *inputs = prad_predictor_inputs(model.predictor);
+    const prad_texts *inputs = prad_predictor_inputs(model.parts.items[0].predictor);
     PRAD_TRY(prad_cohort_read(job, job->inputs[1], &model.recipe.input,
                               job->options->column.count == 0, &cohort));
     if (job->options->label != NULL || prad_label_role(&cohort, &model.recipe.task) != NULL) {
@@ -202,7 +202,7 @@ static prad_status predict(prad_job *job) {
     }
     double *scores = NULL;
     const char *path = NULL;
-    PRAD_TRY(score_rows(job, model.predictor, &table, &scores));
+    PRAD_TRY(score_rows(job, model.parts.items[0].predictor, &table, &scores));
     PRAD_TRY(remove_earlier_report(job));
     PRAD_TRY(prad_write_predictions(job, &table, &classes, scores, true));
     PRAD_TRY(prad_job_output_path(job, "predictions.csv", &path));

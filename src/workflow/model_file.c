@@ -30,14 +30,49 @@ static prad_status write_document(prad_job *job, prad_arena *arena, const char *
     return prad_file_write(path, json.bytes, json.length, job->error);
 }
 
+const prad_model_part *prad_model_find(const prad_model *model, const char *name) {
+    for (size_t index = 0; index < model->parts.count; index++) {
+        if (strcmp(model->parts.items[index].name, name) == 0) {
+            return &model->parts.items[index];
+        }
+    }
+    return NULL;
+}
+
+static void save_part(prad_arena *arena, const prad_model_part *part, prad_value *map) {
+    prad_value_add(arena, map, "predictor", prad_predictor_save(arena, part->predictor));
+    if (part->details != NULL) {
+        prad_value *copy =
+            prad_value_add(arena, map, "details", prad_value_new(arena, PRAD_VALUE_MAP));
+        if (copy != NULL) {
+            copy->count = part->details->count;
+            copy->items = part->details->items;
+        }
+    }
+}
+
+static void save_parts(prad_arena *arena, const prad_model *model, prad_value *document) {
+    if (*model->parts.items[0].name == '\0') {
+        save_part(arena, &model->parts.items[0], document);
+        return;
+    }
+    prad_value *list =
+        prad_value_add(arena, document, "parts", prad_value_new(arena, PRAD_VALUE_LIST));
+    for (size_t index = 0; index < model->parts.count; index++) {
+        const prad_model_part *part = &model->parts.items[index];
+        prad_value *map = prad_value_add(arena, list, NULL, prad_value_new(arena, PRAD_VALUE_MAP));
+        prad_value_add(arena, map, "name", prad_value_text(arena, part->name));
+        save_part(arena, part, map);
+    }
+}
+
 prad_status prad_model_write(prad_job *job, const prad_model *model) {
     PRAD_SCRATCH(scratch);
     prad_value *document =
         start_document(&scratch, &model->extraction, &model->extraction.fingerprints);
     prad_value_add(&scratch, document, "training_digest",
                    prad_value_text(&scratch, model->training_digest));
-    prad_value_add(&scratch, document, "predictor",
-                   prad_predictor_save(&scratch, model->predictor));
+    save_parts(&scratch, model, document);
     prad_value_add(&scratch, document, "recipe",
                    prad_settings_write(&scratch, &prad_recipe_settings, &model->recipe));
     const char *path = NULL;
@@ -78,20 +113,53 @@ static prad_status parse_document(prad_job *job, const prad_bytes *bytes, prad_v
     return PRAD_OK;
 }
 
+static prad_status load_part(prad_job *job, const prad_value *map, const char *name,
+                             prad_model *model) {
+    const prad_value *predictor = prad_value_find(map, "predictor");
+    prad_model_part part = {.name = name, .details = prad_value_find(map, "details")};
+    if (predictor == NULL) {
+        return PRAD_FAIL(job->error, PRAD_ERROR_INPUT, "it lacks the predictor");
+    }
+    PRAD_TRY(prad_predictor_load(job->arena, predictor, &part.predictor, job->error));
+    PRAD_GROW(job->arena, model->parts.items, model->parts.count);
+    model->parts.items[model->parts.count++] = part;
+    return PRAD_OK;
+}
+
+static prad_status load_parts(prad_job *job, const prad_value *document, prad_model *model) {
+    const prad_value *list = prad_value_find(document, "parts");
+    if (list == NULL) {
+        return load_part(job, document, "", model);
+    }
+    if (list->count == 0 || list->count > PRAD_MODEL_MOST_PARTS) {
+        return PRAD_FAIL(job->error, PRAD_ERROR_INPUT, "it must have 1 to %d parts",
+                         PRAD_MODEL_MOST_PARTS);
+    }
+    for (size_t index = 0; index < list->count; index++) {
+        const prad_value *name = prad_value_find(list->items[index], "name");
+        if (name == NULL || name->text == NULL || *name->text == '\0' ||
+            prad_model_find(model, name->text) != NULL) {
+            return PRAD_FAIL(job->error, PRAD_ERROR_INPUT, "part %zu has no name of its own",
+                             index + 1);
+        }
+        PRAD_TRY(load_part(job, list->items[index], name->text, model));
+    }
+    return PRAD_OK;
+}
+
 static prad_status parse_model(prad_job *job, const prad_bytes *bytes, prad_model *model) {
     prad_value *document = NULL;
     PRAD_TRY(parse_document(job, bytes, &document, &model->extraction));
-    const prad_value *predictor = prad_value_find(document, "predictor");
     const prad_value *recipe = prad_value_find(document, "recipe");
-    if (predictor == NULL || recipe == NULL) {
-        return PRAD_FAIL(job->error, PRAD_ERROR_INPUT, "it lacks the predictor or the recipe");
+    if (recipe == NULL) {
+        return PRAD_FAIL(job->error, PRAD_ERROR_INPUT, "it lacks the recipe");
     }
     const prad_value *digest = prad_value_find(document, "training_digest");
     model->training_digest = digest != NULL && digest->text != NULL ? digest->text : "";
 
     PRAD_TRY(
         prad_settings_read(job->arena, &prad_recipe_settings, recipe, &model->recipe, job->error));
-    return prad_predictor_load(job->arena, predictor, &model->predictor, job->error);
+    return load_parts(job, document, model);
 }
 
 /* Only what describes the new data can change. The rest is what the model learned under. */

@@ -7,15 +7,26 @@
 #include "workflow/recipe.h"
 
 enum {
-    PRAD_MODEL_FORMAT = 1
+    PRAD_MODEL_FORMAT = 1,
+    PRAD_MODEL_MOST_PARTS = 256
 };
+
+/* One predictor of a model, such as that of a task or of a region. */
+typedef struct prad_model_part {
+    const char *name; /* Distinct; "" for the only predictor of a model that has no parts. */
+    const prad_predictor *predictor;
+    const prad_value *details; /* A map that its user writes, and checks on reading; or NULL. */
+} prad_model_part;
 
 typedef struct prad_model {
     prad_recipe recipe;
     prad_extraction extraction; /* With no images if the features came from another tool. */
-    const prad_predictor *predictor;
+    PRAD_LIST_OF(prad_model_part) parts; /* At least one. */
     const char *training_digest; /* One number for all the training rows, to know them again. */
 } prad_model;
+
+/* NULL if there is none of that name. */
+const prad_model_part *prad_model_find(const prad_model *model, const char *name);
 
 prad_status prad_model_write(prad_job *job, const prad_model *model);
 

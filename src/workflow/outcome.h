@@ -15,6 +15,8 @@ typedef enum prad_class {
 typedef struct prad_classes {
     const prad_column *column; /* NULL when the rows have no labels. */
     prad_class *of_row;
+    /* Of each row: its Grade Group, or NaN. NULL unless the column holds grades. */
+    double *grades;
     size_t counts[PRAD_CLASS_COUNT];
     const char *positive_name;
     const char *negative_name;

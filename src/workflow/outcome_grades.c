@@ -83,10 +83,11 @@ static const char *name_grades(prad_arena *arena, const prad_class *of_grade, pr
 }
 
 static prad_status classify_grade(const char *cell, bool is_gleason, const prad_class *of_grade,
-                                  prad_class *class, prad_error *error) {
+                                  prad_class *class, double *exact, prad_error *error) {
     prad_grade grade;
     PRAD_TRY(prad_grade_parse(cell, is_gleason, &grade, error));
     *class = of_grade[grade.lowest];
+    *exact = grade.lowest == grade.highest ? (double)grade.lowest : NAN;
     for (int other = grade.lowest + 1; other <= grade.highest; other++) {
         if (of_grade[other] != *class) {
             return PRAD_FAIL(error, PRAD_ERROR_INPUT,
@@ -103,10 +104,12 @@ prad_status prad_classify_grades(prad_job *job, const prad_cohort *cohort,
                                  prad_classes *classes) {
     prad_class of_grade[GRADE_COUNT];
     PRAD_TRY(classes_of_grades(job, task, is_gleason, of_grade));
+    PRAD_NEW(job->arena, classes->grades, cohort->table.row_count);
     for (size_t row = 0; row < cohort->table.row_count; row++) {
+        classes->grades[row] = NAN;
         const char *cell = prad_cell_if_given(classes->column, row);
         if (*cell != '\0' && classify_grade(cell, is_gleason, of_grade, &classes->of_row[row],
-                                            job->error) != PRAD_OK) {
+                                            &classes->grades[row], job->error) != PRAD_OK) {
             classes->of_row[row] = PRAD_CLASS_UNLABELLED;
             PRAD_TRY(
                 prad_job_problem(job, PRAD_FAIL_AT_CELL(job->error, cohort, row, classes->column)));

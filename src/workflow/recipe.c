@@ -115,6 +115,8 @@ static const prad_setting recipe_table[] = {
     {PRAD_FIELD(prad_recipe, comparisons, SECTIONS),
      .section = SECTION_OF(prad_comparison_recipe, comparison_table),
      .help = "Tables of variants, as in the paper."},
+    {PRAD_FIELD(prad_recipe, analyses, COMPONENTS), .registry = prad_analyses,
+     .help = "Further chapters of the report."},
     {0},
 };
 

@@ -79,7 +79,11 @@ typedef struct prad_recipe {
     PRAD_LIST_OF(prad_variant) baselines;
     bool compare;
     PRAD_LIST_OF(prad_comparison_recipe) comparisons;
+    prad_instances analyses;
 } prad_recipe;
+
+/* What a recipe can list under `analyses`. Ends with NULL. */
+extern const prad_component *const prad_analyses[];
 
 extern const prad_component prad_recipe_settings;
 

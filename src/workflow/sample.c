@@ -139,6 +139,69 @@ static prad_status number_sites(prad_arena *arena, prad_sample *sample) {
     return PRAD_OK;
 }
 
+static bool name_one_lesion(const prad_cohort *cohort, size_t first, size_t second) {
+    const prad_column *keys[] = {cohort->patient, cohort->exam, cohort->lesion};
+    bool agree = cohort->patient != NULL;
+    for (size_t key = 0; key < PRAD_COUNT_OF(keys); key++) {
+        agree &= strcmp(prad_cell(keys[key], first), prad_cell(keys[key], second)) == 0;
+    }
+    return agree;
+}
+
+/* Where a scan's name repeats, nothing says which rows show the same lesion, so none do. */
+static prad_status number_lesions(prad_arena *arena, prad_sample *sample) {
+    const prad_cohort *cohort = sample->table->cohort;
+    prad_dataset *labels = &sample->labels;
+    size_t *lesion = NULL;
+    PRAD_NEW(arena, lesion, labels->rows);
+    for (size_t start = 0, end = 0, next = 0; start < labels->rows; start = end) {
+        bool is_ambiguous = false;
+        for (end = start + 1;
+             end < labels->rows && name_one_lesion(cohort, sample->rows[start], sample->rows[end]);
+             end++) {
+            is_ambiguous |= labels->scan[end] == labels->scan[end - 1];
+        }
+        for (size_t index = start; index < end; index++) {
+            lesion[index] = next;
+            next += is_ambiguous || index + 1 == end;
+        }
+    }
+    labels->lesion = lesion;
+    return PRAD_OK;
+}
+
+static prad_status number_scans(prad_arena *arena, prad_sample *sample) {
+    prad_dataset *labels = &sample->labels;
+    PRAD_SCRATCH(scratch);
+    prad_texts names = {.count = labels->rows};
+    prad_name_index sorted;
+    size_t *scan = NULL;
+    PRAD_NEW(arena, scan, labels->rows);
+    PRAD_NEW(&scratch, names.items, labels->rows);
+    for (size_t index = 0; index < labels->rows; index++) {
+        names.items[index] = prad_cell(sample->table->cohort->scan, sample->rows[index]);
+    }
+    PRAD_TRY(prad_name_index_create(&scratch, &names, &sorted));
+    for (size_t rank = 0; rank < labels->rows; rank++) {
+        const size_t index = sorted.order[rank];
+        labels->scans +=
+            rank == 0 || strcmp(names.items[index], names.items[sorted.order[rank - 1]]) != 0;
+        scan[index] = labels->scans - 1;
+    }
+    labels->scan = scan;
+    return number_lesions(arena, sample);
+}
+
+static prad_status copy_grades(prad_arena *arena, prad_sample *sample) {
+    double *grade = NULL;
+    PRAD_NEW(arena, grade, sample->labels.rows);
+    for (size_t index = 0; index < sample->labels.rows; index++) {
+        grade[index] = sample->classes->grades[sample->rows[index]];
+    }
+    sample->labels.grade = grade;
+    return PRAD_OK;
+}
+
 static prad_status describe_rows(prad_arena *arena, prad_sample *sample) {
     const prad_column *column = sample->table->cohort->patient;
     prad_dataset *labels = &sample->labels;
@@ -156,6 +219,12 @@ static prad_status describe_rows(prad_arena *arena, prad_sample *sample) {
     }
     labels->positive = positive;
     labels->patient = patient;
+    if (sample->table->cohort->scan != NULL) {
+        PRAD_TRY(number_scans(arena, sample));
+    }
+    if (sample->classes->grades != NULL) {
+        PRAD_TRY(copy_grades(arena, sample));
+    }
     return number_sites(arena, sample);
 }
 

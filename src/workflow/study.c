@@ -1,4 +1,4 @@
-#include "workflow/study.h"
+#include "workflow/analysis.h"
 
 #include "base/digest.h"
 #include "base/file.h"
@@ -55,6 +55,9 @@ static prad_status write_report(prad_study *study) {
     PRAD_TRY(prad_study_describe_images(study));
     PRAD_TRY(prad_study_draw_examples(study));
     PRAD_TRY(prad_predictor_describe(job->arena, study->predictor, &report->model_methods));
+    prad_findings findings = {job, study->recipe, study->sample.table, {1, study}, report, NULL};
+    PRAD_ASSIGN_OR_RETURN(findings.figures, prad_value_new(job->arena, PRAD_VALUE_MAP));
+    PRAD_TRY(prad_analyses_run(&findings));
     /* The report takes the headline's own notes from the headline. */
     for (size_t index = 0; index < job->notes.count; index++) {
         const prad_texts *own = &study->headline.notes;
@@ -70,7 +73,7 @@ static prad_status write_report(prad_study *study) {
     if (!report->is_external) {
         PRAD_TRY(prad_job_write(job, "recipe.yaml", &yaml));
     }
-    PRAD_TRY(prad_study_write_results(study));
+    PRAD_TRY(prad_findings_write_results(&findings));
     PRAD_TRY(prad_job_write(job, "report.html", &html));
     PRAD_TRY(prad_job_tell(job, PRAD_MESSAGE_RESULT, prad_report_sentence(job->arena, report)));
     const char *path = NULL;
@@ -121,7 +124,8 @@ static prad_status digest_inputs(const prad_study *study, const char **digest) {
 static prad_status write_model_and_scores(const prad_study *study) {
     const prad_sample *sample = &study->sample;
     const size_t rows = sample->table->cohort->table.row_count;
-    prad_model model = {.recipe = *study->recipe, .predictor = study->predictor};
+    prad_model_part part = {.name = "", .predictor = study->predictor};
+    prad_model model = {.recipe = *study->recipe, .parts = {1, &part}};
     /* New labels may be of one class, so the model remembers which value is positive. */
     model.recipe.task.positive = sample->classes->positive_values;
     PRAD_TRY(keep_image_settings(study, &model));
@@ -180,7 +184,8 @@ prad_status prad_study_external(prad_job *job, const prad_model *model,
     /* The published protocol's shortcuts concern training, and none applies to new rows. */
     prad_recipe recipe = model->recipe;
     recipe.protocol = PRAD_PROTOCOL_LEAK_FREE;
-    prad_study study = {.job = job, .recipe = &model->recipe, .predictor = model->predictor};
+    prad_study study = {
+        .job = job, .recipe = &model->recipe, .predictor = model->parts.items[0].predictor};
     prad_design design;
     PRAD_TRY(start_study(&study, table, classes, NULL));
     PRAD_TRY(prad_recipe_design(job, &recipe, NULL, &design));

@@ -33,6 +33,10 @@ prad_status prad_study_external(prad_job *job, const prad_model *model,
                                 const prad_feature_table *table, const prad_classes *classes,
                                 const double *scores);
 
+/* Validates the recipe's design, changed by `variant` unless that is NULL, on any dataset. */
+prad_status prad_study_evaluate(prad_study *study, const char *name, const prad_variant *variant,
+                                const prad_dataset *dataset, prad_evaluation *evaluation);
+
 /* The parts of a study, each of which fills in some of its report. */
 
 /* Refuses a feature that is the label in another form, and notes those that cannot help. */
@@ -44,6 +48,5 @@ prad_status prad_study_describe_features(prad_study *study);
 prad_status prad_study_survey_images(prad_study *study);
 prad_status prad_study_describe_images(prad_study *study);
 prad_status prad_study_draw_examples(prad_study *study);
-prad_status prad_study_write_results(const prad_study *study);
 
 #endif

@@ -1,5 +1,5 @@
 /* Validating the headline model and the recipe's variants of it, all on the same rows. */
-#include "workflow/study.h"
+#include "workflow/analysis.h"
 
 static bool leaks(const prad_design *design) {
     return !design->validation.grouped || design->validation.before_split.count > 0;
@@ -40,8 +40,8 @@ static prad_status name_leaks(prad_study *study) {
     return PRAD_OK;
 }
 
-static prad_status evaluate(prad_study *study, const char *name, const prad_variant *variant,
-                            const prad_dataset *dataset, prad_evaluation *evaluation) {
+prad_status prad_study_evaluate(prad_study *study, const char *name, const prad_variant *variant,
+                                const prad_dataset *dataset, prad_evaluation *evaluation) {
     prad_job *job = study->job;
     prad_design design;
     const char *stage = NULL;
@@ -76,7 +76,7 @@ static prad_status evaluate_variant(prad_study *study, const char *name,
     }
     PRAD_TRY(prad_sample_dataset(&scratch, &study->sample, &selection, &dataset));
     PRAD_NEW(study->job->arena, *evaluation, 1);
-    return evaluate(study, name, variant, &dataset, *evaluation);
+    return prad_study_evaluate(study, name, variant, &dataset, *evaluation);
 }
 
 /* The headline's images, as a filter. It is empty when the headline has every feature. */
@@ -192,7 +192,8 @@ static prad_status run_comparisons(prad_study *study) {
 
 prad_status prad_study_validate(prad_study *study) {
     PRAD_TRY(name_leaks(study));
-    PRAD_TRY(evaluate(study, study->recipe->name, NULL, &study->dataset, &study->headline));
+    PRAD_TRY(
+        prad_study_evaluate(study, study->recipe->name, NULL, &study->dataset, &study->headline));
     PRAD_TRY(run_baselines(study));
     return study->recipe->compare ? run_comparisons(study) : PRAD_OK;
 }
@@ -213,5 +214,5 @@ prad_status prad_study_check_recipe(prad_job *job, const prad_recipe *recipe) {
             PRAD_TRY(prad_recipe_design(job, recipe, &wanted->variants.items[index], &design));
         }
     }
-    return PRAD_OK;
+    return prad_analyses_check(job, recipe);
 }

@@ -1,0 +1,79 @@
+#include "workflow/results_file.h"
+
+#include "codec/json.h"
+
+#include <string.h>
+
+enum {
+    RESULTS_FORMAT = 1
+};
+
+void prad_results_number(prad_arena *arena, prad_value *parent, const char *key, double number) {
+    prad_value_add(arena, parent, key, prad_value_number(arena, number));
+}
+
+void prad_results_text(prad_arena *arena, prad_value *parent, const char *key, const char *text) {
+    prad_value_add(arena, parent, key, prad_value_text(arena, text));
+}
+
+prad_value *prad_results_list(prad_arena *arena, prad_value *parent, const char *key) {
+    return prad_value_add(arena, parent, key, prad_value_new(arena, PRAD_VALUE_LIST));
+}
+
+prad_value *prad_results_map(prad_arena *arena, prad_value *parent, const char *key) {
+    return prad_value_add(arena, parent, key, prad_value_new(arena, PRAD_VALUE_MAP));
+}
+
+prad_value *prad_results_estimate(prad_arena *arena, prad_value *list, const char *name,
+                                  const prad_estimate *estimate) {
+    prad_value *entry = prad_results_map(arena, list, NULL);
+    prad_results_text(arena, entry, "name", name);
+    prad_results_number(arena, entry, "auc", estimate->auc);
+    prad_value_add(arena, entry, "auc_ci",
+                   prad_value_numbers(arena, (double[]){estimate->low, estimate->high}, 2));
+    return entry;
+}
+
+prad_value *prad_results_evaluation(prad_arena *arena, prad_value *list,
+                                    const prad_evaluation *evaluation) {
+    prad_value *entry = prad_results_estimate(arena, list, evaluation->name, &evaluation->estimate);
+    prad_results_text(arena, entry, "protocol", evaluation->protocol);
+    prad_value_add(arena, entry, "optimistic",
+                   prad_value_flag(arena, strcmp(evaluation->protocol, "leak-free") != 0 &&
+                                              strcmp(evaluation->protocol, "external") != 0));
+    prad_results_text(arena, entry, "method", evaluation->method_name);
+    prad_results_number(arena, entry, "rows", (double)evaluation->rows);
+    prad_results_number(arena, entry, "positives", (double)evaluation->positives);
+    prad_results_number(arena, entry, "patients", (double)evaluation->patients);
+    prad_results_number(arena, entry, "features", (double)evaluation->features);
+    prad_results_number(arena, entry, "folds", (double)evaluation->folds);
+    prad_value *secondary = prad_results_list(arena, entry, "secondary");
+    for (size_t index = 0; index < evaluation->secondary_count; index++) {
+        prad_results_estimate(arena, secondary, evaluation->secondary[index].name,
+                              &evaluation->secondary[index].estimate);
+    }
+    return entry;
+}
+
+prad_value *prad_results_start(prad_arena *arena, const char *positive_class,
+                               const char *negative_class, bool is_synthetic) {
+    prad_value *document = prad_value_new(arena, PRAD_VALUE_MAP);
+    prad_results_number(arena, document, "format", RESULTS_FORMAT);
+    prad_results_text(arena, document, "prostrad", prad_version());
+    prad_results_text(arena, document, "positive_class", positive_class);
+    prad_results_text(arena, document, "negative_class", negative_class);
+    prad_value_add(arena, document, "synthetic", prad_value_flag(arena, is_synthetic));
+    prad_results_list(arena, document, "results");
+    prad_results_list(arena, document, "baselines");
+    return document;
+}
+
+prad_status prad_results_write(prad_job *job, prad_arena *arena, prad_value *document,
+                               const prad_texts *leaks) {
+    prad_value_add(arena, document, "leaks", prad_value_texts(arena, leaks));
+    prad_value_add(arena, document, "notes", prad_value_texts(arena, &job->notes));
+    prad_text json = {.arena = arena};
+    PRAD_TRY(prad_arena_status(arena));
+    PRAD_TRY(prad_json_format(document, &json, job->error));
+    return prad_job_write(job, "results.json", &json);
+}

@@ -1,0 +1,1 @@
+/* ROW(prad_NAME_analysis) for each analysis of repeated scans. */
