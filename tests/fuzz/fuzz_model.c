@@ -41,7 +41,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     prad_model model;
     if (fuzz_accepted(prad_model_read(&job, path, &model), &error)) {
         lay_out_features(&arena, &model.extraction);
-        score(&arena, model.predictor);
+        for (size_t index = 0; index < model.parts.count; index++) {
+            score(&arena, model.parts.items[index].predictor);
+        }
     }
     return 0;
 }
