@@ -26,6 +26,11 @@ typedef struct prad_inspection {
 /* Fills in `rows`. */
 prad_status prad_inspect(prad_job *job, prad_inspection *inspection);
 
+/* Fills in the open settings of `plan`, which is the inspected one or a copy of it, from the rows
+ * that have no problem and that `chosen` marks. NULL marks all. */
+prad_status prad_inspection_learn(prad_job *job, const prad_inspection *inspection,
+                                  const bool *chosen, prad_plan *plan);
+
 /* A sentence for each image that two patients share. `(*patients)[row]` is the same text for all
  * the rows of patients who are linked so. */
 prad_status prad_inspection_find_copies(prad_job *job, const prad_inspection *inspection,

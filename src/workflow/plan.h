@@ -38,6 +38,15 @@ prad_status prad_plan_create(prad_job *job, const prad_cohort *cohort,
                              const prad_input_recipe *input, const prad_extraction *extraction,
                              const prad_texts *images, prad_plan *plan);
 
+/* The same for work voxel by voxel: a row is an exam, and its images share one grid. */
+prad_status prad_plan_exams(prad_job *job, const prad_cohort *cohort,
+                            const prad_input_recipe *input, const prad_extraction *extraction,
+                            const prad_texts *images, prad_plan *plan);
+
+/* A plan whose images can learn their open settings apart from those of the original. The two share
+ * registrations and bias fields. */
+prad_status prad_plan_copy(prad_arena *arena, const prad_plan *plan, prad_plan *copy);
+
 /* A plan to look at the columns that --images names, or else at every image and series. Each is
  * taken as it is stored, or fitted with the simplest model.  */
 prad_status prad_plan_columns(prad_job *job, const prad_cohort *cohort, const prad_recipe *recipe,

@@ -11,6 +11,7 @@ typedef struct prad_view {
     const prad_source *source;
     size_t row;
     prad_exam_file *file;
+    prad_grid grid; /* Of its regions and patches. It need not be that of the file. */
     prad_region lesion;
     prad_texts notes; /* What the user should know, gathered as the view is used. */
 } prad_view;

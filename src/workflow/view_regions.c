@@ -150,6 +150,7 @@ prad_status prad_view_open(prad_arena *arena, prad_exam *exam, const prad_source
                          source->role->column->name, source->image->name);
     }
     PRAD_TRY(prad_view_open_file(view, cell, source->role->kind, &view->file, error));
+    view->grid = view->file->volume.grid;
     return find_lesion(view, error);
 }
 
