@@ -50,8 +50,10 @@ typedef struct prad_report {
     const char *row_noun; /* What a row is, such as "lesion". NULL for "row". */
     prad_texts images;
 
-    const prad_evaluation *headline;
-    const bool *positive; /* The label of each of the headline's scores. */
+    const char *sentence; /* If not NULL, it says the result in place of the usual one. */
+    const char *protocol; /* For a report with no headline. */
+    const prad_evaluation *headline; /* If NULL, the cohort and the performance are left out. */
+    const bool *positive;            /* The label of each of the headline's scores. */
     PRAD_LIST_OF(prad_evaluation) baselines;
     PRAD_LIST_OF(prad_comparison) comparisons;
 

@@ -37,8 +37,9 @@ prad_status prad_section_summary(const prad_report *report, prad_text *html) {
     add_fact(html, "Images", prad_texts_join(arena, &report->images, 12));
     if (report->headline != NULL) {
         add_fact(html, "Features", prad_html_plain(arena, "%zu", report->headline->features));
-        add_fact(html, "Protocol", report->headline->protocol);
     }
+    add_fact(html, "Protocol",
+             report->headline != NULL ? report->headline->protocol : report->protocol);
     if (report->exclusions.count > 0) {
         add_fact(html, "Left out", prad_phrase_count(arena, report->exclusions.count, "row"));
     }

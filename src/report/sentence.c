@@ -45,6 +45,9 @@ static const char *unlabelled(prad_arena *arena, size_t count) {
 }
 
 const char *prad_report_sentence(prad_arena *arena, const prad_report *report) {
+    if (report->sentence != NULL) {
+        return report->sentence;
+    }
     if (report->headline == NULL) {
         return "No model was validated.";
     }

@@ -1,11 +1,12 @@
 /* predict: a saved model on new images, or on a table of their features. */
 #include "base/name_index.h"
+#include "workflow/detection.h"
 #include "workflow/identifiers.h"
+#include "workflow/results_file.h"
 #include "workflow/row_files.h"
 #include "workflow/study.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 static bool any_input_is_of(const prad_texts *inputs, const char *image) {
@@ -163,25 +164,16 @@ static prad_status open_folder(prad_job *job) {
     return PRAD_OK;
 }
 
-/* The report of earlier predictions would seem to describe the new ones. */
-static prad_status remove_earlier_report(prad_job *job) {
-    static const char *const names[] = {"results.json", "report.html"};
-    const bool is_rerun = prad_job_folder_has(job, "predictions.csv") &&
-                          prad_job_folder_has(job, names[0]) && prad_job_folder_has(job, names[1]);
-    for (size_t index = 0; is_rerun && index < PRAD_COUNT_OF(names); index++) {
-        const char *path = NULL;
-        PRAD_TRY(prad_job_output_path(job, names[index], &path));
-        remove(path);
-    }
-    return PRAD_OK;
-}
-
 static prad_status predict(prad_job *job) {
     prad_model model;
     prad_cohort cohort;
     prad_classes classes = {0};
     prad_feature_table table;
     PRAD_TRY(prad_model_read(job, job->inputs[0], &model));
+    if (prad_recipe_is_of_voxels(&model.recipe)) {
+        PRAD_TRY(open_folder(job));
+        return prad_detection_predict(job, &model, job->inputs[1]);
+    }
     const prad_texts *inputs = prad_predictor_inputs(model.parts.items[0].predictor);
     PRAD_TRY(prad_cohort_read(job, job->inputs[1], &model.recipe.input,
                               job->options->column.count == 0, &cohort));
@@ -203,7 +195,7 @@ static prad_status predict(prad_job *job) {
     double *scores = NULL;
     const char *path = NULL;
     PRAD_TRY(score_rows(job, model.parts.items[0].predictor, &table, &scores));
-    PRAD_TRY(remove_earlier_report(job));
+    PRAD_TRY(prad_results_remove_earlier(job));
     PRAD_TRY(prad_write_predictions(job, &table, &classes, scores, true));
     PRAD_TRY(prad_job_output_path(job, "predictions.csv", &path));
     PRAD_TRY(PRAD_TELL(job, RESULT, "Scored %zu of %zu rows into %s",

@@ -1,5 +1,6 @@
 /* run, demo and train: the commands that end in a validated model. */
 #include "base/file.h"
+#include "workflow/detection.h"
 #include "workflow/feature_columns.h"
 #include "workflow/identifiers.h"
 #include "workflow/phantom.h"
@@ -96,6 +97,10 @@ static prad_status open_folder(prad_job *job, const prad_recipe *recipe) {
 }
 
 static prad_status run_cohort(prad_job *job, const char *path, const prad_recipe *recipe) {
+    if (prad_recipe_is_of_voxels(recipe)) {
+        PRAD_TRY(open_folder(job, recipe));
+        return prad_detection_run(job, recipe, path);
+    }
     prad_cohort cohort;
     prad_classes classes;
     prad_texts headline = {0};
@@ -172,6 +177,7 @@ static prad_status train(prad_job *job) {
     prad_classes classes;
     prad_feature_table table;
     PRAD_TRY(prad_recipe_load(job, &recipe));
+    PRAD_TRY(prad_detection_refuse_table(job, &recipe, "train"));
     PRAD_TRY(prad_study_check_recipe(job, &recipe));
     PRAD_TRY(read_labelled_table(job, path, &recipe, &cohort, &classes));
     PRAD_TRY(prad_refuse_hidden_patients(job, &cohort, &recipe.task.exclude));

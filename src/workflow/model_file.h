@@ -22,6 +22,7 @@ typedef struct prad_model {
     prad_recipe recipe;
     prad_extraction extraction; /* With no images if the features came from another tool. */
     PRAD_LIST_OF(prad_model_part) parts; /* At least one. */
+    const prad_value *detection; /* A map that a model of voxels writes and checks; or NULL. */
     const char *training_digest; /* One number for all the training rows, to know them again. */
 } prad_model;
 

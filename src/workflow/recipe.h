@@ -105,6 +105,12 @@ prad_status prad_recipe_load(prad_job *job, prad_recipe *recipe);
 prad_status prad_recipe_design(prad_job *job, const prad_recipe *recipe,
                                const prad_variant *variant, prad_design *design);
 
+/* "leak-free", "published", or "custom" for a design that leaks by the user's own settings. */
+const char *prad_protocol_name(const prad_recipe *recipe, const prad_design *design);
+
+/* Adds a sentence to `named` for each leak of the recipe under its protocol. */
+prad_status prad_protocol_leaks(prad_job *job, const prad_recipe *recipe, prad_texts *named);
+
 /* Commented YAML that reads back as the same recipe. */
 prad_status prad_recipe_format(const prad_recipe *recipe, prad_text *yaml);
 

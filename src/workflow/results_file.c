@@ -2,6 +2,7 @@
 
 #include "codec/json.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -76,4 +77,16 @@ prad_status prad_results_write(prad_job *job, prad_arena *arena, prad_value *doc
     PRAD_TRY(prad_arena_status(arena));
     PRAD_TRY(prad_json_format(document, &json, job->error));
     return prad_job_write(job, "results.json", &json);
+}
+
+prad_status prad_results_remove_earlier(prad_job *job) {
+    static const char *const names[] = {"results.json", "report.html"};
+    const bool is_rerun = prad_job_folder_has(job, "predictions.csv") &&
+                          prad_job_folder_has(job, names[0]) && prad_job_folder_has(job, names[1]);
+    for (size_t index = 0; is_rerun && index < PRAD_COUNT_OF(names); index++) {
+        const char *path = NULL;
+        PRAD_TRY(prad_job_output_path(job, names[index], &path));
+        remove(path);
+    }
+    return PRAD_OK;
 }

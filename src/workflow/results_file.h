@@ -25,4 +25,8 @@ prad_value *prad_results_start(prad_arena *arena, const char *positive_class,
 prad_status prad_results_write(prad_job *job, prad_arena *arena, prad_value *document,
                                const prad_texts *leaks);
 
+/* Removes the results and the report of earlier predictions, which would seem to describe new ones.
+ */
+prad_status prad_results_remove_earlier(prad_job *job);
+
 #endif

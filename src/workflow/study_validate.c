@@ -1,45 +1,6 @@
 /* Validating the headline model and the recipe's variants of it, all on the same rows. */
 #include "workflow/analysis.h"
 
-static bool leaks(const prad_design *design) {
-    return !design->validation.grouped || design->validation.before_split.count > 0;
-}
-
-/* A design that leaks is never called leak-free, whichever setting made it so. */
-static const char *protocol_name(const prad_recipe *recipe, const prad_design *design) {
-    return recipe->protocol == PRAD_PROTOCOL_PUBLISHED ? "published"
-           : leaks(design)                             ? "custom"
-                                                       : "leak-free";
-}
-
-static prad_status name_leaks(prad_study *study) {
-    prad_arena *arena = study->job->arena;
-    prad_texts *named = &study->report.leaks;
-    prad_design design;
-    PRAD_TRY(prad_recipe_design(study->job, study->recipe, NULL, &design));
-    const prad_validation *validation = &design.validation;
-    if (!validation->grouped) {
-        PRAD_TRY(PRAD_NOTE(arena, named, "Other lesions of a held-out patient stay in training."));
-    }
-    if (validation->before_split.count > 0) {
-        PRAD_TRY(PRAD_NOTE(arena, named,
-                           "These pipeline steps learn from all rows, held-out ones too: %s.",
-                           prad_texts_join(arena, &validation->before_split, SIZE_MAX)));
-    }
-    if (study->recipe->protocol != PRAD_PROTOCOL_PUBLISHED) {
-        return PRAD_OK;
-    }
-    if (validation->interval == PRAD_INTERVAL_LEDELL) {
-        PRAD_TRY(
-            PRAD_NOTE(arena, named, "The interval treats the lesions' scores as independent."));
-    }
-    const prad_texts *others = &study->recipe->published.leaks;
-    for (size_t index = 0; index < others->count; index++) {
-        PRAD_TRY(prad_texts_add(arena, named, others->items[index]));
-    }
-    return PRAD_OK;
-}
-
 prad_status prad_study_evaluate(prad_study *study, const char *name, const prad_variant *variant,
                                 const prad_dataset *dataset, prad_evaluation *evaluation) {
     prad_job *job = study->job;
@@ -57,7 +18,7 @@ prad_status prad_study_evaluate(prad_study *study, const char *name, const prad_
         return PRAD_FAIL_AT(job->error, status, "%s", study->sample.table->cohort->table.path);
     }
     evaluation->name = name;
-    evaluation->protocol = protocol_name(study->recipe, &design);
+    evaluation->protocol = prad_protocol_name(study->recipe, &design);
     return PRAD_OK;
 }
 
@@ -191,7 +152,7 @@ static prad_status run_comparisons(prad_study *study) {
 }
 
 prad_status prad_study_validate(prad_study *study) {
-    PRAD_TRY(name_leaks(study));
+    PRAD_TRY(prad_protocol_leaks(study->job, study->recipe, &study->report.leaks));
     PRAD_TRY(
         prad_study_evaluate(study, study->recipe->name, NULL, &study->dataset, &study->headline));
     PRAD_TRY(run_baselines(study));
