@@ -21,8 +21,11 @@ typedef struct prad_dataset {
     const size_t *lesion;
     size_t scans;       /* The distinct names of scans; 0 with no `scan`. */
     const size_t *scan; /* Of each row: from 0, in the order of those names. May be NULL. */
-    const double
-        *grade; /* Of each row: its Grade Group, or NaN. NULL unless grades give the label. */
+    /* Of each row: its Grade Group, or NaN. NULL unless grades give the label. */
+    const double *grade;
+    /* Of each row: how many rows it stands for in a fit, for the steps that say they heed it. NULL
+     * for 1. */
+    const double *weight;
 } prad_dataset;
 
 #endif

@@ -31,6 +31,54 @@ typedef struct prad_tuning {
     double *fold_shares;
 } prad_tuning;
 
+/* Rows by their class and the call that was made. Each row counts once in all, so a count is a mean
+ * over the repeats and need not be whole. */
+typedef struct prad_confusion {
+    double true_positives;
+    double false_negatives;
+    double true_negatives;
+    double false_positives;
+} prad_confusion;
+
+/* What a learner with a threshold made of the held-out rows. Each list has, for each row, the mean
+ * over the models that held it out, or NaN if none did. */
+typedef struct prad_calls {
+    double *positive_shares; /* NULL if the learner has no threshold. */
+    double *margins;         /* How clearly it is positive, above 0, or negative. */
+    double *probabilities;   /* NULL if the learner is not calibrated. */
+    prad_confusion confusion;
+} prad_calls;
+
+/* The features that one fold's model used. */
+typedef struct prad_fold_features {
+    size_t count;
+    const size_t *items; /* The dataset's, rising. NULL if there are more than the limit. */
+} prad_fold_features;
+
+enum {
+    PRAD_FOLD_FEATURE_LIMIT = 32
+};
+
+/* The training or the test rows of a hold-out, all scored by its one model. */
+typedef struct prad_part {
+    size_t count;
+    size_t *row; /* The dataset's row that each is, or was made from. */
+    bool *synthetic;
+    bool *positive;
+    double *scores;
+    double *probabilities; /* NULL if the learner is not calibrated. */
+    double threshold;      /* NaN if the learner has none; `confusion` is then empty. */
+    prad_confusion confusion;
+    prad_estimate estimate; /* Its interval takes the model as given. */
+    prad_curve curve;
+} prad_part;
+
+/* The AUCs of the whole analysis on shuffled labels. */
+typedef struct prad_null {
+    prad_numbers aucs;
+    double p;
+} prad_null;
+
 /* The validation of one model. */
 typedef struct prad_evaluation {
     const char *name;
@@ -43,10 +91,15 @@ typedef struct prad_evaluation {
     size_t secondary_count;
     prad_secondary *secondary;
     prad_curve curve;
-    double *scores; /* The held-out score of each row. */
+    double *scores; /* The held-out score of each row. NaN if a hold-out never tested it. */
     size_t folds;   /* The distinct training sets that were fitted. */
     /* Of each feature, the share of folds whose model used it. NULL for an external validation. */
     double *fold_shares;
+    prad_fold_features *fold_features; /* Of each fold. NULL for leave-pair-out. */
+    prad_numbers repeat_aucs;          /* Of each repeat of k-fold or of a hold-out. */
+    prad_calls calls;
+    prad_part training; /* Of a hold-out's first split. Both are empty for other methods. */
+    prad_part test;
     prad_tuning tuning;
     const char *method_name; /* Such as "leave-pair-out by patient". */
     prad_texts methods;      /* Sentences on the splits, the scores, the AUC and its interval. */

@@ -1,5 +1,7 @@
 #include "learn/pipeline.h"
 
+#include <math.h>
+
 prad_status prad_pipeline_check(const prad_instances *steps, prad_error *error) {
     if (steps->count == 0 || !prad_step_of(&steps->items[steps->count - 1])->is_learner) {
         return PRAD_FAIL(error, PRAD_ERROR_USAGE,
@@ -106,4 +108,21 @@ void prad_pipeline_apply(const prad_pipeline *pipeline, const prad_batch *batch)
             fitted->step->apply(fitted->learned, batch);
         }
     }
+    if (batch->margins != NULL && !pipeline->steps[pipeline->count - 1].step->has_margins) {
+        const double threshold = prad_pipeline_threshold(pipeline);
+        for (size_t row = 0; row < batch->rows; row++) {
+            batch->margins[row] = batch->scores[row] - threshold;
+        }
+    }
+}
+
+double prad_pipeline_threshold(const prad_pipeline *pipeline) {
+    const prad_fitted_step *learner = &pipeline->steps[pipeline->count - 1];
+    return learner->step->threshold != NULL ? learner->step->threshold(learner->learned) : NAN;
+}
+
+double prad_pipeline_probability(const prad_pipeline *pipeline, double score) {
+    const prad_fitted_step *learner = &pipeline->steps[pipeline->count - 1];
+    return learner->step->probability != NULL ? learner->step->probability(learner->learned, score)
+                                              : NAN;
 }

@@ -34,4 +34,8 @@ prad_numbers *prad_column_list(const prad_fitted_step *fitted, size_t list);
 /* Scores a batch that has a column per input, and overwrites its values. */
 void prad_pipeline_apply(const prad_pipeline *pipeline, const prad_batch *batch);
 
+/* Each is NaN if the learner has none. */
+double prad_pipeline_threshold(const prad_pipeline *pipeline);
+double prad_pipeline_probability(const prad_pipeline *pipeline, double score);
+
 #endif

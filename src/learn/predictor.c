@@ -63,8 +63,9 @@ prad_status prad_predictor_describe(prad_arena *arena, const prad_predictor *pre
     return PRAD_OK;
 }
 
-prad_status prad_predictor_apply(const prad_runtime *runtime, const prad_predictor *predictor,
-                                 const double *values, size_t rows, double *scores) {
+prad_status prad_predictor_margins(const prad_runtime *runtime, const prad_predictor *predictor,
+                                   const double *values, size_t rows, double *scores,
+                                   double *margins) {
     /* Few enough that the steps' copy of them stays in the cache. */
     const size_t most_rows = 64;
     const size_t inputs = predictor->inputs.count;
@@ -74,12 +75,61 @@ prad_status prad_predictor_apply(const prad_runtime *runtime, const prad_predict
     for (size_t first = 0; first < rows; first += most_rows) {
         batch.rows = rows - first < most_rows ? rows - first : most_rows;
         batch.scores = scores + first;
+        batch.margins = margins != NULL ? margins + first : NULL;
         for (size_t input = 0; input < inputs; input++) {
             memcpy(batch.values + input * batch.rows, values + input * rows + first,
                    batch.rows * sizeof *values);
         }
         prad_pipeline_apply(&predictor->pipeline, &batch);
     }
+    return PRAD_OK;
+}
+
+prad_status prad_predictor_apply(const prad_runtime *runtime, const prad_predictor *predictor,
+                                 const double *values, size_t rows, double *scores) {
+    return prad_predictor_margins(runtime, predictor, values, rows, scores, NULL);
+}
+
+double prad_predictor_threshold(const prad_predictor *predictor) {
+    return prad_pipeline_threshold(&predictor->pipeline);
+}
+
+double prad_predictor_probability(const prad_predictor *predictor, double score) {
+    return prad_pipeline_probability(&predictor->pipeline, score);
+}
+
+/* What the steps before the learner make of a value in every input. */
+static void transform(const prad_predictor *predictor, double value, const prad_batch *batch) {
+    for (size_t input = 0; input < predictor->inputs.count; input++) {
+        batch->values[input] = value;
+    }
+    prad_pipeline before = predictor->pipeline;
+    before.count--;
+    prad_pipeline_apply(&before, batch);
+}
+
+prad_status prad_predictor_equation(prad_arena *arena, const prad_predictor *predictor,
+                                    double *intercept, const double **weights) {
+    const double *scaled = prad_predictor_weights(predictor);
+    *weights = NULL;
+    if (scaled == NULL) {
+        return PRAD_OK;
+    }
+    /* Steps only shift and stretch a column, so two values give its slope. They are far apart so
+     * that the shift cannot swamp it. */
+    const double far = 0x1p200;
+    prad_batch at_zero = {.rows = 1, .scores = intercept};
+    prad_batch at_far = {.rows = 1};
+    PRAD_NEW(arena, at_zero.values, predictor->inputs.count);
+    PRAD_NEW(arena, at_far.values, predictor->inputs.count);
+    transform(predictor, 0, &at_zero);
+    transform(predictor, far, &at_far);
+    for (size_t input = 0; input < predictor->inputs.count; input++) {
+        at_far.values[input] = scaled[input] * (at_far.values[input] - at_zero.values[input]) / far;
+    }
+    *weights = at_far.values;
+    const prad_fitted_step *learner = &predictor->pipeline.steps[predictor->pipeline.count - 1];
+    learner->step->apply(learner->learned, &at_zero);
     return PRAD_OK;
 }
 

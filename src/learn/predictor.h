@@ -27,7 +27,25 @@ prad_status prad_predictor_describe(prad_arena *arena, const prad_predictor *pre
 prad_status prad_predictor_apply(const prad_runtime *runtime, const prad_predictor *predictor,
                                  const double *values, size_t rows, double *scores);
 
-/* A map that holds no row of the training data. NULL if memory runs out. */
+/* The same, and each row's margin: how clearly it is positive, above 0, or negative. Margins are
+ * NaN for a learner without a threshold. */
+prad_status prad_predictor_margins(const prad_runtime *runtime, const prad_predictor *predictor,
+                                   const double *values, size_t rows, double *scores,
+                                   double *margins);
+
+/* A score above this calls a row positive. NaN if the learner has no threshold. */
+double prad_predictor_threshold(const prad_predictor *predictor);
+
+/* The chance that a row with this score is positive. NaN if the learner is not calibrated. */
+double prad_predictor_probability(const prad_predictor *predictor, double score);
+
+/* A linear learner's score as intercept + the sum of weight * value, with the inputs in their own
+ * units. `*weights` is NULL for any other learner. */
+prad_status prad_predictor_equation(prad_arena *arena, const prad_predictor *predictor,
+                                    double *intercept, const double **weights);
+
+/* A map that holds no identifier, and training values only for nearest neighbours. NULL if memory
+ * runs out. */
 prad_value *prad_predictor_save(prad_arena *arena, const prad_predictor *predictor);
 
 /* Checks all that it reads, since a model file may have been edited. */

@@ -1,6 +1,7 @@
 /* What a step of a pipeline provides. A new step is one file that defines a prad_step, and a row in
  * steps.c. Up to the learner, a step drops columns or changes each on its own, so a fitted pipeline
- * can be cut down to the features that its learner uses. */
+ * can be cut down to the features that its learner uses. It may also change the rows that later
+ * steps learn from; rows that are scored are never changed so. */
 #ifndef PRAD_LEARN_STEP_H
 #define PRAD_LEARN_STEP_H
 
@@ -48,6 +49,7 @@ typedef struct prad_batch {
     size_t rows;
     double *values; /* At [column * rows + row]. */
     double *scores;
+    double *margins; /* NULL unless they are wanted. See `has_margins`. */
 } prad_batch;
 
 typedef struct prad_step {
@@ -58,6 +60,9 @@ typedef struct prad_step {
     size_t column_lists;
     bool is_learner;
     bool fills_gaps;
+    /* `apply` sets a batch's margins: how clearly each row is positive, above 0, or negative. For
+     * other learners the margin is the score less the threshold. */
+    bool has_margins;
 
     /* Optional: work on the whole dataset that makes each fold's fit cheaper but no different. It
      * is called for the first step after the split. */
@@ -72,6 +77,10 @@ typedef struct prad_step {
     const char *(*describe)(prad_arena *arena, const void *settings, const void *learned);
     /* For a linear learner: the weight of each column. */
     const double *(*weights)(const void *learned);
+    /* Optional, for a learner: a score above this calls a row positive. */
+    double (*threshold)(const void *learned);
+    /* Optional, for a calibrated learner: the chance that a row with this score is positive. */
+    double (*probability)(const void *learned, double score);
 } prad_step;
 
 static inline const prad_step *prad_step_of(const prad_instance *instance) {

@@ -27,6 +27,11 @@ prad_status prad_training_of(prad_arena *arena, const prad_dataset *dataset,
                                 .patient = dataset->patient,
                                 .sites = dataset->sites,
                                 .site = dataset->site,
+                                .lesion = dataset->lesion,
+                                .scans = dataset->scans,
+                                .scan = dataset->scan,
+                                .grade = dataset->grade,
+                                .weight = dataset->weight,
                                 .columns = dataset->features,
                                 .feature = feature,
                                 .has_gaps = any_gaps ? has_gaps : NULL,
@@ -49,25 +54,63 @@ static prad_status choose(prad_arena *arena, const size_t **list, const size_t *
     return PRAD_OK;
 }
 
+/* The `chosen` items of a list that may be NULL, and then stays so. Check prad_arena_status. */
+static inline const void *chosen_items(prad_arena *arena, const void *list, size_t size,
+                                       const size_t *chosen, size_t count) {
+    char *items = list != NULL ? prad_arena_unset(arena, count, size) : NULL;
+    for (size_t index = 0; items != NULL && index < count; index++) {
+        memcpy(items + index * size, (const char *)list + chosen[index] * size, size);
+    }
+    return items;
+}
+
+/* All that is known of a row but its values. */
+static prad_status choose_rows(prad_arena *arena, prad_training *training, const size_t *chosen,
+                               size_t count) {
+    training->rows = count;
+    training->positive = chosen_items(arena, training->positive, sizeof(bool), chosen, count);
+    training->patient = chosen_items(arena, training->patient, sizeof(size_t), chosen, count);
+    training->site = chosen_items(arena, training->site, sizeof(size_t), chosen, count);
+    training->lesion = chosen_items(arena, training->lesion, sizeof(size_t), chosen, count);
+    training->scan = chosen_items(arena, training->scan, sizeof(size_t), chosen, count);
+    training->grade = chosen_items(arena, training->grade, sizeof(double), chosen, count);
+    training->weight = chosen_items(arena, training->weight, sizeof(double), chosen, count);
+    training->synthetic = chosen_items(arena, training->synthetic, sizeof(bool), chosen, count);
+    PRAD_TRY(prad_arena_status(arena));
+    return choose(arena, &training->origin, chosen, count);
+}
+
 prad_status prad_training_hold_out(prad_arena *arena, prad_training *training, const size_t *held,
                                    size_t count) {
     size_t *kept = NULL;
-    bool *positive = NULL;
     PRAD_NEW_UNSET(arena, kept, training->rows);
-    PRAD_NEW_UNSET(arena, positive, training->rows);
     size_t rows = 0;
     for (size_t row = 0; row < training->rows; row++) {
         const size_t passed = row - rows;
         if (passed == count || held[passed] != row) {
-            positive[rows] = training->positive[row];
             kept[rows++] = row;
         }
     }
-    training->rows = rows;
-    training->positive = positive;
     training->stored_row = kept;
-    PRAD_TRY(choose(arena, &training->patient, kept, rows));
-    return choose(arena, &training->site, kept, rows);
+    return choose_rows(arena, training, kept, rows);
+}
+
+prad_status prad_training_replace_rows(prad_arena *arena, prad_training *training,
+                                       const size_t *source, size_t count, const double *values) {
+    PRAD_TRY(choose_rows(arena, training, source, count));
+    if (values == NULL) {
+        double *copied = NULL;
+        PRAD_NEW_UNSET(arena, copied, count * training->columns);
+        PRAD_TRY(choose(arena, &training->stored_row, source, count));
+        for (size_t column = 0; column < training->columns; column++) {
+            prad_training_copy_column(training, column, copied + column * count);
+        }
+        values = copied;
+    }
+    training->stored = values;
+    training->stored_rows = count;
+    training->stored_row = training->stored_column = NULL;
+    return PRAD_OK;
 }
 
 prad_status prad_training_keep(prad_arena *arena, prad_training *training, const size_t *kept,

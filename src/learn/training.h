@@ -19,6 +19,14 @@ typedef struct prad_training {
     const size_t *patient; /* Never falling, but numbers may be skipped. */
     size_t sites;
     const size_t *site;
+    /* As in the dataset, and NULL where they are NULL there. Numbers may be skipped. */
+    const size_t *lesion;
+    size_t scans;
+    const size_t *scan;
+    const double *grade;
+    const double *weight;
+    const size_t *origin;  /* The dataset's row that each began as. NULL for 0, 1, 2 and so on. */
+    const bool *synthetic; /* Whether a step made the row up. NULL if none did. */
 
     size_t columns;
     const size_t *feature; /* The dataset's feature that each column began as. */
@@ -42,6 +50,12 @@ prad_status prad_training_of(prad_arena *arena, const prad_dataset *dataset,
 /* Leaves out the `held` rows, which rise. No row may have been left out before. */
 prad_status prad_training_hold_out(prad_arena *arena, prad_training *training, const size_t *held,
                                    size_t count);
+
+/* Gives the training set `count` new rows. Each takes its label, patient and so on from its
+ * `source` row; sources never fall, and may repeat. `values` is at [column * count + row] and must
+ * last as long as the arena. With NULL, the rows have their sources' values. */
+prad_status prad_training_replace_rows(prad_arena *arena, prad_training *training,
+                                       const size_t *source, size_t count, const double *values);
 
 /* Leaves only the `kept` columns, which rise. */
 prad_status prad_training_keep(prad_arena *arena, prad_training *training, const size_t *kept,

@@ -41,6 +41,9 @@ typedef struct prad_design {
     prad_instances pipeline;
     prad_validation validation;
     uint64_t seed;
+    /* The shuffles that will follow the validation. It changes no result, but lets a search that
+     * could never finish them be refused at once. */
+    size_t permutations;
 } prad_design;
 
 /* Refuses a design that cannot run, such as a pipeline that does not end with a learner. */
