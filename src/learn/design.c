@@ -2,7 +2,8 @@
 #include "learn/pipeline.h"
 #include "learn/validate.h"
 
-static const char *const split_methods[] = {"leave-pair-out", "k-fold", NULL};
+static const char *const split_methods[] = {"leave-pair-out", "k-fold", "leave-one-patient-out",
+                                            NULL};
 static const char *const interval_methods[] = {"bootstrap", "ledell", NULL};
 
 static const prad_setting validation_table[] = {

@@ -207,7 +207,7 @@ prad_status prad_run_folds(prad_arena *arena, const prad_study *study, const pra
     const prad_status status =
         prad_parallel_for(study->runtime, study->stage, plan->count, run_fold, &run, error);
     for (size_t index = 0; index < run.bench_count; index++) {
-        prad_arena_free(&run.benches[index].workspace.arena);
+        prad_workspace_free(&run.benches[index].workspace);
     }
     PRAD_TRY(status);
     evaluation->folds = plan->count;

@@ -1,7 +1,6 @@
 #include "learn/predictor.h"
 
 #include "learn/classes.h"
-#include "learn/pipeline.h"
 
 #include <math.h>
 #include <string.h>
@@ -12,17 +11,15 @@ struct prad_predictor {
     prad_pipeline pipeline;
 };
 
-static prad_status fit_on_all_rows(prad_arena *arena, const prad_fit_context *context,
-                                   const prad_dataset *dataset, prad_workspace *workspace,
-                                   prad_predictor *made, prad_error *error) {
-    prad_training whole;
-    PRAD_TRY(prad_training_of(arena, dataset, workspace, &whole));
-    PRAD_TRY(prad_pipeline_check_data(&made->steps, dataset, &whole, error));
-    PRAD_TRY(prad_pipeline_fit(arena, context, &made->steps, &whole, &made->pipeline, error));
-    PRAD_TRY(prad_pipeline_cut_down(arena, dataset->features, &made->pipeline));
-    for (size_t input = 0; input < made->pipeline.input_count; input++) {
-        PRAD_TRY(prad_texts_add(arena, &made->inputs,
-                                dataset->feature_names[made->pipeline.inputs[input]]));
+prad_status prad_predictor_of(prad_arena *arena, const prad_instances *steps,
+                              const prad_pipeline *cut_down, const char *const *feature_names,
+                              const prad_predictor **predictor) {
+    prad_predictor *made = NULL;
+    PRAD_NEW(arena, made, 1);
+    *made = (prad_predictor){.steps = *steps, .pipeline = *cut_down};
+    *predictor = made;
+    for (size_t input = 0; input < cut_down->input_count; input++) {
+        PRAD_TRY(prad_texts_add(arena, &made->inputs, feature_names[cut_down->inputs[input]]));
     }
     return PRAD_OK;
 }
@@ -32,16 +29,21 @@ prad_status prad_predictor_fit(prad_arena *arena, const prad_runtime *runtime,
                                const prad_predictor **predictor, prad_error *error) {
     PRAD_TRY(prad_design_check(design, error));
     PRAD_TRY(prad_check_classes(dataset, 1, error));
-    prad_predictor *made = NULL;
-    PRAD_NEW(arena, made, 1);
-    made->steps = design->pipeline;
-    *predictor = made;
+    const prad_instances *steps = &design->pipeline;
     const prad_fit_context context = {
         .runtime = runtime, .seed = design->seed, .grouped = design->validation.grouped};
-    prad_workspace workspace = {0};
-    const prad_status status = fit_on_all_rows(arena, &context, dataset, &workspace, made, error);
-    prad_arena_free(&workspace.arena);
-    return status;
+    __attribute__((cleanup(prad_workspace_free))) prad_workspace workspace = {0};
+    prad_training whole;
+    prad_pipeline pipeline;
+    PRAD_TRY(prad_training_of(arena, dataset, &workspace, &whole));
+    PRAD_TRY(prad_pipeline_check_data(steps, dataset, &whole, error));
+    PRAD_TRY(prad_pipeline_fit(arena, &context, steps, &whole, &pipeline, error));
+    PRAD_TRY(prad_pipeline_cut_down(arena, dataset->features, &pipeline));
+    return prad_predictor_of(arena, steps, &pipeline, dataset->feature_names, predictor);
+}
+
+const prad_pipeline *prad_predictor_pipeline(const prad_predictor *predictor) {
+    return &predictor->pipeline;
 }
 
 const prad_texts *prad_predictor_inputs(const prad_predictor *predictor) {

@@ -2,6 +2,7 @@
 #ifndef PRAD_LEARN_PREDICTOR_H
 #define PRAD_LEARN_PREDICTOR_H
 
+#include "learn/pipeline.h"
 #include "learn/validate.h"
 
 typedef struct prad_predictor prad_predictor;
@@ -10,6 +11,13 @@ typedef struct prad_predictor prad_predictor;
 prad_status prad_predictor_fit(prad_arena *arena, const prad_runtime *runtime,
                                const prad_design *design, const prad_dataset *dataset,
                                const prad_predictor **predictor, prad_error *error);
+
+/* Wraps a pipeline of those steps that was fitted and cut down elsewhere. */
+prad_status prad_predictor_of(prad_arena *arena, const prad_instances *steps,
+                              const prad_pipeline *cut_down, const char *const *feature_names,
+                              const prad_predictor **predictor);
+
+const prad_pipeline *prad_predictor_pipeline(const prad_predictor *predictor);
 
 /* The features that it needs, in the dataset's order. There may be none. */
 const prad_texts *prad_predictor_inputs(const prad_predictor *predictor);

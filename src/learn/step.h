@@ -22,6 +22,9 @@ typedef struct prad_fit_context {
     const void *prepared;
     const size_t *held;
     size_t held_count;
+    /* Of each training row, a score from a similar fit, for a learner to start from. It changes the
+     * path, never the optimum. May be NULL. */
+    const double *guess;
 } prad_fit_context;
 
 /* How inner folds chose the value of a setting. */
@@ -60,6 +63,7 @@ typedef struct prad_step {
     size_t column_lists;
     bool is_learner;
     bool fills_gaps;
+    bool takes_weights; /* It heeds the rows' weights. */
     /* `apply` sets a batch's margins: how clearly each row is positive, above 0, or negative. For
      * other learners the margin is the score less the threshold. */
     bool has_margins;

@@ -64,20 +64,20 @@ static inline const void *chosen_items(prad_arena *arena, const void *list, size
     return items;
 }
 
-/* All that is known of a row but its values. */
-static prad_status choose_rows(prad_arena *arena, prad_training *training, const size_t *chosen,
-                               size_t count) {
+prad_status prad_training_keep_rows(prad_arena *arena, prad_training *training, const size_t *kept,
+                                    size_t count) {
     training->rows = count;
-    training->positive = chosen_items(arena, training->positive, sizeof(bool), chosen, count);
-    training->patient = chosen_items(arena, training->patient, sizeof(size_t), chosen, count);
-    training->site = chosen_items(arena, training->site, sizeof(size_t), chosen, count);
-    training->lesion = chosen_items(arena, training->lesion, sizeof(size_t), chosen, count);
-    training->scan = chosen_items(arena, training->scan, sizeof(size_t), chosen, count);
-    training->grade = chosen_items(arena, training->grade, sizeof(double), chosen, count);
-    training->weight = chosen_items(arena, training->weight, sizeof(double), chosen, count);
-    training->synthetic = chosen_items(arena, training->synthetic, sizeof(bool), chosen, count);
+    training->positive = chosen_items(arena, training->positive, sizeof(bool), kept, count);
+    training->patient = chosen_items(arena, training->patient, sizeof(size_t), kept, count);
+    training->site = chosen_items(arena, training->site, sizeof(size_t), kept, count);
+    training->lesion = chosen_items(arena, training->lesion, sizeof(size_t), kept, count);
+    training->scan = chosen_items(arena, training->scan, sizeof(size_t), kept, count);
+    training->grade = chosen_items(arena, training->grade, sizeof(double), kept, count);
+    training->weight = chosen_items(arena, training->weight, sizeof(double), kept, count);
+    training->synthetic = chosen_items(arena, training->synthetic, sizeof(bool), kept, count);
     PRAD_TRY(prad_arena_status(arena));
-    return choose(arena, &training->origin, chosen, count);
+    PRAD_TRY(choose(arena, &training->stored_row, kept, count));
+    return choose(arena, &training->origin, kept, count);
 }
 
 prad_status prad_training_hold_out(prad_arena *arena, prad_training *training, const size_t *held,
@@ -91,17 +91,15 @@ prad_status prad_training_hold_out(prad_arena *arena, prad_training *training, c
             kept[rows++] = row;
         }
     }
-    training->stored_row = kept;
-    return choose_rows(arena, training, kept, rows);
+    return prad_training_keep_rows(arena, training, kept, rows);
 }
 
 prad_status prad_training_replace_rows(prad_arena *arena, prad_training *training,
                                        const size_t *source, size_t count, const double *values) {
-    PRAD_TRY(choose_rows(arena, training, source, count));
+    PRAD_TRY(prad_training_keep_rows(arena, training, source, count));
     if (values == NULL) {
         double *copied = NULL;
         PRAD_NEW_UNSET(arena, copied, count * training->columns);
-        PRAD_TRY(choose(arena, &training->stored_row, source, count));
         for (size_t column = 0; column < training->columns; column++) {
             prad_training_copy_column(training, column, copied + column * count);
         }
@@ -137,14 +135,15 @@ prad_status prad_training_rewrite(prad_training *training, prad_column_change ch
         return PRAD_OK;
     }
     prad_workspace *workspace = training->workspace;
-    /* Sized by the stored rows, it fits every training set. Values that are already in it fit too,
-     * and only ever move towards its start. */
-    const size_t needed = training->stored_rows * training->columns;
+    /* Values that are already in it fit, and only ever move towards its start. */
+    const size_t needed = training->rows * training->columns;
     if (workspace->capacity < needed) {
+        /* With room for the next training set, which may be a little larger. */
+        const size_t capacity = needed + needed / 8;
         prad_arena_free(&workspace->arena);
         workspace->capacity = 0;
-        PRAD_NEW_UNSET(&workspace->arena, workspace->values, needed);
-        workspace->capacity = needed;
+        PRAD_NEW_UNSET(&workspace->arena, workspace->values, capacity);
+        workspace->capacity = capacity;
     }
     for (size_t column = 0; column < training->columns; column++) {
         double *values = workspace->values + column * training->rows;

@@ -13,6 +13,10 @@ typedef struct prad_workspace {
     double *values;
 } prad_workspace;
 
+static inline void prad_workspace_free(prad_workspace *workspace) {
+    prad_arena_free(&workspace->arena);
+}
+
 typedef struct prad_training {
     size_t rows;
     const bool *positive;
@@ -47,7 +51,11 @@ typedef struct prad_training {
 prad_status prad_training_of(prad_arena *arena, const prad_dataset *dataset,
                              prad_workspace *workspace, prad_training *training);
 
-/* Leaves out the `held` rows, which rise. No row may have been left out before. */
+/* Leaves only the `kept` rows, which rise. */
+prad_status prad_training_keep_rows(prad_arena *arena, prad_training *training, const size_t *kept,
+                                    size_t count);
+
+/* Leaves out the `held` rows, which rise. */
 prad_status prad_training_hold_out(prad_arena *arena, prad_training *training, const size_t *held,
                                    size_t count);
 

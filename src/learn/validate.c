@@ -176,6 +176,11 @@ prad_status prad_validate(prad_arena *arena, const prad_runtime *runtime, const 
                           const prad_design *design, const prad_dataset *dataset,
                           prad_evaluation *evaluation, prad_error *error) {
     PRAD_TRY(prad_design_check(design, error));
+    if (design->validation.method == PRAD_SPLIT_LEAVE_PATIENT_OUT) {
+        return PRAD_FAIL(error, PRAD_ERROR_USAGE,
+                         "validation.method: leave-one-patient-out is for voxels, as it would "
+                         "compare lesions' scores from different models. Use leave-pair-out");
+    }
     PRAD_TRY(start(dataset, FEWEST_PATIENTS_IN_A_CLASS, evaluation, error));
     PRAD_SCRATCH(scratch);
     prad_study study = {.runtime = runtime, .stage = stage, .design = design, .dataset = dataset};

@@ -15,6 +15,8 @@ extern const prad_component *const prad_steps[];
 typedef enum prad_split_method {
     PRAD_SPLIT_LEAVE_PAIR_OUT,
     PRAD_SPLIT_K_FOLD,
+    PRAD_SPLIT_LEAVE_PATIENT_OUT, /* For voxels only: a lesion's patient holds no pair to compare.
+                                   */
 } prad_split_method;
 
 typedef enum prad_interval_method {

@@ -151,7 +151,9 @@ prad_status prad_recipe_design(prad_job *job, const prad_recipe *recipe,
                                 variant->name);
         }
     }
-    *design = (prad_design){changed.pipeline, changed.validation, (uint64_t)changed.seed};
+    *design = (prad_design){.pipeline = changed.pipeline,
+                            .validation = changed.validation,
+                            .seed = (uint64_t)changed.seed};
     return prad_design_check(design, job->error);
 }
 
