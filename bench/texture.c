@@ -75,7 +75,8 @@ static prad_status run(char **arguments, prad_error *error) {
     double fastest = INFINITY;
     for (size_t left = strtoul(arguments[4], NULL, 10); left > 0; left--) {
         const double start = wall_seconds();
-        PRAD_TRY(prad_bank_extract(&runtime, bank, &patch, &region, NULL, values, reasons, error));
+        PRAD_TRY(prad_bank_extract(&runtime, bank, &(prad_scene){.patch = patch, .region = region},
+                                   NULL, values, reasons, error));
         fastest = fmin(fastest, wall_seconds() - start);
     }
     printf("%.7f\n", fastest);

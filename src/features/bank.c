@@ -2,6 +2,8 @@
 #include "features/layout.h"
 
 #include "base/name_index.h"
+
+#include <math.h>
 #include <string.h>
 
 _Static_assert((int)PRAD_WINDOW_LIMIT <= (int)PRAD_WIDEST_WINDOW, "kernels must hold any window");
@@ -46,23 +48,66 @@ static prad_status find_support(prad_layout *layout, prad_support support, size_
     return PRAD_OK;
 }
 
-prad_status prad_layout_feature(prad_layout *layout, size_t part, size_t output,
-                                prad_support support, const char *name) {
+static void widen_reach(prad_bank *bank, const prad_part *part, prad_support support) {
+    const prad_part_outline *outline = &part->outline;
+    for (int axis = 0; axis < 3; axis++) {
+        const int margin =
+            axis < 2 ? support.side / 2 + prad_part_margin(part) : outline->margin[axis];
+        bank->margin[axis] = margin > bank->margin[axis] ? margin : bank->margin[axis];
+        bank->margin_mm[axis] = fmax(bank->margin_mm[axis], outline->margin_mm[axis]);
+    }
+    bank->reads_whole_slices |= outline->reads_whole_slices;
+    bank->uses_gland |= outline->uses_gland || outline->is_confined;
+}
+
+static prad_status add_feature(prad_layout *layout, const prad_feature *feature, const char *name) {
     prad_bank *bank = layout->bank;
     const size_t position = bank->names.count;
     PRAD_TRY(check_room(layout, position));
     PRAD_GROW(layout->arena, bank->features, position);
-    bank->features[position] = (prad_feature){.part = part, .output = output};
-    PRAD_TRY(find_support(layout, support, &bank->features[position].support));
-    prad_part *owner = &bank->parts.items[part];
+    bank->features[position] = *feature;
+    prad_part *owner = &bank->parts.items[feature->part];
     PRAD_GROW(layout->arena, owner->features.items, owner->features.count);
     owner->features.items[owner->features.count++] = position;
-    for (int axis = 0; axis < 3; axis++) {
-        const int margin =
-            axis < 2 ? support.side / 2 + prad_part_margin(owner) : owner->outline.margin[axis];
-        bank->margin[axis] = margin > bank->margin[axis] ? margin : bank->margin[axis];
-    }
     return prad_texts_add(layout->arena, &bank->names, name);
+}
+
+static bool gives_maps(const prad_part *part) {
+    return part->family->compute_slice != NULL || part->outline.makes_maps;
+}
+
+prad_status prad_layout_feature(prad_layout *layout, size_t part, size_t output,
+                                prad_support support, const char *name) {
+    prad_bank *bank = layout->bank;
+    const prad_summary *summary = layout->summary;
+    prad_feature feature = {.part = part, .output = output, .summary = summary};
+    PRAD_ASSIGN_OR_RETURN(feature.map_name, name);
+    PRAD_TRY(find_support(layout, support, &feature.support));
+    widen_reach(bank, &bank->parts.items[part], support);
+    if (summary == NULL) {
+        return add_feature(layout, &feature, name);
+    }
+    if (!gives_maps(&bank->parts.items[part])) {
+        return PRAD_FAIL(layout->error, PRAD_ERROR_USAGE,
+                         "summary: %s describes a whole region, so it has no maps to summarise. "
+                         "List it beside the summary",
+                         layout->family->component.name);
+    }
+    for (; feature.measure < summary->count; feature.measure++) {
+        bank->uses_gland |= prad_summary_reads_gland(summary, feature.measure);
+        PRAD_TRY(add_feature(layout, &feature,
+                             prad_arena_format(layout->arena, "%s-%s", name,
+                                               summary->measures[feature.measure].name)));
+    }
+    return PRAD_OK;
+}
+
+prad_status prad_layout_families(prad_layout *layout, const prad_instances *families) {
+    for (size_t index = 0; index < families->count; index++) {
+        layout->family = (const prad_family *)families->items[index].component;
+        PRAD_TRY(layout->family->lay_out(layout, families->items[index].settings));
+    }
+    return PRAD_OK;
 }
 
 static prad_status check_scale(const prad_texture_scale *scale, prad_error *error) {
@@ -101,10 +146,7 @@ prad_status prad_bank_create(prad_arena *arena, const prad_instances *families,
     PRAD_TRY(check_scale(scale, error));
     prad_layout layout = {.arena = arena, .scale = scale, .error = error};
     PRAD_NEW(arena, layout.bank, 1);
-    for (size_t index = 0; index < families->count; index++) {
-        layout.family = (const prad_family *)families->items[index].component;
-        PRAD_TRY(layout.family->lay_out(&layout, families->items[index].settings));
-    }
+    PRAD_TRY(prad_layout_families(&layout, families));
     *bank = layout.bank;
     return refuse_repeats(&layout.bank->names, error);
 }
@@ -113,12 +155,55 @@ const prad_texts *prad_bank_names(const prad_bank *bank) {
     return &bank->names;
 }
 
+bool prad_bank_uses_gland(const prad_bank *bank) {
+    return bank->uses_gland;
+}
+
+prad_box prad_bank_scope(const prad_bank *bank, const prad_region *region,
+                         const prad_region *gland) {
+    if (!bank->uses_gland || region->count == 0) {
+        return region->box;
+    }
+    return gland->count > 0 ? prad_box_around(&region->box, &gland->box)
+                            : prad_whole_slices(&region->grid, &region->box);
+}
+
 prad_box prad_bank_reach(const prad_bank *bank, const prad_grid *grid, const prad_box *box) {
-    return prad_box_count(box) > 0 ? prad_box_widen(box, bank->margin, grid) : *box;
+    if (prad_box_count(box) == 0) {
+        return *box;
+    }
+    int margin[3];
+    prad_bank_margin(bank, grid, margin);
+    const prad_box reach = prad_box_widen(box, margin, grid);
+    return bank->reads_whole_slices ? prad_whole_slices(grid, &reach) : reach;
+}
+
+void prad_bank_margin(const prad_bank *bank, const prad_grid *grid, int margin[3]) {
+    for (int axis = 0; axis < 3; axis++) {
+        const double mm = bank->margin_mm[axis];
+        const double more = mm > 0 ? ceil(mm / prad_grid_spacing_mm(grid, axis)) : 0;
+        margin[axis] = bank->margin[axis] + (int)fmin(more, grid->size[axis]);
+    }
 }
 
 bool prad_bank_has_map(const prad_bank *bank, size_t feature) {
     return bank->parts.items[bank->features[feature].part].family->compute_slice != NULL;
+}
+
+const char *prad_bank_map_name(const prad_bank *bank, size_t feature) {
+    return bank->features[feature].map_name;
+}
+
+void prad_slice_job_sample(const prad_slice_job *job, size_t output, const prad_plane *plane) {
+    for (size_t index = 0; index < job->request_count; index++) {
+        const prad_windows *voxels = &job->requests[index].windows;
+        double *values = job->requests[index].values[output];
+        for (size_t number = 0; values != NULL && number < voxels->run_count; number++) {
+            const prad_run run = voxels->runs[number];
+            memcpy(values, prad_plane_at(plane, run.x, run.y), (size_t)run.length * sizeof *values);
+            values += run.length;
+        }
+    }
 }
 
 bool prad_slice_job_wants(const prad_slice_job *job, size_t first, size_t count) {

@@ -4,8 +4,8 @@
 #define PRAD_FEATURES_BANK_H
 
 #include "base/parallel.h"
-#include "data/region.h"
 #include "data/setting.h"
+#include "features/scene.h"
 
 /* The families that a recipe can list. Ends with NULL. */
 extern const prad_component *const prad_families[];
@@ -31,24 +31,46 @@ prad_status prad_bank_create(prad_arena *arena, const prad_instances *families,
 /* Without the image's prefix, as in "11-gabor(1,0.3,mean)". */
 const prad_texts *prad_bank_names(const prad_bank *bank);
 
+/* Whether any feature looks at the gland, if there is one. */
+bool prad_bank_uses_gland(const prad_bank *bank);
+
+/* The box of the voxels at which features are taken: the region's, and for a bank that uses the
+ * gland also the gland's, or the region's whole slices if the gland is empty. */
+prad_box prad_bank_scope(const prad_bank *bank, const prad_region *region,
+                         const prad_region *gland);
+
 /* The box that a patch must cover for features of, or maps over, the voxels of `box`. */
 prad_box prad_bank_reach(const prad_bank *bank, const prad_grid *grid, const prad_box *box);
 
 /* Computes the features that `wanted` marks, or all if it is NULL; a value does not depend on what
- * else is wanted. An undefined feature is NaN, with a constant text in `reasons`, which is NULL for
- * the others. Features that are not wanted are NaN with no reason. */
+ * else is wanted. The patch covers the reach of the scope. An undefined feature is NaN, with a
+ * constant text in `reasons`, which is NULL for the others. Features that are not wanted are NaN
+ * with no reason. */
 prad_status prad_bank_extract(const prad_runtime *runtime, const prad_bank *bank,
-                              const prad_patch *patch, const prad_region *region,
-                              const bool *wanted, double *values, const char **reasons,
-                              prad_error *error);
+                              const prad_scene *scene, const bool *wanted, double *values,
+                              const char **reasons, prad_error *error);
 
-/* Whether a feature has a value at each pixel, as those of windows and filters do. */
+/* Whether a feature is, or summarises, a value at each pixel, as those of windows and filters do.
+ */
 bool prad_bank_has_map(const prad_bank *bank, size_t feature);
 
-/* That value at each voxel of `box`; NaN where the window leaves the image. */
-prad_status prad_bank_map(prad_arena *arena, const prad_runtime *runtime, const prad_bank *bank,
-                          size_t feature, const prad_patch *patch, const prad_box *box,
-                          prad_patch *map, prad_error *error);
+/* The name of that map, which the features that summarise it share. */
+const char *prad_bank_map_name(const prad_bank *bank, size_t feature);
+
+/* Where one feature's map goes: a value per voxel, in storage order, in one of the two arrays. */
+typedef struct prad_map_column {
+    size_t feature;
+    double *doubles;
+    float *floats;
+} prad_map_column;
+
+/* Fills the columns at `voxels`, which may be any: the scene's region, a sample of it or a box. A
+ * value depends on the scene, and not on the other voxels or columns. It is NaN where the voxel is
+ * missing or the family gives none. The patch covers the reach of the scope and of the voxels.
+ * Beside the columns, memory is that of a few slices per thread. */
+prad_status prad_bank_maps(const prad_runtime *runtime, const prad_bank *bank,
+                           const prad_scene *scene, const prad_region *voxels,
+                           const prad_map_column *columns, size_t count, prad_error *error);
 
 typedef struct prad_feature_kind {
     const char *family; /* For people, as in "Gabor"; "other" for a name that no family gives. */

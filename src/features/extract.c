@@ -1,80 +1,111 @@
 /* The features of one region: what is wanted, shared out by part. */
 #include "features/extraction.h"
 
-#include "image/fill.h"
+#include "kernels/median.h"
 
 #include <math.h>
 
-prad_status prad_check_patch(const prad_bank *bank, const prad_patch *patch, const prad_box *box,
-                             prad_error *error) {
-    const prad_box reach = prad_bank_reach(bank, &patch->grid, box);
-    for (int axis = 0; axis < 3 && prad_box_count(box) > 0; axis++) {
-        const int end = patch->box.start[axis] + patch->box.size[axis];
-        if (reach.start[axis] < patch->box.start[axis] ||
-            reach.start[axis] + reach.size[axis] > end || box->start[axis] < 0 ||
-            box->start[axis] + box->size[axis] > end) {
-            return PRAD_FAIL(error, PRAD_ERROR_USAGE,
-                             "the patch lacks voxels that the features read. Cut it to the box "
-                             "that prad_bank_reach gives");
+static prad_observations observe(prad_numbers values, const prad_summary *summary) {
+    bool is_finite = true;
+    for (size_t index = 0; index < values.count; index++) {
+        is_finite &= isfinite(values.items[index]) != 0;
+    }
+    return prad_observe(values.items, is_finite ? values.count : 0, &summary->conventions);
+}
+
+void prad_summarise_map(const prad_extraction *extraction, const prad_part *part, size_t first,
+                        prad_isa isa, prad_numbers region, prad_numbers around, bool has_gland) {
+    const size_t *positions = part->features.items + first;
+    const prad_summary *summary = extraction->stage.bank->features[*positions].summary;
+    if (summary == NULL) {
+        extraction->values[*positions] =
+            prad_median_kernels_for(isa)->median(region.items, region.count);
+        return;
+    }
+    prad_map_values map = {observe(region, summary), observe(around, summary), has_gland};
+    for (size_t measure = 0; measure < summary->count; measure++) {
+        const size_t feature = positions[measure];
+        if (prad_survey_wants(&extraction->region, feature)) {
+            extraction->values[feature] =
+                prad_summary_measure(summary, measure, &map, &extraction->reasons[feature]);
+        }
+    }
+}
+
+typedef struct map_taker {
+    const prad_extraction *extraction;
+    const prad_part *part;
+} map_taker;
+
+static prad_status summarise_delivered(const prad_region_job *job, size_t first,
+                                       const prad_scene *map, bool reads_gland) {
+    PRAD_SCRATCH(scratch);
+    const map_taker *taker = job->taker;
+    prad_numbers region;
+    prad_numbers around = {0};
+    /* The count sizes the list, and the median needs room after it. */
+    prad_region roomy = map->region;
+    roomy.count += PRAD_MOST_LANES;
+    PRAD_TRY(prad_region_values(&scratch, &roomy, &map->patch, &region));
+    if (reads_gland && map->gland.count > 0) {
+        PRAD_TRY(prad_region_values(&scratch, &map->gland, &map->patch, &around));
+    }
+    prad_summarise_map(taker->extraction, taker->part, first, job->isa, region, around,
+                       map->gland.count > 0);
+    return PRAD_OK;
+}
+
+static prad_status take_map(const prad_region_job *job, size_t output, const prad_scene *map) {
+    const map_taker *taker = job->taker;
+    const prad_part *part = taker->part;
+    for (size_t index = 0; index < part->features.count && job->wanted[output]; index++) {
+        const prad_feature *feature =
+            &taker->extraction->stage.bank->features[part->features.items[index]];
+        if (feature->output == output && feature->measure == 0) {
+            PRAD_TRY(summarise_delivered(job, index, map, job->wanted_in_gland[output]));
         }
     }
     return PRAD_OK;
 }
 
-/* Values come from the reach alone, so that the patch's extent cannot matter. Whatever is read lies
- * within the margin of a finite centre along both axes, and so within their sum. */
-prad_status prad_fill_reach(prad_arena *arena, const prad_bank *bank, const prad_patch *patch,
-                            const prad_box *box, prad_patch *filled) {
-    const prad_box reach = prad_bank_reach(bank, &patch->grid, box);
-    return prad_patch_fill(arena, patch, &reach, bank->margin[0] + bank->margin[1], filled);
-}
-
-static prad_status keep_finite(prad_arena *arena, const prad_patch *patch,
-                               const prad_region *region, prad_region *finite) {
-    const prad_box *box = &region->box;
-    uint8_t *flags = NULL;
-    PRAD_NEW_UNSET(arena, flags, prad_box_count(box));
-    size_t voxel = 0;
-    size_t count = 0;
-    for (int z = box->start[2]; z < box->start[2] + box->size[2]; z++) {
-        for (int y = box->start[1]; y < box->start[1] + box->size[1]; y++) {
-            const double *row = patch->values + prad_box_offset(&patch->box, box->start[0], y, z);
-            for (int x = 0; x < box->size[0]; x++, voxel++) {
-                flags[voxel] = region->inside[voxel] != 0 && isfinite(row[x]);
-                count += flags[voxel];
-            }
-        }
+static prad_status wanted_outputs(prad_arena *arena, const prad_bank *bank, const prad_part *part,
+                                  const prad_survey *survey, const bool **outputs) {
+    bool *wanted = NULL;
+    PRAD_NEW(arena, wanted, part->outline.output_count);
+    for (size_t index = 0; index < part->features.count; index++) {
+        const size_t feature = part->features.items[index];
+        wanted[bank->features[feature].output] |= prad_survey_wants(survey, feature);
     }
-    *finite = *region;
-    return count == region->count
-               ? PRAD_OK
-               : prad_region_from_flags(arena, &region->grid, box, flags, finite);
+    *outputs = wanted;
+    return PRAD_OK;
 }
 
 static prad_status extract_whole(const prad_extraction *extraction, const prad_part *part,
                                  prad_isa isa) {
     PRAD_SCRATCH(scratch);
-    const prad_feature *features = extraction->bank->features;
+    const prad_bank *bank = extraction->stage.bank;
+    const map_taker taker = {extraction, part};
     prad_region_job job = {.scratch = &scratch,
                            .isa = isa,
                            .plan = part->outline.plan,
-                           .patch = extraction->patch,
-                           .region = &extraction->region};
-    bool *wanted = NULL;
-    PRAD_NEW(&scratch, wanted, part->outline.output_count);
+                           .patch = &extraction->stage.scene.patch,
+                           .region = &extraction->region.voxels,
+                           .gland = &extraction->gland,
+                           .grey = extraction->stage.grey,
+                           .take_map = take_map,
+                           .taker = &taker};
+    PRAD_TRY(wanted_outputs(&scratch, bank, part, &extraction->region, &job.wanted));
+    PRAD_TRY(wanted_outputs(&scratch, bank, part, &extraction->around, &job.wanted_in_gland));
     PRAD_NEW(&scratch, job.values, part->outline.output_count);
     PRAD_NEW(&scratch, job.reasons, part->outline.output_count);
-    for (size_t index = 0; index < part->features.count; index++) {
-        const size_t feature = part->features.items[index];
-        wanted[features[feature].output] |= prad_extraction_wants(extraction, feature);
-    }
-    job.wanted = wanted;
     PRAD_TRY(part->family->compute_region(&job));
     for (size_t index = 0; index < part->features.count; index++) {
         const size_t feature = part->features.items[index];
-        if (prad_extraction_wants(extraction, feature)) {
-            extraction->values[feature] = job.values[features[feature].output];
-            extraction->reasons[feature] = job.reasons[features[feature].output];
+        const size_t output = bank->features[feature].output;
+        if (prad_survey_wants(&extraction->region, feature) &&
+            (!part->outline.makes_maps || job.reasons[output] != NULL)) {
+            extraction->values[feature] = job.values[output];
+            extraction->reasons[feature] = job.reasons[output];
         }
     }
     return PRAD_OK;
@@ -84,9 +115,9 @@ static prad_status extract_part(void *shared, size_t number, const prad_runtime 
                                 prad_error *error) {
     (void)error;
     const prad_extraction *extraction = shared;
-    const prad_part *part = &extraction->bank->parts.items[number];
+    const prad_part *part = &extraction->stage.bank->parts.items[number];
     for (size_t index = 0; index < part->features.count; index++) {
-        if (prad_extraction_wants(extraction, part->features.items[index])) {
+        if (prad_survey_wants(&extraction->region, part->features.items[index])) {
             return part->family->compute_slice != NULL
                        ? prad_local_extract(extraction, part, runtime->isa)
                        : extract_whole(extraction, part, runtime->isa);
@@ -95,33 +126,63 @@ static prad_status extract_part(void *shared, size_t number, const prad_runtime 
     return PRAD_OK;
 }
 
+/* With no gland, only the range of a summary's bins is taken around the region. */
+static prad_status survey_around(prad_arena *arena, prad_extraction *extraction) {
+    const prad_stage *stage = &extraction->stage;
+    const bool has_gland = stage->scene.gland.count > 0;
+    bool *wanted = NULL;
+    bool wants_any = false;
+    PRAD_NEW(arena, wanted, stage->bank->names.count);
+    for (size_t index = 0; index < stage->bank->names.count; index++) {
+        const prad_feature *feature = &stage->bank->features[index];
+        const prad_summary *summary = feature->summary;
+        wanted[index] =
+            summary != NULL && prad_survey_wants(&extraction->region, index) &&
+            prad_summary_reads_gland(summary, feature->measure) &&
+            (has_gland || summary->measures[feature->measure].comparison == PRAD_IN_REGION);
+        wants_any |= wanted[index];
+    }
+    prad_survey *around = &extraction->around;
+    around->wanted = wanted;
+    if (has_gland) {
+        PRAD_TRY(
+            prad_region_finite(arena, &stage->scene.gland, stage->original, &extraction->gland));
+        around->voxels = extraction->gland;
+    } else if (wants_any) {
+        const prad_box box = prad_whole_slices(&stage->original->grid, &stage->scene.region.box);
+        prad_region slices;
+        PRAD_TRY(prad_region_of_box(arena, &stage->original->grid, &box, &slices));
+        PRAD_TRY(prad_region_finite(arena, &slices, stage->original, &around->voxels));
+    }
+    return prad_survey_prepare(arena, stage, around);
+}
+
 prad_status prad_bank_extract(const prad_runtime *runtime, const prad_bank *bank,
-                              const prad_patch *patch, const prad_region *region,
-                              const bool *wanted, double *values, const char **reasons,
-                              prad_error *error) {
+                              const prad_scene *scene, const bool *wanted, double *values,
+                              const char **reasons, prad_error *error) {
     PRAD_SCRATCH(scratch);
-    prad_patch filled;
-    prad_extraction extraction = {
-        .bank = bank, .patch = &filled, .wanted = wanted, .values = values, .reasons = reasons};
+    prad_extraction extraction = {.region.wanted = wanted, .values = values, .reasons = reasons};
     for (size_t index = 0; index < bank->names.count; index++) {
         values[index] = NAN;
         reasons[index] = NULL;
     }
     const char *fallback = "the region is empty";
-    if (region->count > 0) {
-        PRAD_TRY(prad_check_patch(bank, patch, &region->box, error));
-        PRAD_TRY(keep_finite(&scratch, patch, region, &extraction.region));
+    if (scene->region.count > 0) {
+        PRAD_TRY(
+            prad_stage_set(&scratch, bank, scene, &scene->region.box, &extraction.stage, error));
+        PRAD_TRY(
+            prad_region_finite(&scratch, &scene->region, &scene->patch, &extraction.region.voxels));
         fallback = "no voxel of the region has a finite value";
     }
-    if (extraction.region.count > 0) {
-        PRAD_TRY(prad_fill_reach(&scratch, bank, patch, &region->box, &filled));
-        PRAD_TRY(prad_local_prepare(&scratch, &extraction));
+    if (extraction.region.voxels.count > 0) {
+        PRAD_TRY(prad_survey_prepare(&scratch, &extraction.stage, &extraction.region));
+        PRAD_TRY(survey_around(&scratch, &extraction));
         PRAD_TRY(
             prad_parallel_for(runtime, NULL, bank->parts.count, extract_part, &extraction, error));
         fallback = "the image's values are too large to compute this feature";
     }
     for (size_t index = 0; index < bank->names.count; index++) {
-        if (prad_extraction_wants(&extraction, index) &&
+        if (prad_survey_wants(&extraction.region, index) &&
             (reasons[index] != NULL || !isfinite(values[index]))) {
             values[index] = NAN;
             reasons[index] = reasons[index] != NULL ? reasons[index] : fallback;

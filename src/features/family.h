@@ -6,18 +6,24 @@
  *
  * A local family gives its outputs at each window that it is asked for, one slice at a time. Which
  * windows those are, and whether the values become a summary or a map, is up to the driver. A
- * family of the whole region sees the patch and the region in 3D, and gives one value per output.
+ * family of the whole region sees the patch and the region in 3D, and gives one value per output,
+ * or one map on a grid of its own.
+ *
+ * A feature of a map is its median over the region, unless a recipe lists the family under
+ * `summary`, which makes a feature of each map and statistic. The family need not know.
  */
 #ifndef PRAD_FEATURES_FAMILY_H
 #define PRAD_FEATURES_FAMILY_H
 
 #include "features/bank.h"
 #include "image/slice.h"
+#include "num/statistics.h"
 
 /* Where in a region a local feature is taken. */
 typedef struct prad_support {
     /* Of the windows that fit in the image, those with the most voxels of the region. A side of 1
-     * gives every voxel. */
+     * gives every voxel; a family that wants windows there, mirrored at the image's border, has
+     * half their side as its margin and calls prad_windows_widen. */
     int side;
     /* With a side of 1: only voxels with all eight neighbours in the region, if any have. */
     bool is_eroded;
@@ -34,6 +40,12 @@ typedef struct prad_slice_job {
     const void *plan;        /* The part's. */
     const prad_plane *image; /* Reaches the part's margin beyond `cover`; see prad_plane_cut. */
     const int *image_size;
+    const prad_scene *scene; /* With its missing voxels filled. */
+    int slice;
+    prad_span grey; /* With `uses_gland`: see prad_scene_grey. */
+    /* With `is_confined`: `image`, but NaN outside the image, at missing voxels and, if there is a
+     * gland, outside both it and the region. */
+    const prad_plane *confined;
     prad_rectangle cover; /* Holds all the windows, and lies inside the image. */
     size_t request_count;
     const prad_window_request *requests; /* One per support, each with some window. */
@@ -45,10 +57,27 @@ typedef struct prad_region_job {
     const void *plan;
     const prad_patch *patch;
     const prad_region *region; /* Not empty, and all its voxels are finite. */
+    const prad_region *gland;  /* With `uses_gland`: its finite voxels; empty if there is none. */
+    prad_span grey;            /* With `uses_gland`: see prad_scene_grey. */
     const bool *wanted;        /* By output, as are the next two. */
     double *values;
     const char **reasons; /* For a value that is left undefined. */
+    /* With `makes_maps`, in place of the last two. */
+    const bool *wanted_in_gland; /* By output: whether the map is read in the gland too. */
+    prad_status (*take_map)(const struct prad_region_job *job, size_t output,
+                            const prad_scene *map);
+    const void *taker;
 } prad_region_job;
+
+/* The reason to give for a feature of the gland when there is none. */
+extern const char prad_no_gland[];
+
+/* Hands over one wanted output of a part that `makes_maps`: its values as the patch, with the
+ * region and gland on that patch's grid, which may be any. Its memory can be reused afterwards. */
+static inline prad_status prad_deliver_map(const prad_region_job *job, size_t output,
+                                           const prad_scene *map) {
+    return job->take_map(job, output, map);
+}
 
 /* The bank under construction. */
 typedef struct prad_layout {
@@ -57,13 +86,14 @@ typedef struct prad_layout {
     prad_error *error;
     const struct prad_family *family;
     struct prad_bank *bank;
+    const struct prad_summary *summary; /* Of the maps that are being added, or NULL. */
 } prad_layout;
 
 typedef struct prad_family {
     prad_component component;
     prad_feature_kind kind;
     /* How its names begin, up to any bracket, with # for a window's side. */
-    const char *stems[2];
+    const char *stems[4];
     prad_status (*lay_out)(prad_layout *layout, const void *settings);
     /* One of these two. */
     prad_status (*compute_slice)(const prad_slice_job *job);
@@ -73,7 +103,12 @@ typedef struct prad_family {
 typedef struct prad_part_outline {
     const void *plan; /* Whatever the part needs; it must live in the layout's arena. */
     size_t output_count;
-    int margin[3]; /* The voxels that it reads beyond its windows, or beyond the region. */
+    int margin[3];       /* The voxels that it reads beyond its windows, or beyond the region. */
+    double margin_mm[3]; /* More of them, for a part of a region family that resamples. */
+    bool reads_whole_slices; /* Of the region, and of the gland if it uses that. */
+    bool uses_gland;
+    bool is_confined; /* For a local family; it implies `uses_gland`. */
+    bool makes_maps;  /* For a family of the whole region: see prad_deliver_map. */
 } prad_part_outline;
 
 /* Parts are numbered in the order of adding. `number` may be NULL. */
@@ -89,6 +124,18 @@ prad_status prad_layout_feature(prad_layout *layout, size_t part, size_t output,
     prad_layout_feature(                                                                           \
         (layout), (part), (output), (prad_support){.side = (window_side)},                         \
         prad_arena_format((layout)->arena, "%d-" format, (window_side), __VA_ARGS__))
+
+/* Windows of `side` around the same centres. */
+static inline prad_windows prad_windows_widen(const prad_windows *windows, int side) {
+    const int more = (side - windows->side) / 2;
+    prad_windows wider = *windows;
+    wider.side = side;
+    wider.cover = prad_rectangle_widen(&windows->cover, more, more);
+    return wider;
+}
+
+/* Gives `output` the pixels of `plane` at the centres of each request that wants it. */
+void prad_slice_job_sample(const prad_slice_job *job, size_t output, const prad_plane *plane);
 
 /* Whether any request of the job wants one of `count` outputs from `first`. */
 bool prad_slice_job_wants(const prad_slice_job *job, size_t first, size_t count);

@@ -1,9 +1,6 @@
 /* Statistics of the region's values, wherever they lie. */
 #include "features/family.h"
 
-#include "num/moments.h"
-#include "num/order.h"
-
 typedef struct first_order_settings {
     prad_integers percentiles;
 } first_order_settings;
@@ -15,17 +12,20 @@ static const prad_setting setting_table[] = {
     {0},
 };
 
+static const struct {
+    const char *name;
+    prad_statistic_kind kind;
+} moments[] = {{"range", PRAD_STATISTIC_RANGE},
+               {"mean", PRAD_STATISTIC_MEAN},
+               {"stddev", PRAD_STATISTIC_DEVIATION},
+               {"kurtosis", PRAD_STATISTIC_KURTOSIS},
+               {"skewness", PRAD_STATISTIC_SKEWNESS}};
+
 /* Outputs 0 to 100 are the percentiles. */
 enum {
-    RANGE = 101,
-    MEAN,
-    DEVIATION,
-    KURTOSIS,
-    SKEWNESS,
-    OUTPUTS
+    FIRST_MOMENT = 101,
+    OUTPUTS = FIRST_MOMENT + PRAD_COUNT_OF(moments)
 };
-
-static const char *const moment_names[] = {"range", "mean", "stddev", "kurtosis", "skewness"};
 
 static prad_status lay_out(prad_layout *layout, const void *settings) {
     const prad_integers *percentiles = &((const first_order_settings *)settings)->percentiles;
@@ -36,9 +36,9 @@ static prad_status lay_out(prad_layout *layout, const void *settings) {
         const char *name = prad_arena_format(layout->arena, "all-stats(p%03d)", percent);
         PRAD_TRY(prad_layout_feature(layout, part, (size_t)percent, (prad_support){0}, name));
     }
-    for (size_t output = RANGE; output < OUTPUTS; output++) {
+    for (size_t output = FIRST_MOMENT; output < OUTPUTS; output++) {
         const char *name =
-            prad_arena_format(layout->arena, "all-stats(%s)", moment_names[output - RANGE]);
+            prad_arena_format(layout->arena, "all-stats(%s)", moments[output - FIRST_MOMENT].name);
         PRAD_TRY(prad_layout_feature(layout, part, output, (prad_support){0}, name));
     }
     return PRAD_OK;
@@ -47,21 +47,13 @@ static prad_status lay_out(prad_layout *layout, const void *settings) {
 static prad_status compute_region(const prad_region_job *job) {
     prad_numbers voxels;
     PRAD_TRY(prad_region_values(job->scratch, job->region, job->patch, &voxels));
-    const prad_moments moments = prad_moments_of(voxels.items, voxels.count);
-    job->values[RANGE] = moments.maximum - moments.minimum;
-    job->values[MEAN] = moments.mean;
-    job->values[DEVIATION] = moments.deviation;
-    job->values[KURTOSIS] = moments.excess_kurtosis;
-    job->values[SKEWNESS] = moments.skewness;
-    bool is_sorted = false;
-    for (int percent = 0; percent <= 100; percent++) {
-        if (job->wanted[percent]) {
-            if (!is_sorted) {
-                prad_sort(voxels.items, voxels.count);
-                is_sorted = true;
-            }
-            job->values[percent] =
-                prad_quantile_of_sorted(voxels.items, voxels.count, percent / 100.0);
+    prad_observations seen = prad_observe(voxels.items, voxels.count, &(prad_conventions){0});
+    for (int output = 0; output < OUTPUTS; output++) {
+        if (job->wanted[output]) {
+            const prad_statistic_kind kind = output < FIRST_MOMENT
+                                                 ? PRAD_STATISTIC_PERCENTILE
+                                                 : moments[output - FIRST_MOMENT].kind;
+            job->values[output] = prad_statistic_of(&seen, (prad_statistic){kind, output});
         }
     }
     return PRAD_OK;

@@ -34,7 +34,10 @@ static prad_status add_filter(prad_layout *layout, double sigma, double frequenc
     PRAD_NEW(layout->arena, plan, 1);
     PRAD_TRY(prad_gabor_create(layout->arena, sigma, frequency, plan));
     const int radius = plan->straight.plain.radius;
-    return prad_layout_part(layout, &(prad_part_outline){plan, OUTPUTS, {radius, radius, 0}}, part);
+    return prad_layout_part(
+        layout,
+        &(prad_part_outline){.plan = plan, .output_count = OUTPUTS, .margin = {radius, radius, 0}},
+        part);
 }
 
 static prad_status add_features(prad_layout *layout, size_t part, int side, double sigma,

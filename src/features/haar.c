@@ -28,7 +28,8 @@ static prad_status lay_out(prad_layout *layout, const void *settings) {
     for (size_t index = 0; index < levels; index++) {
         plans[index] = (int)index + 1;
         const int reach = prad_haar_reach(plans[index]);
-        const prad_part_outline outline = {&plans[index], OUTPUTS, {reach, reach, 0}};
+        const prad_part_outline outline = {
+            .plan = &plans[index], .output_count = OUTPUTS, .margin = {reach, reach, 0}};
         PRAD_TRY(prad_layout_part(layout, &outline, index == 0 ? &first_part : NULL));
     }
     for (size_t window = 0; window < layout->scale->windows.count; window++) {

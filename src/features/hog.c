@@ -20,7 +20,8 @@ static prad_status lay_out(prad_layout *layout, const void *settings) {
     PRAD_NEW(layout->arena, plan, 1);
     *plan = *(const hog_settings *)settings;
     size_t part = 0;
-    PRAD_TRY(prad_layout_part(layout, &(prad_part_outline){plan, 1, {1, 1, 0}}, &part));
+    PRAD_TRY(prad_layout_part(
+        layout, &(prad_part_outline){.plan = plan, .output_count = 1, .margin = {1, 1, 0}}, &part));
     for (size_t index = 0; index < layout->scale->windows.count; index++) {
         PRAD_TRY(
             PRAD_WINDOW_FEATURE(layout, part, 0, layout->scale->windows.items[index], "%s", "hog"));

@@ -2,12 +2,15 @@
 #ifndef PRAD_FEATURES_LAYOUT_H
 #define PRAD_FEATURES_LAYOUT_H
 
-#include "features/family.h"
+#include "features/summary.h"
 
 typedef struct prad_feature {
     size_t part;
     size_t output;
     size_t support; /* Its position among the bank's. */
+    const char *map_name;
+    const prad_summary *summary; /* NULL for the median, and for a feature without a map. */
+    size_t measure;              /* Its position among the summary's. */
 } prad_feature;
 
 typedef struct prad_part {
@@ -22,7 +25,15 @@ struct prad_bank {
     PRAD_LIST_OF(prad_part) parts;
     PRAD_LIST_OF(prad_support) supports;
     int margin[3]; /* The furthest that any feature reads beyond a region. */
+    double margin_mm[3];
+    bool reads_whole_slices;
+    bool uses_gland;
 };
+
+prad_status prad_layout_families(prad_layout *layout, const prad_instances *families);
+
+/* The bank's two margins together, in voxels of the grid. */
+void prad_bank_margin(const prad_bank *bank, const prad_grid *grid, int margin[3]);
 
 /* The part's margin in the plane of a slice. */
 static inline int prad_part_margin(const prad_part *part) {

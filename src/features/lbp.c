@@ -44,7 +44,8 @@ static prad_status lay_out(prad_layout *layout, const void *settings) {
             plan->ring[point] =
                 (prad_ring_point){rounded(radius * cos(angle)), rounded(-radius * sin(angle))};
         }
-        const prad_part_outline outline = {plan, (size_t)points + 2, {radius, radius, 0}};
+        const prad_part_outline outline = {
+            .plan = plan, .output_count = (size_t)points + 2, .margin = {radius, radius, 0}};
         size_t part = 0;
         PRAD_TRY(prad_layout_part(layout, &outline, &part));
         for (size_t code = 0; code < outline.output_count; code++) {

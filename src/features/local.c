@@ -1,117 +1,126 @@
-/* The driver of local families over a region: values at the sites, then their median. */
+/* The driver of local families over a region: values at the sites, then their summary. */
 #include "features/extraction.h"
 
-#include "kernels/median.h"
+#include "kernels/dispatch.h"
 
-static prad_status cut_slices(prad_arena *arena, prad_extraction *extraction, const bool *needed,
-                              const int *margins) {
-    const prad_box *box = &extraction->region.box;
-    PRAD_NEW(arena, extraction->slices, (size_t)box->size[2]);
+static prad_status cut_slices(prad_arena *arena, const prad_stage *stage, prad_survey *survey,
+                              const bool *needed, const prad_demand *demands) {
+    const prad_box *box = &survey->voxels.box;
+    PRAD_NEW(arena, survey->slices, (size_t)box->size[2]);
     for (int z = 0; z < box->size[2]; z++) {
         prad_rectangle area = {0};
-        for (size_t support = 0; support < extraction->bank->supports.count; support++) {
-            if (needed[support] && extraction->sites[support].slices[z].count > 0) {
+        bool is_confined = false;
+        for (size_t support = 0; support < stage->bank->supports.count; support++) {
+            if (needed[support] && survey->sites[support].slices[z].count > 0) {
+                const int margin = demands[support].margin;
                 const prad_rectangle read =
-                    prad_rectangle_widen(&extraction->sites[support].slices[z].cover,
-                                         margins[support], margins[support]);
+                    prad_rectangle_widen(&survey->sites[support].slices[z].cover, margin, margin);
                 area = prad_rectangle_join(&area, &read);
+                is_confined |= demands[support].is_confined;
             }
         }
         if (area.width > 0) {
-            PRAD_TRY(prad_plane_cut(arena, extraction->patch, box->start[2] + z, &area,
-                                    &extraction->slices[z]));
+            PRAD_TRY(prad_stage_cut(arena, stage, box->start[2] + z, &area, is_confined,
+                                    &survey->slices[z]));
         }
     }
     return PRAD_OK;
 }
 
-prad_status prad_local_prepare(prad_arena *arena, prad_extraction *extraction) {
-    const prad_bank *bank = extraction->bank;
+prad_status prad_survey_prepare(prad_arena *arena, const prad_stage *stage, prad_survey *survey) {
+    const prad_bank *bank = stage->bank;
     bool *needed = NULL;
-    int *margins = NULL;
+    prad_demand *demands = NULL;
     PRAD_NEW(arena, needed, bank->supports.count);
-    PRAD_NEW(arena, margins, bank->supports.count);
-    for (size_t index = 0; index < bank->names.count; index++) {
-        if (prad_extraction_wants(extraction, index) && prad_bank_has_map(bank, index)) {
-            const size_t support = bank->features[index].support;
-            const int margin = prad_part_margin(&bank->parts.items[bank->features[index].part]);
-            needed[support] = true;
-            margins[support] = margin > margins[support] ? margin : margins[support];
+    PRAD_NEW(arena, demands, bank->supports.count);
+    for (size_t index = 0; index < bank->names.count && survey->voxels.count > 0; index++) {
+        const prad_feature *feature = &bank->features[index];
+        const prad_part *part = &bank->parts.items[feature->part];
+        if (prad_survey_wants(survey, index) && part->family->compute_slice != NULL) {
+            needed[feature->support] = true;
+            prad_demand_add(&demands[feature->support], part);
         }
     }
-    PRAD_NEW(arena, extraction->sites, bank->supports.count);
-    PRAD_TRY(prad_sites_of_region(arena, &extraction->region, bank->supports.items, needed,
-                                  bank->supports.count, extraction->sites));
-    return cut_slices(arena, extraction, needed, margins);
+    PRAD_NEW(arena, survey->sites, bank->supports.count);
+    PRAD_TRY(prad_sites_of_region(arena, &survey->voxels, bank->supports.items, needed,
+                                  bank->supports.count, survey->sites));
+    return cut_slices(arena, stage, survey, needed, demands);
 }
 
-/* The values of a part's wanted outputs at their sites. */
+/* The values of a part's wanted outputs at a survey's sites. */
 typedef struct harvest {
-    size_t output_count;
+    const prad_stage *stage;
+    const prad_survey *survey;
+    const prad_part *part;
     double **next; /* By support, then output: where the next slice's values go, or NULL. */
     bool *is_used; /* By support. */
     prad_window_request *requests;
 } harvest;
 
-static double **slot_of(const harvest *crop, const prad_feature *feature) {
-    return &crop->next[feature->support * crop->output_count + feature->output];
+static const prad_feature *feature_at(const harvest *crop, size_t index) {
+    return &crop->stage->bank->features[crop->part->features.items[index]];
 }
 
-static size_t room_for(const prad_extraction *extraction, size_t feature) {
-    const size_t count = extraction->sites[extraction->bank->features[feature].support].count;
-    return prad_extraction_wants(extraction, feature) && count > 0
+static double **slot_of(const harvest *crop, const prad_feature *feature) {
+    return &crop->next[feature->support * crop->part->outline.output_count + feature->output];
+}
+
+static bool wants_map(const harvest *crop, size_t first) {
+    for (size_t index = 0; index < prad_features_per_map(feature_at(crop, first)); index++) {
+        if (prad_survey_wants(crop->survey, crop->part->features.items[first + index])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static size_t room_for(const harvest *crop, size_t index) {
+    const prad_feature *feature = feature_at(crop, index);
+    const size_t count = crop->survey->sites[feature->support].count;
+    return feature->measure == 0 && count > 0 && wants_map(crop, index)
                ? prad_padded_to_lanes(count) + PRAD_MOST_LANES
                : 0;
 }
 
-static prad_status start_harvest(prad_arena *arena, const prad_extraction *extraction,
-                                 const prad_part *part, harvest *crop) {
-    const prad_bank *bank = extraction->bank;
-    crop->output_count = part->outline.output_count;
-    PRAD_NEW(arena, crop->next, bank->supports.count * crop->output_count);
-    PRAD_NEW(arena, crop->is_used, bank->supports.count);
-    PRAD_NEW(arena, crop->requests, bank->supports.count);
+static prad_status start_harvest(prad_arena *arena, harvest *crop) {
+    const size_t supports = crop->stage->bank->supports.count;
+    PRAD_NEW(arena, crop->next, supports * crop->part->outline.output_count);
+    PRAD_NEW(arena, crop->is_used, supports);
+    PRAD_NEW(arena, crop->requests, supports);
     size_t total = 0;
-    for (size_t index = 0; index < part->features.count; index++) {
-        total += room_for(extraction, part->features.items[index]);
+    for (size_t index = 0; index < crop->part->features.count; index++) {
+        total += room_for(crop, index);
     }
     double *values = NULL;
     PRAD_NEW_UNSET(arena, values, total);
-    for (size_t index = 0; index < part->features.count; index++) {
-        const size_t feature = part->features.items[index];
-        const size_t room = room_for(extraction, feature);
+    for (size_t index = 0; index < crop->part->features.count; index++) {
+        const size_t room = room_for(crop, index);
         if (room > 0) {
-            *slot_of(crop, &bank->features[feature]) = values;
-            crop->is_used[bank->features[feature].support] = true;
+            *slot_of(crop, feature_at(crop, index)) = values;
+            crop->is_used[feature_at(crop, index)->support] = true;
             values += room;
         }
     }
     return PRAD_OK;
 }
 
-static prad_status harvest_slice(const prad_extraction *extraction, const prad_part *part,
-                                 prad_isa isa, int z, const harvest *crop) {
-    PRAD_SCRATCH(scratch);
-    prad_slice_job job = {.scratch = &scratch,
-                          .isa = isa,
-                          .plan = part->outline.plan,
-                          .image = &extraction->slices[z],
-                          .image_size = extraction->patch->grid.size,
-                          .requests = crop->requests};
-    for (size_t support = 0; support < extraction->bank->supports.count; support++) {
-        if (crop->is_used[support] && extraction->sites[support].slices[z].count > 0) {
-            const prad_windows *windows = &extraction->sites[support].slices[z];
-            crop->requests[job.request_count++] =
-                (prad_window_request){*windows, crop->next + support * crop->output_count};
-            job.cover = prad_rectangle_join(&job.cover, &windows->cover);
+static prad_status harvest_slice(const harvest *crop, prad_isa isa, int z) {
+    const prad_survey *survey = crop->survey;
+    const size_t outputs = crop->part->outline.output_count;
+    size_t count = 0;
+    for (size_t support = 0; support < crop->stage->bank->supports.count; support++) {
+        if (crop->is_used[support] && survey->sites[support].slices[z].count > 0) {
+            crop->requests[count++] = (prad_window_request){survey->sites[support].slices[z],
+                                                            crop->next + support * outputs};
         }
     }
-    if (job.request_count > 0) {
-        PRAD_TRY(part->family->compute_slice(&job));
+    if (count > 0) {
+        PRAD_TRY(prad_stage_compute(crop->stage, &survey->slices[z], crop->part, isa,
+                                    crop->requests, count));
     }
-    for (size_t index = 0; index < job.request_count; index++) {
+    for (size_t index = 0; index < count; index++) {
         const prad_window_request *request = &crop->requests[index];
-        for (size_t output = 0; output < crop->output_count; output++) {
+        for (size_t output = 0; output < outputs; output++) {
             if (request->values[output] != NULL) {
                 request->values[output] += request->windows.count;
             }
@@ -120,22 +129,37 @@ static prad_status harvest_slice(const prad_extraction *extraction, const prad_p
     return PRAD_OK;
 }
 
+static prad_status gather(prad_arena *arena, prad_isa isa, harvest *crop) {
+    PRAD_TRY(start_harvest(arena, crop));
+    for (int z = 0; z < crop->survey->voxels.box.size[2]; z++) {
+        PRAD_TRY(harvest_slice(crop, isa, z));
+    }
+    return PRAD_OK;
+}
+
+static prad_numbers gathered(const harvest *crop, size_t index) {
+    const prad_feature *feature = feature_at(crop, index);
+    double *end = crop->next != NULL ? *slot_of(crop, feature) : NULL;
+    const size_t count = crop->survey->sites[feature->support].count;
+    return end != NULL ? (prad_numbers){count, end - count} : (prad_numbers){0};
+}
+
 prad_status prad_local_extract(const prad_extraction *extraction, const prad_part *part,
                                prad_isa isa) {
     PRAD_SCRATCH(scratch);
-    harvest crop;
-    PRAD_TRY(start_harvest(&scratch, extraction, part, &crop));
-    for (int z = 0; z < extraction->region.box.size[2]; z++) {
-        PRAD_TRY(harvest_slice(extraction, part, isa, z, &crop));
+    harvest region = {.stage = &extraction->stage, .survey = &extraction->region, .part = part};
+    harvest around = {.stage = &extraction->stage, .survey = &extraction->around, .part = part};
+    PRAD_TRY(gather(&scratch, isa, &region));
+    if (extraction->around.voxels.count > 0) {
+        PRAD_TRY(gather(&scratch, isa, &around));
     }
     for (size_t index = 0; index < part->features.count; index++) {
         const size_t position = part->features.items[index];
-        const prad_feature *feature = &extraction->bank->features[position];
-        const size_t count = extraction->sites[feature->support].count;
-        double *end = *slot_of(&crop, feature);
-        if (end != NULL) {
-            extraction->values[position] = prad_median_kernels_for(isa)->median(end - count, count);
-        } else if (prad_extraction_wants(extraction, position)) {
+        const prad_numbers values = gathered(&region, index);
+        if (values.count > 0 && feature_at(&region, index)->measure == 0) {
+            prad_summarise_map(extraction, part, index, isa, values, gathered(&around, index),
+                               extraction->gland.count > 0);
+        } else if (values.count == 0 && prad_survey_wants(region.survey, position)) {
             extraction->reasons[position] =
                 "no window of this size that is centred in the region fits in the image";
         }

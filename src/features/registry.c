@@ -1,5 +1,5 @@
 /* The list of families, and recognising their names. */
-#include "features/family.h"
+#include "features/summary.h"
 
 #include <string.h>
 
@@ -30,18 +30,23 @@ const prad_component *const prad_families[] = {
     NULL,
 };
 
-/* Whether `name` is the stem, alone or followed by one pair of brackets. */
-static bool has_stem(const char *name, const char *stem) {
+/* What follows the stem and any one pair of brackets, or NULL if `name` does not begin so. */
+static const char *after_stem(const char *name, const char *stem) {
     if (*stem == '#') {
         const size_t digits = strspn(name, "0123456789");
-        return digits > 0 && has_stem(name + digits, stem + 1);
+        return digits > 0 ? after_stem(name + digits, stem + 1) : NULL;
     }
     const size_t length = strlen(stem);
     if (strncmp(name, stem, length) != 0) {
-        return false;
+        return NULL;
     }
     const char *closing = strchr(name + length, ')');
-    return name[length] == '\0' || (name[length] == '(' && closing != NULL && closing[1] == '\0');
+    return name[length] == '(' && closing != NULL ? closing + 1 : name + length;
+}
+
+static bool has_stem(const char *name, const char *stem) {
+    const char *rest = after_stem(name, stem);
+    return rest != NULL && (*rest == '\0' || (*rest == '-' && prad_is_measure(rest + 1)));
 }
 
 static const prad_family *family_of(const char *name) {

@@ -1,1 +1,2 @@
-/* ROW(prad_NAME_family) */
+ROW(prad_summary_family)
+ROW(prad_intensity_family)

@@ -1,5 +1,7 @@
 #include "features/sites.h"
 
+#include "data/run.h"
+
 static int clamp(int value, int low, int high) {
     return value < low ? low : value > high ? high : value;
 }
@@ -33,12 +35,17 @@ static prad_status add_runs(prad_arena *arena, prad_windows *windows, int x, int
     return PRAD_OK;
 }
 
-prad_status prad_windows_of_box(prad_arena *arena, const prad_grid *grid, const prad_box *box,
-                                int side, prad_windows *windows) {
-    const prad_rectangle centres = fitting_centres(grid, box, side);
+prad_status prad_windows_of_slice(prad_arena *arena, const prad_region *region, int z, int side,
+                                  prad_windows *windows) {
+    const prad_box *box = &region->box;
+    const prad_rectangle centres = fitting_centres(&region->grid, box, side);
     *windows = (prad_windows){.side = side};
     for (int y = centres.y; y < centres.y + centres.height && centres.width > 0; y++) {
-        PRAD_TRY(add_runs(arena, windows, centres.x, y, centres.width));
+        const uint8_t *inside = region->inside + prad_box_offset(box, centres.x, y, z);
+        for (int x = 0, length = 0; (length = prad_next_run(inside, centres.width, &x)) > 0;
+             x += length) {
+            PRAD_TRY(add_runs(arena, windows, centres.x + x, y, length));
+        }
     }
     return PRAD_OK;
 }
@@ -134,6 +141,16 @@ static prad_status collect(prad_arena *arena, const census *tally, unsigned kept
     return PRAD_OK;
 }
 
+static prad_status every_voxel(prad_arena *arena, const prad_region *region, prad_sites *sites) {
+    const prad_box *box = &region->box;
+    sites->count = region->count;
+    PRAD_NEW(arena, sites->slices, (size_t)box->size[2]);
+    for (int z = 0; z < box->size[2]; z++) {
+        PRAD_TRY(prad_windows_of_slice(arena, region, box->start[2] + z, 1, &sites->slices[z]));
+    }
+    return PRAD_OK;
+}
+
 prad_status prad_sites_of_region(prad_arena *arena, const prad_region *region,
                                  const prad_support *supports, const bool *needed, size_t count,
                                  prad_sites *sites) {
@@ -141,6 +158,10 @@ prad_status prad_sites_of_region(prad_arena *arena, const prad_region *region,
     census tally = {0};
     for (size_t index = 0; index < count; index++) {
         if (!needed[index]) {
+            continue;
+        }
+        if (supports[index].side == 1 && !supports[index].is_eroded) {
+            PRAD_TRY(every_voxel(arena, region, &sites[index]));
             continue;
         }
         if (tally.region == NULL) {

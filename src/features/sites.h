@@ -14,8 +14,8 @@ prad_status prad_sites_of_region(prad_arena *arena, const prad_region *region,
                                  const prad_support *supports, const bool *needed, size_t count,
                                  prad_sites *sites);
 
-/* Every window that is centred in a slice of `box` and fits in the image. */
-prad_status prad_windows_of_box(prad_arena *arena, const prad_grid *grid, const prad_box *box,
-                                int side, prad_windows *windows);
+/* Every window that is centred on the region in slice z of its box, and fits in the image. */
+prad_status prad_windows_of_slice(prad_arena *arena, const prad_region *region, int z, int side,
+                                  prad_windows *windows);
 
 #endif

@@ -3,12 +3,11 @@
 
 #include "image/sobel.h"
 
-#include <string.h>
-
 static prad_status lay_out(prad_layout *layout, const void *settings) {
     (void)settings;
     size_t part = 0;
-    PRAD_TRY(prad_layout_part(layout, &(prad_part_outline){NULL, 1, {1, 1, 0}}, &part));
+    PRAD_TRY(prad_layout_part(layout, &(prad_part_outline){.output_count = 1, .margin = {1, 1, 0}},
+                              &part));
     /* The 3 in these names is the side of the filter. */
     PRAD_TRY(prad_layout_feature(layout, part, 0, (prad_support){.side = 1}, "3-sobel"));
     return prad_layout_feature(layout, part, 0, (prad_support){.side = 1, .is_eroded = true},
@@ -18,15 +17,7 @@ static prad_status lay_out(prad_layout *layout, const void *settings) {
 static prad_status compute_slice(const prad_slice_job *job) {
     prad_plane edges;
     PRAD_TRY(prad_sobel(job->scratch, job->isa, job->image, &job->cover, &edges));
-    for (size_t index = 0; index < job->request_count; index++) {
-        const prad_windows *voxels = &job->requests[index].windows;
-        double *values = job->requests[index].values[0];
-        for (const prad_run *run = voxels->runs; run < voxels->runs + voxels->run_count; run++) {
-            memcpy(values, prad_plane_at(&edges, run->x, run->y),
-                   (size_t)run->length * sizeof *values);
-            values += run->length;
-        }
-    }
+    prad_slice_job_sample(job, 0, &edges);
     return PRAD_OK;
 }
 

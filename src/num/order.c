@@ -77,23 +77,25 @@ void prad_sort(double *values, size_t count) {
     sort_range(values, count, 0, count, DEPTH_LIMIT);
 }
 
-double prad_quantile_of_sorted(const double *sorted, size_t count, double share) {
-    if (count == 0) {
-        return NAN;
-    }
-    const double position = share * (double)(count - 1);
+double prad_interpolate_sorted(const double *sorted, double position) {
     const size_t below = (size_t)position;
     const double beyond = position - (double)below;
     return beyond > 0 ? sorted[below] + beyond * (sorted[below + 1] - sorted[below])
                       : sorted[below];
 }
 
+double prad_select(double *values, size_t count, double position) {
+    const size_t below = (size_t)position;
+    sort_range(values, count, below, below + 2 < count ? below + 2 : count, DEPTH_LIMIT);
+    return prad_interpolate_sorted(values, position);
+}
+
+double prad_quantile_of_sorted(const double *sorted, size_t count, double share) {
+    return count > 0 ? prad_interpolate_sorted(sorted, share * (double)(count - 1)) : NAN;
+}
+
 double prad_quantile(double *values, size_t count, double share) {
-    if (count > 0) {
-        const size_t below = (size_t)(share * (double)(count - 1));
-        sort_range(values, count, below, below + 2 < count ? below + 2 : count, DEPTH_LIMIT);
-    }
-    return prad_quantile_of_sorted(values, count, share);
+    return count > 0 ? prad_select(values, count, share * (double)(count - 1)) : NAN;
 }
 
 /* The number of sorted values below `value`. */

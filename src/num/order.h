@@ -6,6 +6,12 @@
 
 void prad_sort(double *values, size_t count);
 
+/* The value at a position from 0 to the last, which may lie between two values. */
+double prad_interpolate_sorted(const double *sorted, double position);
+
+/* The same in linear time for unsorted values, which it reorders. */
+double prad_select(double *values, size_t count, double position);
+
 /* The quantile at `share` in [0, 1] by linear interpolation, NumPy's default. NaN for no values. */
 double prad_quantile_of_sorted(const double *sorted, size_t count, double share);
 

@@ -87,13 +87,16 @@ prad_status prad_lesion_features(prad_view *view, const prad_runtime *runtime, c
         }
         return prad_lesion_note_voxels(view, NULL);
     }
-    const prad_box reach = prad_bank_reach(bank, &view->lesion.grid, &view->lesion.box);
     const char **reasons = NULL;
-    prad_patch patch;
+    prad_scene scene = {.region = view->lesion};
     PRAD_NEW(view->arena, reasons, count);
-    PRAD_TRY(prad_view_patch(view, runtime, &reach, &patch, error));
-    PRAD_TRY(
-        prad_bank_extract(runtime, bank, &patch, &view->lesion, wanted, values, reasons, error));
-    PRAD_TRY(prad_lesion_note_voxels(view, &patch));
+    if (prad_bank_uses_gland(bank)) {
+        PRAD_TRY(prad_view_gland(view, &scene.gland, error));
+    }
+    const prad_box scope = prad_bank_scope(bank, &scene.region, &scene.gland);
+    const prad_box reach = prad_bank_reach(bank, &view->lesion.grid, &scope);
+    PRAD_TRY(prad_view_patch(view, runtime, &reach, &scene.patch, error));
+    PRAD_TRY(prad_bank_extract(runtime, bank, &scene, wanted, values, reasons, error));
+    PRAD_TRY(prad_lesion_note_voxels(view, &scene.patch));
     return note_undefined(view, reasons);
 }

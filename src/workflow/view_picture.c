@@ -68,6 +68,18 @@ static prad_status crop_patch(prad_arena *arena, const prad_patch *patch, const 
     return PRAD_OK;
 }
 
+static prad_status map_frame(prad_arena *arena, const prad_runtime *runtime, const prad_bank *bank,
+                             size_t feature, const prad_scene *scene, const prad_box *frame,
+                             const double **map, prad_error *error) {
+    PRAD_SCRATCH(scratch);
+    prad_region voxels;
+    prad_map_column column = {.feature = feature};
+    PRAD_TRY(prad_region_of_box(&scratch, &scene->patch.grid, frame, &voxels));
+    PRAD_NEW_UNSET(arena, column.doubles, voxels.count);
+    *map = column.doubles;
+    return prad_bank_maps(runtime, bank, scene, &voxels, &column, 1, error);
+}
+
 static const char *unit_of(const prad_source *source) {
     return prad_source_is_adc(source) ? "mm²/s" : strcmp(source->image->map, "t2") == 0 ? "ms" : "";
 }
@@ -84,7 +96,12 @@ prad_status prad_view_picture(prad_arena *arena, prad_view *view, const prad_run
     gland.count = status == PRAD_OK ? gland.count : 0;
     const bool is_map = feature != PRAD_NO_FEATURE;
     const prad_box frame = frame_of(grid, &view->lesion, &gland, side_mm);
-    const prad_box reach = is_map ? prad_bank_reach(source->bank, grid, &frame) : frame;
+    prad_box reach = frame;
+    if (is_map) {
+        const prad_box scope = prad_bank_scope(source->bank, &view->lesion, &gland);
+        const prad_box both = prad_box_around(&scope, &frame);
+        reach = prad_bank_reach(source->bank, grid, &both);
+    }
     *picture = (prad_picture){.title = source->image->name,
                               .unit = is_map ? "" : unit_of(source),
                               .width = (size_t)frame.size[0],
@@ -98,10 +115,8 @@ prad_status prad_view_picture(prad_arena *arena, prad_view *view, const prad_run
     if (gland.count > 0) {
         PRAD_TRY(crop_region(arena, &gland, &frame, &picture->gland));
     }
-    if (is_map) {
-        prad_patch map;
-        PRAD_TRY(prad_bank_map(arena, runtime, source->bank, feature, &patch, &frame, &map, error));
-        picture->feature = map.values;
-    }
-    return PRAD_OK;
+    const prad_scene scene = {patch, view->lesion, gland};
+    return is_map ? map_frame(arena, runtime, source->bank, feature, &scene, &frame,
+                              &picture->feature, error)
+                  : PRAD_OK;
 }

@@ -29,14 +29,20 @@ prad_patch least_patch(prad_arena *arena, const prad_bank *bank, const prad_patc
 
 extracted extract(prad_arena *arena, const prad_runtime *runtime, const prad_bank *bank,
                   const prad_patch *patch, const prad_region *region, const bool *wanted) {
+    return extract_scene(arena, runtime, bank, &(prad_scene){.patch = *patch, .region = *region},
+                         wanted);
+}
+
+extracted extract_scene(prad_arena *arena, const prad_runtime *runtime, const prad_bank *bank,
+                        const prad_scene *scene, const bool *wanted) {
     extracted result = {.count = prad_bank_names(bank)->count};
     result.values = prad_arena_zeroed(arena, result.count, sizeof *result.values);
     result.reasons = prad_arena_zeroed(arena, result.count, sizeof *result.reasons);
     assert_ok(prad_arena_status(arena));
     prad_error error = {0};
-    assert_succeeds(prad_bank_extract(runtime, bank, patch, region, wanted, result.values,
-                                      result.reasons, &error),
-                    error);
+    assert_succeeds(
+        prad_bank_extract(runtime, bank, scene, wanted, result.values, result.reasons, &error),
+        error);
     for (size_t index = 0; index < result.count; index++) {
         const bool is_wanted = wanted == NULL || wanted[index];
         const bool has_reason = result.reasons[index] != NULL;
@@ -46,6 +52,25 @@ extracted extract(prad_arena *arena, const prad_runtime *runtime, const prad_ban
                 result.values[index]);
     }
     return result;
+}
+
+double **maps_of(prad_arena *arena, const prad_runtime *runtime, const prad_bank *bank,
+                 const prad_scene *scene, const prad_region *voxels) {
+    const size_t total = prad_bank_names(bank)->count;
+    double **maps = prad_arena_zeroed(arena, total, sizeof *maps);
+    prad_map_column *columns = prad_arena_zeroed(arena, total, sizeof *columns);
+    assert_ok(prad_arena_status(arena));
+    size_t count = 0;
+    for (size_t feature = 0; feature < total; feature++) {
+        if (prad_bank_has_map(bank, feature)) {
+            maps[feature] = prad_arena_unset(arena, voxels->count, sizeof **maps);
+            columns[count++] = (prad_map_column){.feature = feature, .doubles = maps[feature]};
+        }
+    }
+    assert_ok(prad_arena_status(arena));
+    prad_error error = {0};
+    assert_succeeds(prad_bank_maps(runtime, bank, scene, voxels, columns, count, &error), error);
+    return maps;
 }
 
 const char *fingerprint(prad_arena *arena, const prad_texts *names) {

@@ -21,6 +21,13 @@ prad_patch least_patch(prad_arena *arena, const prad_bank *bank, const prad_patc
 extracted extract(prad_arena *arena, const prad_runtime *runtime, const prad_bank *bank,
                   const prad_patch *patch, const prad_region *region, const bool *wanted);
 
+extracted extract_scene(prad_arena *arena, const prad_runtime *runtime, const prad_bank *bank,
+                        const prad_scene *scene, const bool *wanted);
+
+/* By feature, its values at the voxels; NULL for one without a map. */
+double **maps_of(prad_arena *arena, const prad_runtime *runtime, const prad_bank *bank,
+                 const prad_scene *scene, const prad_region *voxels);
+
 /* FNV-1a of the names, each ended by a line feed, in hexadecimal. */
 const char *fingerprint(prad_arena *arena, const prad_texts *names);
 

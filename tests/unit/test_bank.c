@@ -224,21 +224,22 @@ TEST(a_map_holds_the_features_of_single_voxels) {
     }
     const prad_patch patch = least_patch(&arena, bank, &image, &box);
     const prad_runtime runtime = {.threads = 2, .isa = prad_cpu_best_isa()};
+    prad_scene scene = {.patch = patch};
+    assert_ok(prad_region_of_box(&arena, &image.grid, &box, &scene.region));
+    double **all = maps_of(&arena, &runtime, bank, &scene, &scene.region);
     size_t maps = 0;
     for (size_t feature = 0; feature < voxels->count; feature++) {
-        prad_patch map;
-        prad_error error = {0};
-        const prad_status status =
-            prad_bank_map(&arena, &runtime, bank, feature, &patch, &box, &map, &error);
         if (!prad_bank_has_map(bank, feature)) {
-            assert_refused(status, error, "has no map");
+            prad_error error = {0};
+            assert_refused(prad_bank_maps(&runtime, bank, &scene, &scene.region,
+                                          &(prad_map_column){.feature = feature}, 1, &error),
+                           error, "has no map");
             continue;
         }
-        assert_succeeds(status, error);
         maps++;
         for (size_t place = 0; place < PRAD_COUNT_OF(places); place++) {
             const double value =
-                map.values[prad_box_offset(&box, places[place][0], places[place][1], 1)];
+                all[feature][prad_box_offset(&box, places[place][0], places[place][1], 1)];
             const double expected = voxels[place].values[feature];
             assert_true(isnan(expected) ? isnan(value) : value == expected);
         }
@@ -276,8 +277,9 @@ TEST(a_patch_that_is_too_small_is_refused) {
     double values[1631];
     const char *reasons[1631];
     prad_error error = {0};
-    assert_refused(prad_bank_extract(&plain, whole_bank(&arena, &wide), &patch, &region, NULL,
-                                     values, reasons, &error),
+    assert_refused(prad_bank_extract(&plain, whole_bank(&arena, &wide),
+                                     &(prad_scene){.patch = patch, .region = region}, NULL, values,
+                                     reasons, &error),
                    error, "prad_bank_reach");
 }
 

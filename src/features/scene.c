@@ -1,0 +1,75 @@
+#include "features/scene.h"
+
+#include <math.h>
+#include <string.h>
+
+prad_box prad_box_around(const prad_box *first, const prad_box *second) {
+    if (prad_box_count(first) == 0 || prad_box_count(second) == 0) {
+        return prad_box_count(first) == 0 ? *second : *first;
+    }
+    prad_box both;
+    for (int axis = 0; axis < 3; axis++) {
+        const int starts[] = {first->start[axis], second->start[axis]};
+        const int ends[] = {starts[0] + first->size[axis], starts[1] + second->size[axis]};
+        both.start[axis] = starts[starts[1] < starts[0]];
+        both.size[axis] = ends[ends[1] > ends[0]] - both.start[axis];
+    }
+    return both;
+}
+
+prad_box prad_whole_slices(const prad_grid *grid, const prad_box *box) {
+    return (prad_box){{0, 0, box->start[2]}, {grid->size[0], grid->size[1], box->size[2]}};
+}
+
+prad_status prad_region_of_box(prad_arena *arena, const prad_grid *grid, const prad_box *box,
+                               prad_region *region) {
+    *region = (prad_region){.grid = *grid, .box = *box, .count = prad_box_count(box)};
+    PRAD_NEW_UNSET(arena, region->inside, region->count);
+    memset(region->inside, 1, region->count);
+    return PRAD_OK;
+}
+
+prad_status prad_region_finite(prad_arena *arena, const prad_region *region,
+                               const prad_patch *patch, prad_region *finite) {
+    PRAD_SCRATCH(scratch);
+    const prad_box box = region->box;
+    uint8_t *flags = NULL;
+    PRAD_NEW_UNSET(&scratch, flags, prad_box_count(&box));
+    size_t voxel = 0;
+    size_t count = 0;
+    for (int z = box.start[2]; z < box.start[2] + box.size[2]; z++) {
+        for (int y = box.start[1]; y < box.start[1] + box.size[1]; y++) {
+            const double *row = patch->values + prad_box_offset(&patch->box, box.start[0], y, z);
+            for (int x = 0; x < box.size[0]; x++, voxel++) {
+                flags[voxel] = region->inside[voxel] != 0 && isfinite(row[x]);
+                count += flags[voxel];
+            }
+        }
+    }
+    *finite = *region;
+    return count == region->count
+               ? PRAD_OK
+               : prad_region_from_flags(arena, &region->grid, &box, flags, finite);
+}
+
+prad_span prad_scene_grey(const prad_scene *scene) {
+    const prad_patch *patch = &scene->patch;
+    const uint8_t *inside = scene->gland.count > 0 ? scene->gland.inside : NULL;
+    const prad_box box =
+        inside != NULL ? scene->gland.box : prad_whole_slices(&patch->grid, &scene->region.box);
+    prad_span grey = {INFINITY, -INFINITY};
+    size_t voxel = 0;
+    for (int z = box.start[2]; z < box.start[2] + box.size[2]; z++) {
+        for (int y = box.start[1]; y < box.start[1] + box.size[1]; y++) {
+            const double *row = patch->values + prad_box_offset(&patch->box, box.start[0], y, z);
+            for (int x = 0; x < box.size[0]; x++, voxel++) {
+                /* New extremes are rare, so they are looked for first. */
+                if ((row[x] < grey.low || row[x] > grey.high) && isfinite(row[x]) &&
+                    (inside == NULL || inside[voxel] != 0)) {
+                    grey = (prad_span){fmin(grey.low, row[x]), fmax(grey.high, row[x])};
+                }
+            }
+        }
+    }
+    return grey.low <= grey.high ? grey : (prad_span){0};
+}

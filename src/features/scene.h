@@ -1,0 +1,31 @@
+/* What features look at: an image around a region and its gland. */
+#ifndef PRAD_FEATURES_SCENE_H
+#define PRAD_FEATURES_SCENE_H
+
+#include "data/region.h"
+#include "num/statistics.h"
+
+typedef struct prad_scene {
+    prad_patch patch;
+    prad_region region;
+    prad_region gland; /* Empty if there is none. The region may reach beyond it. */
+} prad_scene;
+
+/* The smallest box that holds both. An empty one holds nothing. */
+prad_box prad_box_around(const prad_box *first, const prad_box *second);
+
+prad_box prad_whole_slices(const prad_grid *grid, const prad_box *box);
+
+/* Every voxel of the box. */
+prad_status prad_region_of_box(prad_arena *arena, const prad_grid *grid, const prad_box *box,
+                               prad_region *region);
+
+/* The region's voxels that are finite in the patch. */
+prad_status prad_region_finite(prad_arena *arena, const prad_region *region,
+                               const prad_patch *patch, prad_region *finite);
+
+/* The exam's own grey range: the least and greatest finite value of the gland or, if there is none,
+ * of the region's whole slices. The ends may be equal, and are both 0 if nothing is finite. */
+prad_span prad_scene_grey(const prad_scene *scene);
+
+#endif
