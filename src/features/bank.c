@@ -3,7 +3,6 @@
 
 #include "base/name_index.h"
 
-#include <math.h>
 #include <string.h>
 
 _Static_assert((int)PRAD_WINDOW_LIMIT <= (int)PRAD_WIDEST_WINDOW, "kernels must hold any window");
@@ -54,9 +53,7 @@ static void widen_reach(prad_bank *bank, const prad_part *part, prad_support sup
         const int margin =
             axis < 2 ? support.side / 2 + prad_part_margin(part) : outline->margin[axis];
         bank->margin[axis] = margin > bank->margin[axis] ? margin : bank->margin[axis];
-        bank->margin_mm[axis] = fmax(bank->margin_mm[axis], outline->margin_mm[axis]);
     }
-    bank->reads_whole_slices |= outline->reads_whole_slices;
     bank->uses_gland |= outline->uses_gland || outline->is_confined;
 }
 
@@ -174,15 +171,20 @@ prad_box prad_bank_reach(const prad_bank *bank, const prad_grid *grid, const pra
     }
     int margin[3];
     prad_bank_margin(bank, grid, margin);
-    const prad_box reach = prad_box_widen(box, margin, grid);
-    return bank->reads_whole_slices ? prad_whole_slices(grid, &reach) : reach;
+    return prad_box_widen(box, margin, grid);
 }
 
 void prad_bank_margin(const prad_bank *bank, const prad_grid *grid, int margin[3]) {
-    for (int axis = 0; axis < 3; axis++) {
-        const double mm = bank->margin_mm[axis];
-        const double more = mm > 0 ? ceil(mm / prad_grid_spacing_mm(grid, axis)) : 0;
-        margin[axis] = bank->margin[axis] + (int)fmin(more, grid->size[axis]);
+    memcpy(margin, bank->margin, sizeof bank->margin);
+    for (size_t index = 0; index < bank->parts.count; index++) {
+        const prad_part_outline *outline = &bank->parts.items[index].outline;
+        int own[3] = {0};
+        if (outline->reach != NULL) {
+            outline->reach(outline->plan, grid, own);
+        }
+        for (int axis = 0; axis < 3; axis++) {
+            margin[axis] = own[axis] > margin[axis] ? own[axis] : margin[axis];
+        }
     }
 }
 

@@ -4,6 +4,7 @@
 #include "kernels/median.h"
 
 #include <math.h>
+#include <string.h>
 
 static prad_observations observe(prad_numbers values, const prad_summary *summary) {
     bool is_finite = true;
@@ -32,40 +33,50 @@ void prad_summarise_map(const prad_extraction *extraction, const prad_part *part
     }
 }
 
-typedef struct map_taker {
+struct prad_map_taker {
     const prad_extraction *extraction;
     const prad_part *part;
-} map_taker;
+};
 
-static prad_status summarise_delivered(const prad_region_job *job, size_t first,
-                                       const prad_scene *map, bool reads_gland) {
-    PRAD_SCRATCH(scratch);
-    const map_taker *taker = job->taker;
-    prad_numbers region;
-    prad_numbers around = {0};
-    /* The count sizes the list, and the median needs room after it. */
-    prad_region roomy = map->region;
-    roomy.count += PRAD_MOST_LANES;
-    PRAD_TRY(prad_region_values(&scratch, &roomy, &map->patch, &region));
-    if (reads_gland && map->gland.count > 0) {
-        PRAD_TRY(prad_region_values(&scratch, &map->gland, &map->patch, &around));
-    }
-    prad_summarise_map(taker->extraction, taker->part, first, job->isa, region, around,
-                       map->gland.count > 0);
+/* With room after it for the median. An empty list becomes one 0. */
+static prad_status copy_values(prad_arena *arena, const prad_numbers *values, prad_numbers *copy) {
+    copy->count = values->count > 0 ? values->count : 1;
+    PRAD_NEW_UNSET(arena, copy->items, copy->count + PRAD_MOST_LANES);
+    memcpy(copy->items, values->count > 0 ? values->items : &(double){0},
+           copy->count * sizeof *copy->items);
     return PRAD_OK;
 }
 
-static prad_status take_map(const prad_region_job *job, size_t output, const prad_scene *map) {
-    const map_taker *taker = job->taker;
-    const prad_part *part = taker->part;
+prad_status prad_deliver_values(const prad_region_job *job, size_t output, const prad_numbers *region,
+                                const prad_numbers *gland) {
+    const prad_extraction *extraction = job->taker->extraction;
+    const prad_part *part = job->taker->part;
     for (size_t index = 0; index < part->features.count && job->wanted[output]; index++) {
-        const prad_feature *feature =
-            &taker->extraction->stage.bank->features[part->features.items[index]];
+        const prad_feature *feature = &extraction->stage.bank->features[part->features.items[index]];
         if (feature->output == output && feature->measure == 0) {
-            PRAD_TRY(summarise_delivered(job, index, map, job->wanted_in_gland[output]));
+            PRAD_SCRATCH(scratch);
+            prad_numbers own;
+            prad_numbers around = {0};
+            PRAD_TRY(copy_values(&scratch, region, &own));
+            if (gland != NULL && job->wanted_in_gland[output]) {
+                PRAD_TRY(copy_values(&scratch, gland, &around));
+            }
+            prad_summarise_map(extraction, part, index, job->isa, own, around, gland != NULL);
         }
     }
     return PRAD_OK;
+}
+
+prad_status prad_deliver_map(const prad_region_job *job, size_t output, const prad_scene *map) {
+    PRAD_SCRATCH(scratch);
+    prad_numbers region;
+    prad_numbers gland = {0};
+    const bool has_gland = job->gland->count > 0;
+    PRAD_TRY(prad_region_values(&scratch, &map->region, &map->patch, &region));
+    if (has_gland && job->wanted_in_gland[output]) {
+        PRAD_TRY(prad_region_values(&scratch, &map->gland, &map->patch, &gland));
+    }
+    return prad_deliver_values(job, output, &region, has_gland ? &gland : NULL);
 }
 
 static prad_status wanted_outputs(prad_arena *arena, const prad_bank *bank, const prad_part *part,
@@ -80,11 +91,10 @@ static prad_status wanted_outputs(prad_arena *arena, const prad_bank *bank, cons
     return PRAD_OK;
 }
 
-static prad_status extract_whole(const prad_extraction *extraction, const prad_part *part,
-                                 prad_isa isa) {
+static prad_status extract_whole(const prad_extraction *extraction, const prad_part *part, prad_isa isa, prad_error *error) {
     PRAD_SCRATCH(scratch);
     const prad_bank *bank = extraction->stage.bank;
-    const map_taker taker = {extraction, part};
+    const struct prad_map_taker taker = {extraction, part};
     prad_region_job job = {.scratch = &scratch,
                            .isa = isa,
                            .plan = part->outline.plan,
@@ -92,7 +102,7 @@ static prad_status extract_whole(const prad_extraction *extraction, const prad_p
                            .region = &extraction->region.voxels,
                            .gland = &extraction->gland,
                            .grey = extraction->stage.grey,
-                           .take_map = take_map,
+                           .outline = &extraction->stage.scene.region, .error = error,
                            .taker = &taker};
     PRAD_TRY(wanted_outputs(&scratch, bank, part, &extraction->region, &job.wanted));
     PRAD_TRY(wanted_outputs(&scratch, bank, part, &extraction->around, &job.wanted_in_gland));
@@ -113,14 +123,13 @@ static prad_status extract_whole(const prad_extraction *extraction, const prad_p
 
 static prad_status extract_part(void *shared, size_t number, const prad_runtime *runtime,
                                 prad_error *error) {
-    (void)error;
     const prad_extraction *extraction = shared;
     const prad_part *part = &extraction->stage.bank->parts.items[number];
     for (size_t index = 0; index < part->features.count; index++) {
         if (prad_survey_wants(&extraction->region, part->features.items[index])) {
             return part->family->compute_slice != NULL
                        ? prad_local_extract(extraction, part, runtime->isa)
-                       : extract_whole(extraction, part, runtime->isa);
+                       : extract_whole(extraction, part, runtime->isa, error);
         }
     }
     return PRAD_OK;

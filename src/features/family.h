@@ -64,9 +64,9 @@ typedef struct prad_region_job {
     const char **reasons; /* For a value that is left undefined. */
     /* With `makes_maps`, in place of the last two. */
     const bool *wanted_in_gland; /* By output: whether the map is read in the gland too. */
-    prad_status (*take_map)(const struct prad_region_job *job, size_t output,
-                            const prad_scene *map);
-    const void *taker;
+    const struct prad_map_taker *taker;
+    const prad_region *outline; /* The region as drawn, with its missing voxels. */
+    prad_error *error;
 } prad_region_job;
 
 /* The reason to give for a feature of the gland when there is none. */
@@ -74,10 +74,12 @@ extern const char prad_no_gland[];
 
 /* Hands over one wanted output of a part that `makes_maps`: its values as the patch, with the
  * region and gland on that patch's grid, which may be any. Its memory can be reused afterwards. */
-static inline prad_status prad_deliver_map(const prad_region_job *job, size_t output,
-                                           const prad_scene *map) {
-    return job->take_map(job, output, map);
-}
+prad_status prad_deliver_map(const prad_region_job *job, size_t output, const prad_scene *map);
+
+/* The same for plain lists, which are left as they are. `gland` is NULL if there is no gland, and an
+ * empty list has statistics of 0. */
+prad_status prad_deliver_values(const prad_region_job *job, size_t output, const prad_numbers *region,
+                                const prad_numbers *gland);
 
 /* The bank under construction. */
 typedef struct prad_layout {
@@ -94,6 +96,8 @@ typedef struct prad_family {
     prad_feature_kind kind;
     /* How its names begin, up to any bracket, with # for a window's side. */
     const char *stems[4];
+    /* Optional, beside them: the family for people of a name, or NULL if it is not one of these. */
+    const char *(*title_of)(const char *name);
     prad_status (*lay_out)(prad_layout *layout, const void *settings);
     /* One of these two. */
     prad_status (*compute_slice)(const prad_slice_job *job);
@@ -104,8 +108,8 @@ typedef struct prad_part_outline {
     const void *plan; /* Whatever the part needs; it must live in the layout's arena. */
     size_t output_count;
     int margin[3];       /* The voxels that it reads beyond its windows, or beyond the region. */
-    double margin_mm[3]; /* More of them, for a part of a region family that resamples. */
-    bool reads_whole_slices; /* Of the region, and of the gland if it uses that. */
+    /* Optional, for a family of the whole region: sets a margin that depends on the grid. */
+    void (*reach)(const void *plan, const prad_grid *grid, int margin[3]);
     bool uses_gland;
     bool is_confined; /* For a local family; it implies `uses_gland`. */
     bool makes_maps;  /* For a family of the whole region: see prad_deliver_map. */

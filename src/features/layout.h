@@ -25,14 +25,12 @@ struct prad_bank {
     PRAD_LIST_OF(prad_part) parts;
     PRAD_LIST_OF(prad_support) supports;
     int margin[3]; /* The furthest that any feature reads beyond a region. */
-    double margin_mm[3];
-    bool reads_whole_slices;
     bool uses_gland;
 };
 
 prad_status prad_layout_families(prad_layout *layout, const prad_instances *families);
 
-/* The bank's two margins together, in voxels of the grid. */
+/* The bank's margin, or that of a part on this grid if it is wider. */
 void prad_bank_margin(const prad_bank *bank, const prad_grid *grid, int margin[3]);
 
 /* The part's margin in the plane of a slice. */

@@ -49,26 +49,31 @@ static bool has_stem(const char *name, const char *stem) {
     return rest != NULL && (*rest == '\0' || (*rest == '-' && prad_is_measure(rest + 1)));
 }
 
-static const prad_family *family_of(const char *name) {
+/* Its family is NULL for a name that no family gives. */
+static prad_feature_kind kind_of(const char *name) {
     for (const prad_component *const *entry = prad_families; *entry != NULL; entry++) {
         const prad_family *family = (const prad_family *)*entry;
+        const char *title = family->title_of != NULL ? family->title_of(name) : NULL;
+        if (title != NULL) {
+            return (prad_feature_kind){title, family->kind.is_first_order};
+        }
         for (size_t index = 0; index < PRAD_COUNT_OF(family->stems); index++) {
             if (family->stems[index] != NULL && has_stem(name, family->stems[index])) {
-                return family;
+                return family->kind;
             }
         }
     }
-    return NULL;
+    return (prad_feature_kind){0};
 }
 
 prad_feature_kind prad_feature_kind_of(const char *column) {
-    const prad_family *family = family_of(column);
+    prad_feature_kind kind = kind_of(column);
     /* An image's name may itself hold dashes. */
-    for (const char *dash = strchr(column, '-'); family == NULL && dash != NULL;
+    for (const char *dash = strchr(column, '-'); kind.family == NULL && dash != NULL;
          dash = strchr(dash + 1, '-')) {
-        family = family_of(dash + 1);
+        kind = kind_of(dash + 1);
     }
-    return family != NULL ? family->kind : (prad_feature_kind){.family = "other"};
+    return kind.family != NULL ? kind : (prad_feature_kind){.family = "other"};
 }
 
 const char *prad_family_title(const prad_component *family) {
