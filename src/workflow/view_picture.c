@@ -88,7 +88,7 @@ prad_status prad_view_picture(prad_arena *arena, prad_view *view, const prad_run
                               double side_mm, size_t feature, prad_picture *picture,
                               prad_error *error) {
     const prad_source *source = view->source;
-    const prad_grid *grid = &view->file->volume.grid;
+    const prad_grid *grid = &view->grid;
     /* A gland mask that the features did not need must not cost the user the picture. */
     prad_region gland;
     const prad_status status = prad_view_gland(view, &gland, error);
