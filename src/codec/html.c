@@ -85,11 +85,16 @@ void prad_html_add(prad_text *html, const char *format, ...) {
     va_end(arguments);
 }
 
-const char *prad_html_plain(prad_arena *arena, const char *format, ...) {
+const char *prad_html_plain_from(prad_arena *arena, const char *format, va_list *arguments) {
     prad_text text = {.arena = arena};
+    add_converted(&text, prad_text_add, format, arguments);
+    return prad_text_get(&text);
+}
+
+const char *prad_html_plain(prad_arena *arena, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    add_converted(&text, prad_text_add, format, &arguments);
+    const char *text = prad_html_plain_from(arena, format, &arguments);
     va_end(arguments);
-    return prad_text_get(&text);
+    return text;
 }

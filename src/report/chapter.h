@@ -4,6 +4,7 @@
 #define PRAD_REPORT_CHAPTER_H
 
 #include "data/setting.h"
+#include "report/page.h"
 #include "report/picture.h"
 #include "report/plot.h"
 #include "report/plot_groups.h"
@@ -53,6 +54,8 @@ void prad_chapter_null(prad_chapter *chapter, const char *caption, const prad_nu
 
 prad_status prad_chapter_pictures(prad_chapter *chapter, const prad_example *example);
 prad_status prad_chapter_viewer(prad_chapter *chapter, const prad_viewer *viewer);
+
+prad_status prad_chapters_add_to(prad_page *page, const prad_chapters *chapters);
 
 /* A page of chapters alone, under a title and the result in a sentence. */
 prad_status prad_chapters_render(const char *kind, const char *title, const char *sentence,

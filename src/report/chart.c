@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 enum {
     MARGIN_LEFT = 52,
@@ -12,6 +13,8 @@ enum {
     MARGIN_BOTTOM = 44,
     MOST_STEPS = 6,
     MOST_DECIMALS = 9,
+    LETTER_WIDTH = 7,
+    WIDEST_NAME = 260,
 };
 
 prad_notation prad_notation_for(double low, double high, double step) {
@@ -57,7 +60,17 @@ prad_chart_axis prad_chart_axis_over(const char *title, double low, double high)
                                                  : 10;
     const double step = multiple * power;
     const double first = floor(low / step + 1e-9);
-    return (prad_chart_axis){title, first * step, step, (int)(ceil(high / step - 1e-9) - first)};
+    return (prad_chart_axis){title, first * step, step, (int)(ceil(high / step - 1e-9) - first),
+                             NULL};
+}
+
+prad_chart_axis prad_chart_bands(const prad_texts *names) {
+    return (prad_chart_axis){"", -(double)names->count, 1, (int)names->count, names->items};
+}
+
+const char *prad_chart_series_style(size_t index) {
+    static const char *const others[] = {"second", "third", "fourth", "fifth"};
+    return index == 0 ? "first" : others[(index - 1) % PRAD_COUNT_OF(others)];
 }
 
 static double share_of(const prad_chart_axis *axis, double value) {
@@ -75,7 +88,7 @@ static double down(const prad_chart *chart, double y) {
 /* Draws the grid lines and their labels, and returns the axis's title. */
 static const char *add_ticks(const prad_chart *chart, const prad_chart_axis *axis) {
     const prad_notation notation =
-        prad_notation_for(axis->low, axis->low + axis->steps * axis->step, axis->step);
+        prad_notation_for(axis->low, prad_chart_axis_end(axis), axis->step);
     for (int tick = 0; tick <= axis->steps; tick++) {
         const double value = axis->low + tick * axis->step;
         if (axis == &chart->x) {
@@ -95,15 +108,33 @@ static const char *add_ticks(const prad_chart *chart, const prad_chart_axis *axi
     return prad_html_plain(arena, "%s %s", axis->title, prad_notation_unit(arena, &notation, ""));
 }
 
+static const char *add_band_names(const prad_chart *chart) {
+    for (int band = 0; band < chart->y.steps; band++) {
+        prad_html_add(chart->html, "<text class=\"end\" x=\"-7\" y=\"%.1f\">%s</text>\n",
+                      down(chart, -band - 0.5) + 4, chart->y.names[band]);
+    }
+    return "";
+}
+
+static int left_margin(const prad_chart_axis *y) {
+    double margin = MARGIN_LEFT;
+    for (int band = 0; y->names != NULL && band < y->steps; band++) {
+        margin = fmax(margin, 12 + LETTER_WIDTH * (double)strlen(y->names[band]));
+    }
+    return (int)fmin(margin, WIDEST_NAME);
+}
+
 void prad_chart_begin(const prad_chart *chart) {
-    const double width = MARGIN_LEFT + chart->width + MARGIN_RIGHT;
+    const int left = left_margin(&chart->y);
+    const double width = left + chart->width + MARGIN_RIGHT;
     prad_html_add(chart->html,
                   "<svg class=\"chart\" role=\"img\" aria-label=\"%s\" width=\"%.0f\" "
                   "viewBox=\"%d %d %.0f %.0f\">\n",
-                  chart->description, width, -MARGIN_LEFT, -MARGIN_TOP, width,
+                  chart->description, width, -left, -MARGIN_TOP, width,
                   MARGIN_TOP + chart->height + MARGIN_BOTTOM);
     const char *x_title = add_ticks(chart, &chart->x);
-    const char *y_title = add_ticks(chart, &chart->y);
+    const char *y_title =
+        chart->y.names != NULL ? add_band_names(chart) : add_ticks(chart, &chart->y);
     prad_html_add(chart->html,
                   "<text class=\"title\" x=\"%.0f\" y=\"%.0f\">%s</text>\n"
                   "<text class=\"title\" transform=\"rotate(-90)\" x=\"%.0f\" y=\"-38\">%s</text>\n"
@@ -137,6 +168,37 @@ void prad_chart_line(const prad_chart *chart, const char *style, const double *x
     prad_text_add(chart->html, "\"/>\n");
 }
 
+/* Each is a line of no length with round ends, the shortest way to write one. */
+void prad_chart_dots(const prad_chart *chart, const char *style, const double *x, const double *y,
+                     size_t count) {
+    prad_html_add(chart->html, "<path class=\"dots %s%s\" d=\"", style, count > 300 ? " many" : "");
+    for (size_t index = 0; index < count; index++) {
+        if (isfinite(x[index] + y[index])) {
+            prad_html_add(chart->html, "M%.0f %.0fh0", across(chart, x[index]),
+                          down(chart, y[index]));
+        }
+    }
+    prad_text_add(chart->html, "\"/>\n");
+}
+
+void prad_chart_band(const prad_chart *chart, const char *style, const double *x, const double *low,
+                     const double *high, size_t count) {
+    prad_html_add(chart->html, "<polygon class=\"band %s\" points=\"", style);
+    for (size_t step = 0; step < 2 * count; step++) {
+        const size_t index = step < count ? step : 2 * count - 1 - step;
+        if (isfinite(x[index] + low[index] + high[index])) {
+            prad_html_add(chart->html, "%.1f,%.1f ", across(chart, x[index]),
+                          down(chart, step < count ? low[index] : high[index]));
+        }
+    }
+    prad_text_add(chart->html, "\"/>\n");
+}
+
+void prad_chart_segment(const prad_chart *chart, const char *style, double from_x, double from_y,
+                        double to_x, double to_y) {
+    prad_chart_line(chart, style, (double[]){from_x, to_x}, (double[]){from_y, to_y}, 2);
+}
+
 void prad_chart_rectangle(const prad_chart *chart, const char *style, double left, double right,
                           double bottom, double top) {
     prad_html_add(chart->html, "<path class=\"%s\" d=\"M%.1f %.1fV%.1fH%.1fV%.1fZ\"/>\n", style,
@@ -149,4 +211,15 @@ void prad_chart_key(prad_text *html, const char *style, bool is_filled, const ch
                   "<div class=\"key\"><svg viewBox=\"0 0 28 12\"><path class=\"%s%s\" d=\"%s\"/>"
                   "</svg><span>%s</span></div>\n",
                   is_filled ? "" : "line ", style, is_filled ? "M7 1H21V11H7Z" : "M0 6H28", label);
+}
+
+const char *prad_chart_solid_style(prad_arena *arena, size_t index) {
+    return prad_html_plain(arena, "solid %s", prad_chart_series_style(index));
+}
+
+void prad_chart_series_key(prad_text *html, size_t index, bool is_filled, const char *label) {
+    prad_chart_key(html,
+                   is_filled ? prad_chart_solid_style(html->arena, index)
+                             : prad_chart_series_style(index),
+                   is_filled, label);
 }

@@ -22,7 +22,11 @@ typedef struct prad_chart_axis {
     double low; /* The first tick. */
     double step;
     int steps;
+    const char *const *names; /* If not NULL, each step is a named band with no ticks. */
 } prad_chart_axis;
+
+/* Bands from the top down, of which the first spans 0 to -1. */
+prad_chart_axis prad_chart_bands(const prad_texts *names);
 
 /* An axis with round ticks that covers the finite range from `low` to `high`. */
 prad_chart_axis prad_chart_axis_over(const char *title, double low, double high);
@@ -46,7 +50,26 @@ void prad_chart_line(const prad_chart *chart, const char *style, const double *x
 void prad_chart_rectangle(const prad_chart *chart, const char *style, double left, double right,
                           double bottom, double top);
 
+void prad_chart_dots(const prad_chart *chart, const char *style, const double *x, const double *y,
+                     size_t count);
+/* The area between two lines. */
+void prad_chart_band(const prad_chart *chart, const char *style, const double *x, const double *low,
+                     const double *high, size_t count);
+void prad_chart_segment(const prad_chart *chart, const char *style, double from_x, double from_y,
+                        double to_x, double to_y);
+
+static inline double prad_chart_axis_end(const prad_chart_axis *axis) {
+    return axis->low + axis->steps * axis->step;
+}
+
+/* The style of the series at this position. */
+const char *prad_chart_series_style(size_t index);
+/* The same for a filled shape. */
+const char *prad_chart_solid_style(prad_arena *arena, size_t index);
+
 /* A line of a legend, to follow the chart. */
 void prad_chart_key(prad_text *html, const char *style, bool is_filled, const char *label);
+
+void prad_chart_series_key(prad_text *html, size_t index, bool is_filled, const char *label);
 
 #endif

@@ -9,8 +9,7 @@
 #include <math.h>
 
 enum {
-    /* Of grey, and again of colour: the two share one palette. */
-    LEVELS = 128,
+
     /* The drawing is a square of this many units, with the slice in its middle. */
     SIDE = 240,
 };
@@ -76,31 +75,59 @@ prad_status prad_picture_fit_display(const prad_picture *const *pictures, size_t
 }
 
 /* NaN has the lowest level. */
-static uint8_t level_of(double value, prad_display_range shown) {
+static int level_of(double value, prad_display_range shown, int levels) {
     const double share = value == shown.low && value == shown.high
                              ? 0.5
                              : (value - shown.low) / (shown.high - shown.low);
-    return (uint8_t)fmin(fmax(share * LEVELS, 0), LEVELS - 1);
+    return (int)fmin(fmax(share * levels, 0), levels - 1);
+}
+
+/* One palette holds the greys, and then each colour in each of its shades. */
+typedef struct palette_plan {
+    int greys;
+    int colours;
+    int shades;
+} palette_plan;
+
+static size_t fill_palette(const palette_plan *plan, prad_colour *palette) {
+    size_t count = 0;
+    for (int level = 0; level < plan->greys; level++) {
+        palette[count++] = prad_colour_at(&prad_scale_grey, level / (plan->greys - 1.0));
+    }
+    for (int level = 0; level < plan->colours; level++) {
+        const prad_colour pure =
+            prad_colour_at(&prad_scale_sequential, level / (plan->colours - 1.0));
+        for (int shade = 0; shade < plan->shades; shade++) {
+            const prad_colour grey = prad_colour_at(&prad_scale_grey, (shade + 0.5) / plan->shades);
+            palette[count++] =
+                prad_colour_at(&(prad_colour_scale){2, {pure, grey}}, plan->shades > 1 ? 0.35 : 0);
+        }
+    }
+    return count;
 }
 
 static prad_status add_pixels(prad_text *html, const prad_picture *picture,
                               const prad_display *display) {
     PRAD_SCRATCH(scratch);
-    prad_colour palette[2 * LEVELS];
-    for (int level = 0; level < LEVELS; level++) {
-        palette[level] = prad_colour_at(&prad_scale_grey, level / (LEVELS - 1.0));
-        palette[LEVELS + level] = prad_colour_at(&prad_scale_sequential, level / (LEVELS - 1.0));
-    }
+    const palette_plan plan = picture->is_translucent
+                                  ? (palette_plan){64, 24, 8}
+                                  : (palette_plan){128, picture->feature != NULL ? 128 : 0, 1};
     const size_t count = pixel_count(picture);
     uint8_t *pixels = NULL;
     PRAD_NEW_UNSET(&scratch, pixels, count);
     for (size_t index = 0; index < count; index++) {
         const double feature = feature_at(picture, index);
-        pixels[index] = isfinite(feature) ? LEVELS + level_of(feature, display->feature)
-                                          : level_of(picture->image[index], display->image);
+        const double value = picture->image[index];
+        pixels[index] =
+            (uint8_t)(isfinite(feature)
+                          ? plan.greys +
+                                plan.shades * level_of(feature, display->feature, plan.colours) +
+                                level_of(value, display->image, plan.shades)
+                          : level_of(value, display->image, plan.greys));
     }
+    prad_colour palette[256];
     const prad_raster raster = {picture->width, picture->height, pixels,
-                                picture->feature != NULL ? 2 * LEVELS : LEVELS, palette};
+                                fill_palette(&plan, palette), palette};
     prad_bytes encoded;
     PRAD_TRY(prad_png_encode(&scratch, &raster, &encoded));
     prad_html_add(html, "<image width=\"%zu\" height=\"%zu\" href=\"data:image/png;base64,",
@@ -115,25 +142,36 @@ static bool is_inside(const prad_picture *picture, const uint8_t *mask, size_t x
     return x < picture->width && y < picture->height && mask[y * picture->width + x] != 0;
 }
 
-/* Follows the pixels' edges, so that it shows exactly which of them belong to the mask. */
-static void add_outline(prad_text *html, const prad_picture *picture, const uint8_t *mask,
-                        const char *style) {
-    if (mask == NULL) {
-        return;
-    }
-    prad_html_add(html, "<path class=\"line %s\" d=\"", style);
-    for (size_t y = 0; y <= picture->height; y++) {
-        for (size_t x = 0; x <= picture->width; x++) {
-            const bool inside = is_inside(picture, mask, x, y);
-            if (inside != is_inside(picture, mask, x, y - 1)) {
-                prad_html_add(html, "M%zu %zuh1", x, y);
-            }
-            if (inside != is_inside(picture, mask, x - 1, y)) {
-                prad_html_add(html, "M%zu %zuv1", x, y);
+/* The edges between each row and the one above, or else between columns, joined into runs. */
+static void add_edges(prad_text *html, const prad_picture *picture, const uint8_t *mask,
+                      bool is_level) {
+    const size_t lines = is_level ? picture->height : picture->width;
+    const size_t length = is_level ? picture->width : picture->height;
+    for (size_t line = 0; line <= lines; line++) {
+        size_t run = 0;
+        for (size_t place = 0; place <= length; place++) {
+            const size_t x = is_level ? place : line;
+            const size_t y = is_level ? line : place;
+            if (is_inside(picture, mask, x, y) !=
+                is_inside(picture, mask, x - !is_level, y - is_level)) {
+                run++;
+            } else if (run > 0) {
+                prad_html_add(html, "M%zu %zu%s-%zu", x, y, is_level ? "h" : "v", run);
+                run = 0;
             }
         }
     }
-    prad_text_add(html, "\"/>\n");
+}
+
+/* Follows the pixels' edges, so that it shows exactly which of them belong to the mask. */
+static void add_outline(prad_text *html, const prad_picture *picture, const uint8_t *mask,
+                        const char *style) {
+    if (mask != NULL) {
+        prad_html_add(html, "<path class=\"line %s\" d=\"", style);
+        add_edges(html, picture, mask, true);
+        add_edges(html, picture, mask, false);
+        prad_text_add(html, "\"/>\n");
+    }
 }
 
 static void add_scale_bar(prad_text *html, double side_mm) {
@@ -183,4 +221,9 @@ prad_status prad_picture_draw(prad_text *html, const prad_picture *picture,
     }
     prad_html_add(html, "<figcaption class=\"name\">%s</figcaption></figure>\n", picture->title);
     return PRAD_OK;
+}
+
+void prad_picture_gallery_begin(prad_text *html, size_t count, bool is_hidden) {
+    prad_html_add(html, "<div class=\"gallery\" style=\"--columns:%zu\"%s>\n",
+                  count == 5 || count == 6 ? count : 4, is_hidden ? " hidden" : "");
 }

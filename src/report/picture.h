@@ -2,6 +2,7 @@
 #ifndef PRAD_REPORT_PICTURE_H
 #define PRAD_REPORT_PICTURE_H
 
+#include "base/text.h"
 #include "data/setting.h"
 
 #include <stdint.h>
@@ -18,6 +19,7 @@ typedef struct prad_picture {
     const double *feature; /* Drawn in colour in the outlines, if not NaN. May be NULL. */
     const uint8_t *lesion; /* Outlined. */
     const uint8_t *gland;  /* Outlined, or NULL. */
+    bool is_translucent;   /* The image shows through the colour, which then has fewer levels. */
 } prad_picture;
 
 typedef struct prad_example {
@@ -44,5 +46,12 @@ prad_status prad_picture_fit_display(const prad_picture *const *pictures, size_t
 /* Draws nothing for a picture without pixels. */
 prad_status prad_picture_draw(prad_text *html, const prad_picture *picture,
                               const prad_display *display);
+
+/* Pictures with one title share their scales among `all`, of which `example` is one. */
+prad_status prad_example_draw(prad_text *html, const prad_example *example, const prad_example *all,
+                              size_t examples, const char *warning);
+
+/* Opens a <div> that sets `count` pictures in rows. */
+void prad_picture_gallery_begin(prad_text *html, size_t count, bool is_hidden);
 
 #endif

@@ -3,17 +3,13 @@
 #include "report/chart.h"
 #include "report/colour.h"
 #include "report/element.h"
+#include "report/plot_points.h"
 
 #include <math.h>
 
 enum {
     MOST_BINS = 32
 };
-
-static const char *series_style(size_t index) {
-    static const char *const others[] = {"second", "third", "fourth", "fifth"};
-    return index == 0 ? "first" : others[(index - 1) % PRAD_COUNT_OF(others)];
-}
 
 void prad_plot_roc(prad_text *html, const prad_named_curve *curves, size_t count, double side,
                    const char *warning) {
@@ -31,13 +27,13 @@ void prad_plot_roc(prad_text *html, const prad_named_curve *curves, size_t count
     prad_chart_line(&chart, "chance", ends, ends, 2);
     for (size_t index = count; index-- > 0;) {
         const prad_curve *curve = curves[index].curve;
-        prad_chart_line(&chart, series_style(index), curve->false_positive_rate,
+        prad_chart_line(&chart, prad_chart_series_style(index), curve->false_positive_rate,
                         curve->true_positive_rate, curve->count);
     }
     prad_chart_end(&chart);
     prad_text_add(html, "<div class=\"legend\">\n");
     for (size_t index = 0; index < count; index++) {
-        prad_chart_key(html, series_style(index), false, curves[index].label);
+        prad_chart_key(html, prad_chart_series_style(index), false, curves[index].label);
     }
     prad_text_add(html, "</div>\n");
 }
@@ -53,17 +49,12 @@ typedef struct histogram {
 
 static histogram count_classes(const prad_two_classes *classes) {
     histogram counted = {0};
-    double low = NAN;
-    double high = NAN;
+    prad_plot_span span = {NAN, NAN};
+    prad_plot_span_add(&span, classes->values, classes->count);
     for (size_t row = 0; row < classes->count; row++) {
-        if (isfinite(classes->values[row])) {
-            low = fmin(low, classes->values[row]);
-            high = fmax(high, classes->values[row]);
-            counted.totals[classes->positive[row]]++;
-        }
+        counted.totals[classes->positive[row]] += isfinite(classes->values[row]) != 0;
     }
-    counted.axis =
-        prad_chart_axis_over(classes->title, isnan(low) ? 0 : low, isnan(low) ? 1 : high);
+    counted.axis = prad_plot_span_axis(&span, classes->title);
     const int per_step = counted.totals[0] > 150 && counted.totals[1] > 150 ? 4 : 2;
     counted.bins = per_step * counted.axis.steps;
     counted.bin_width = counted.axis.step / per_step;

@@ -2,13 +2,24 @@
 #ifndef PRAD_REPORT_PLOT_POINTS_H
 #define PRAD_REPORT_PLOT_POINTS_H
 
-#include "base/text.h"
+#include "report/chart.h"
 
 typedef struct prad_plot_axis {
     const char *title;
     double low; /* The axis covers these as well as the data, unless they are equal. */
     double high;
 } prad_plot_axis;
+
+/* The least and the greatest finite value so far. */
+typedef struct prad_plot_span {
+    double low;
+    double high;
+} prad_plot_span;
+
+prad_plot_span prad_plot_span_start(const prad_plot_axis *axis);
+/* `values` may be NULL. */
+void prad_plot_span_add(prad_plot_span *span, const double *values, size_t count);
+prad_chart_axis prad_plot_span_axis(const prad_plot_span *span, const char *title);
 
 typedef struct prad_point_series {
     const char *label; /* For the legend, or NULL. */

@@ -6,6 +6,9 @@
 
 #include <stdint.h>
 
+/* Of the slider's script, in base64, for the page's security policy. */
+#define PRAD_VIEWER_SCRIPT_SHA256 "DV3AAQADAQutNEpVBZLY09BsyCzoHlnppuQLItxnnBI="
+
 typedef struct prad_viewer_layer {
     const char *title;
     const double *values; /* NaN lets the anatomy show. NULL gives the anatomy alone. */

@@ -3,6 +3,9 @@
 #ifndef PRAD_STATS_DISTRIBUTION_H
 #define PRAD_STATS_DISTRIBUTION_H
 
+/* A standard normal value lies within this of 0 with probability 0.95. */
+#define PRAD_NORMAL_95 1.959963984540054
+
 /* Each is the probability of a value above the first argument. */
 double prad_normal_tail(double z);
 double prad_student_tail(double t, double freedom);
