@@ -164,8 +164,11 @@ static prad_status demo(prad_job *job) {
     }
     PRAD_TRY(prad_folder_create(folder, job->error));
     PRAD_TRY(prad_phantom_write_cohort(&job->runtime, folder,
-                                       options->patients > 0 ? options->patients : DEMO_PATIENTS,
-                                       (uint64_t)recipe.seed, job->error));
+                                       &(prad_phantom_cohort){.patients = options->patients > 0
+                                                                              ? options->patients
+                                                                              : DEMO_PATIENTS,
+                                                              .seed = (uint64_t)recipe.seed},
+                                       job->error));
     PRAD_TRY(PRAD_TELL(job, RESULT, "Synthetic cohort: %s", table));
     return run_cohort(job, table, &recipe);
 }

@@ -1,27 +1,25 @@
 #include "workflow/phantom.h"
 
 #include "base/file.h"
-#include "codec/json.h"
 #include "io/table_file.h"
-#include "io/volume_file.h"
-#include "workflow/phantom_scan.h"
+#include "workflow/phantom_exam.h"
 
 #include <string.h>
 
-static const double b_values[] = {0, 100, 300, 500, 700, 900, 1100, 1300, 1500, 1700, 1900, 2000};
-static const double echo_times_ms[] = {20, 40, 60, 80, 100};
-static const double t2w_echo_time_ms = 115;
-
-/* The columns from T2W to LESION_MASK name a file, which is called after its column. */
+/* The columns from T2W to LESION_MASK name a file. */
 typedef enum column {
     PATIENT,
+    SITE,
     LESION,
+    SCAN,
     ZONE,
     GRADE,
+    ENDORECTAL,
     SYNTHETIC,
     T2W,
     DWI,
     T2_ECHOES,
+    DCE,
     GLAND_MASK,
     ZONES_MASK,
     LESION_MASK,
@@ -30,168 +28,162 @@ typedef enum column {
 } column;
 
 static const char *const column_names[COLUMNS] = {
-    "patient", "lesion",    "zone",       "grade",      "synthetic",   "t2w",
-    "dwi",     "t2_echoes", "gland_mask", "zones_mask", "lesion_mask", "mask_label"};
+    "patient",    "site",       "lesion",      "scan",      "zone",      "grade",
+    "endorectal", "synthetic",  "t2w",         "dwi",       "t2_echoes", "dce",
+    "gland_mask", "zones_mask", "lesion_mask", "mask_label"};
+
+/* Patients take the scanners in turn. */
+static const struct layout {
+    size_t scans;
+    size_t scanner_count;
+    prad_phantom_scanner scanners[3];
+} layouts[] = {
+    [PRAD_PHANTOM_GRADING] = {1, 1, {{NULL, 0.5, 115, 1, 0, 0, 12, true, false}}},
+    [PRAD_PHANTOM_RESCANS] = {2, 1, {{NULL, 1, 115, 1, 0, 0, 12, false, false}}},
+    [PRAD_PHANTOM_DETECTION] = {1,
+                                3,
+                                {{"A", 0.625, 115, 2, 0, 0.7, 5, false, true},
+                                 {"B", 0.7, 100, 3, 0, 0.7, 6, false, true},
+                                 {"C", 0.55, 125, 1.5, 0.6, 0.7, 5, false, true}}},
+};
 
 typedef struct findings {
     size_t count;
     prad_phantom_lesion lesions[PRAD_PHANTOM_MOST_LESIONS];
 } findings;
 
-typedef struct cohort {
+typedef struct writing {
     const char *folder;
-    uint64_t seed;
-    size_t patients;
+    const prad_phantom_cohort *cohort;
+    const struct layout *layout;
     findings *findings; /* Of each patient. */
-} cohort;
+} writing;
 
-typedef struct exam {
-    prad_arena *arena;
-    const char *folder;
-    const prad_anatomy *anatomy;
-    prad_random random;
-    prad_error *error;
-} exam;
+static const prad_phantom_scanner *scanner_of(const writing *all, size_t patient) {
+    return &all->layout->scanners[patient % all->layout->scanner_count];
+}
 
 static const char *patient_name(prad_arena *arena, size_t patient) {
     return prad_arena_format(arena, "phantom%03zu", patient + 1);
 }
 
-static const char *file_path(prad_arena *arena, const char *folder, column file,
-                             const char *ending) {
-    return prad_arena_format(arena, "%s/%s%s", folder, column_names[file], ending);
+static const char *exam_name(prad_arena *arena, const writing *all, size_t patient, size_t scan) {
+    const char *name = patient_name(arena, patient);
+    return name != NULL && all->layout->scans > 1
+               ? prad_arena_format(arena, "%s-%zu", name, scan + 1)
+               : name;
 }
 
-static prad_status write_volume(const exam *visit, column file, const prad_volume *volume) {
-    const char *path = NULL;
-    PRAD_ASSIGN_OR_RETURN(path, file_path(visit->arena, visit->folder, file, ".nii.gz"));
-    return prad_volume_write(path, volume, visit->error);
-}
-
-static prad_status write_sidecar(const exam *visit, column file, const char *ending,
-                                 const prad_text *text) {
-    const char *path = file_path(visit->arena, visit->folder, file, ending);
-    PRAD_TRY(prad_arena_status(visit->arena));
-    return prad_file_write(path, text->bytes, text->length, visit->error);
-}
-
-static prad_status write_scan(exam *visit, column file, double pixel_mm,
-                              const prad_acquisition *acquisition, prad_phantom_field *field) {
-    prad_volume volume;
-    PRAD_TRY(prad_phantom_sample(visit->arena, visit->anatomy, pixel_mm, field));
-    PRAD_TRY(prad_phantom_scan(visit->arena, field, acquisition, &visit->random, &volume));
-    return write_volume(visit, file, &volume);
-}
-
-static prad_status write_t2w_and_masks(exam *visit) {
-    const double gain = 400 + 600 * prad_random_uniform(&visit->random);
-    const prad_acquisition t2w = {prad_phantom_spin_echo, 1, &t2w_echo_time_ms, gain, 0.013};
-    prad_phantom_field field;
-    prad_phantom_masks masks;
-    PRAD_TRY(write_scan(visit, T2W, 0.5, &t2w, &field));
-    PRAD_TRY(prad_phantom_outline(visit->arena, &field, &masks));
-    PRAD_TRY(write_volume(visit, GLAND_MASK, &masks.gland));
-    PRAD_TRY(write_volume(visit, ZONES_MASK, &masks.zones));
-    return write_volume(visit, LESION_MASK, &masks.lesions);
-}
-
-static prad_status write_dwi(exam *visit) {
-    const prad_acquisition dwi = {prad_phantom_diffusion, PRAD_COUNT_OF(b_values), b_values, 330,
-                                  0.008};
-    prad_phantom_field field;
-    PRAD_TRY(write_scan(visit, DWI, 1.12, &dwi, &field));
-    prad_text sidecar = {.arena = visit->arena};
-    for (size_t frame = 0; frame < dwi.frames; frame++) {
-        prad_text_add_number(&sidecar, b_values[frame]);
-        prad_text_add(&sidecar, frame + 1 < dwi.frames ? " " : "\n");
-    }
-    return write_sidecar(visit, DWI, ".bval", &sidecar);
-}
-
-static prad_status write_echoes(exam *visit) {
-    const prad_acquisition echoes = {prad_phantom_spin_echo, PRAD_COUNT_OF(echo_times_ms),
-                                     echo_times_ms, 280, 0.014};
-    prad_phantom_field field;
-    PRAD_TRY(write_scan(visit, T2_ECHOES, 0.9, &echoes, &field));
-    double seconds[PRAD_COUNT_OF(echo_times_ms)];
-    for (size_t frame = 0; frame < echoes.frames; frame++) {
-        seconds[frame] = echo_times_ms[frame] / 1000;
-    }
-    prad_value *document = prad_value_new(visit->arena, PRAD_VALUE_MAP);
-    prad_value_add(visit->arena, document, "EchoTime",
-                   prad_value_numbers(visit->arena, seconds, echoes.frames));
-    prad_text sidecar = {.arena = visit->arena};
-    PRAD_TRY(prad_json_format(document, &sidecar, visit->error));
-    return write_sidecar(visit, T2_ECHOES, ".json", &sidecar);
-}
-
-static prad_status write_exam(void *shared, size_t patient, const prad_runtime *runtime,
-                              prad_error *error) {
+static prad_status write_patient(void *shared, size_t patient, const prad_runtime *runtime,
+                                 prad_error *error) {
     (void)runtime;
-    const cohort *all = shared;
+    const writing *all = shared;
+    const uint64_t seed = all->cohort->seed;
     PRAD_SCRATCH(scratch);
     prad_anatomy *anatomy = NULL;
     PRAD_NEW_UNSET(&scratch, anatomy, 1);
-    prad_random random = prad_random_stream(all->seed, "phantom anatomy", patient);
+    prad_random random = prad_random_stream(seed, "phantom anatomy", patient);
     prad_anatomy_draw(&random, anatomy);
+    if (all->cohort->kind == PRAD_PHANTOM_DETECTION) {
+        anatomy->lesion_count *= patient % 10 != 9;
+        prad_anatomy_set_zones_apart(anatomy);
+    }
     all->findings[patient].count = anatomy->lesion_count;
     memcpy(all->findings[patient].lesions, anatomy->lesions, sizeof anatomy->lesions);
-
-    exam visit = {&scratch, patient_name(&scratch, patient), anatomy,
-                  prad_random_stream(all->seed, "phantom scan", patient), error};
-    PRAD_TRY(prad_arena_status(&scratch));
-    PRAD_ASSIGN_OR_RETURN(visit.folder, prad_path_join(&scratch, all->folder, visit.folder));
-    PRAD_TRY(prad_folder_create(visit.folder, error));
-    PRAD_TRY(write_t2w_and_masks(&visit));
-    PRAD_TRY(write_dwi(&visit));
-    return write_echoes(&visit);
+    for (size_t scan = 0; scan < all->layout->scans; scan++) {
+        const char *folder = NULL;
+        PRAD_ASSIGN_OR_RETURN(folder, exam_name(&scratch, all, patient, scan));
+        PRAD_ASSIGN_OR_RETURN(folder, prad_path_join(&scratch, all->folder, folder));
+        const prad_random noise =
+            prad_random_stream(seed, "phantom scan", patient * all->layout->scans + scan);
+        PRAD_TRY(prad_phantom_write_exam(folder, anatomy, scanner_of(all, patient), noise, error));
+        prad_anatomy_revisit(&random, anatomy);
+    }
+    return PRAD_OK;
 }
 
-static void add_row(prad_arena *arena, const char *patient, size_t number,
-                    const prad_phantom_lesion *lesion, prad_table *table) {
-    const char *cells[COLUMNS] = {
-        [PATIENT] = patient,
-        [LESION] = prad_arena_format(arena, "%zu", number),
-        [ZONE] = lesion->zone == PRAD_PHANTOM_PERIPHERAL ? "PZ" : "TZ",
-        [GRADE] = prad_arena_format(arena, "%d", lesion->grade),
-        [SYNTHETIC] = "yes",
-    };
-    cells[MASK_LABEL] = cells[LESION];
+/* A cell that stays NULL is in a column that this kind of cohort lacks. */
+static prad_status describe_exam(prad_arena *arena, const writing *all, size_t patient, size_t scan,
+                                 const char *cells[COLUMNS]) {
+    const prad_phantom_scanner *scanner = scanner_of(all, patient);
+    const char *folder = NULL;
+    PRAD_ASSIGN_OR_RETURN(folder, exam_name(arena, all, patient, scan));
     for (column file = T2W; file <= LESION_MASK; file++) {
-        cells[file] = file_path(arena, patient, file, ".nii.gz");
+        if ((file != T2_ECHOES || scanner->has_echoes) && (file != DCE || scanner->has_contrast)) {
+            cells[file] = prad_arena_format(arena, "%s/%s.nii.gz", folder, column_names[file]);
+        }
     }
+    cells[PATIENT] = patient_name(arena, patient);
+    cells[SYNTHETIC] = "yes";
+    if (all->layout->scans > 1) {
+        cells[SCAN] = prad_arena_format(arena, "%zu", scan + 1);
+    }
+    if (scanner->site != NULL) {
+        cells[SITE] = scanner->site;
+        cells[ENDORECTAL] = scanner->coil_bias > 0 ? "yes" : "no";
+    }
+    return PRAD_OK;
+}
+
+static void add_row(prad_arena *arena, const char *cells[COLUMNS], int grade, prad_table *table) {
+    cells[GRADE] = prad_arena_format(arena, "%d", grade);
     for (column index = 0; index < COLUMNS; index++) {
         table->columns[index].texts[table->row_count] = cells[index];
     }
     table->row_count++;
 }
 
-static prad_status write_table(prad_arena *arena, const prad_runtime *runtime, const cohort *all,
-                               prad_error *error) {
-    prad_column columns[COLUMNS] = {0};
-    prad_table table = {.column_count = COLUMNS, .columns = columns};
-    for (column index = 0; index < COLUMNS; index++) {
-        columns[index].name = column_names[index];
-        PRAD_NEW(arena, columns[index].texts, all->patients * PRAD_PHANTOM_MOST_LESIONS);
-    }
-    for (size_t patient = 0; patient < all->patients; patient++) {
-        const char *name = NULL;
-        PRAD_ASSIGN_OR_RETURN(name, patient_name(arena, patient));
-        for (size_t index = 0; index < all->findings[patient].count; index++) {
-            add_row(arena, name, index + 1, &all->findings[patient].lesions[index], &table);
+static prad_status add_exam(prad_arena *arena, const writing *all, size_t patient, size_t scan,
+                            prad_table *table) {
+    const findings *found = &all->findings[patient];
+    const bool is_one_row = all->cohort->kind == PRAD_PHANTOM_DETECTION;
+    const char *cells[COLUMNS] = {0};
+    PRAD_TRY(describe_exam(arena, all, patient, scan, cells));
+    int highest = 0;
+    for (size_t index = 0; index < found->count; index++) {
+        const prad_phantom_lesion *lesion = &found->lesions[index];
+        highest = lesion->grade > highest ? lesion->grade : highest;
+        if (!is_one_row) {
+            cells[LESION] = cells[MASK_LABEL] = prad_arena_format(arena, "%zu", index + 1);
+            cells[ZONE] = lesion->zone == PRAD_PHANTOM_PERIPHERAL ? "PZ" : "TZ";
+            add_row(arena, cells, lesion->grade, table);
         }
     }
-    table.path = prad_path_join(arena, all->folder, "cohort.csv");
-    PRAD_TRY(prad_arena_status(arena));
+    if (is_one_row) {
+        add_row(arena, cells, highest, table);
+    }
+    return prad_arena_status(arena);
+}
+
+static prad_status write_table(prad_arena *arena, const prad_runtime *runtime, const writing *all,
+                               prad_error *error) {
+    const size_t scans = all->layout->scans;
+    const size_t exams = all->cohort->patients * scans;
+    prad_column columns[COLUMNS] = {0};
+    prad_table table = {.columns = columns};
+    for (column index = 0; index < COLUMNS; index++) {
+        columns[index].name = column_names[index];
+        PRAD_NEW(arena, columns[index].texts, exams * PRAD_PHANTOM_MOST_LESIONS);
+    }
+    for (size_t exam = 0; exam < exams; exam++) {
+        PRAD_TRY(add_exam(arena, all, exam / scans, exam % scans, &table));
+    }
+    for (column index = 0; index < COLUMNS; index++) {
+        if (columns[index].texts[0] != NULL) {
+            columns[table.column_count++] = columns[index];
+        }
+    }
+    PRAD_ASSIGN_OR_RETURN(table.path, prad_path_join(arena, all->folder, "cohort.csv"));
     return prad_table_write(runtime, table.path, &table, error);
 }
 
 prad_status prad_phantom_write_cohort(const prad_runtime *runtime, const char *folder,
-                                      size_t patients, uint64_t seed, prad_error *error) {
+                                      const prad_phantom_cohort *cohort, prad_error *error) {
     PRAD_SCRATCH(scratch);
-    cohort all = {.folder = folder, .seed = seed, .patients = patients};
-    PRAD_NEW(&scratch, all.findings, patients);
+    writing all = {.folder = folder, .cohort = cohort, .layout = &layouts[cohort->kind]};
+    PRAD_NEW(&scratch, all.findings, cohort->patients);
     PRAD_TRY(prad_folder_create(folder, error));
-    PRAD_TRY(prad_parallel_for(runtime, "Making phantoms", patients, write_exam, &all, error));
+    PRAD_TRY(prad_parallel_for(runtime, "Making phantoms", cohort->patients, write_patient, &all,
+                               error));
     return write_table(&scratch, runtime, &all, error);
 }

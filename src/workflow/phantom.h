@@ -6,8 +6,20 @@
 
 #include <stdint.h>
 
+typedef enum prad_phantom_kind {
+    PRAD_PHANTOM_GRADING,   /* A row per lesion, with T2w, diffusion and echoes. */
+    PRAD_PHANTOM_RESCANS,   /* The same without echoes, and every patient scanned twice. */
+    PRAD_PHANTOM_DETECTION, /* A row per exam from three sites, with T2w, diffusion and contrast. */
+} prad_phantom_kind;
+
+typedef struct prad_phantom_cohort {
+    prad_phantom_kind kind;
+    size_t patients;
+    uint64_t seed;
+} prad_phantom_cohort;
+
 /* Writes the exams into `folder`, and last of all their table, cohort.csv. */
 prad_status prad_phantom_write_cohort(const prad_runtime *runtime, const char *folder,
-                                      size_t patients, uint64_t seed, prad_error *error);
+                                      const prad_phantom_cohort *cohort, prad_error *error);
 
 #endif

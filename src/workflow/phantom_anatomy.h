@@ -69,6 +69,16 @@ typedef struct prad_anatomy {
 /* Draws a patient, who has at least one lesion. */
 void prad_anatomy_draw(prad_random *random, prad_anatomy *anatomy);
 
+/* Makes the cancers of the peripheral zone resemble a healthy transition zone, and those of the
+ * transition zone stand out by their smoothness, so that no one rule finds both. */
+void prad_anatomy_set_zones_apart(prad_anatomy *anatomy);
+
+/* The patient shifts and turns, by up to about this much at the gland's edge. */
+void prad_anatomy_move(prad_random *random, double reach_mm, prad_anatomy *anatomy);
+
+/* What changes between two visits to the scanner: the position, and the tissues a little. */
+void prad_anatomy_revisit(prad_random *random, prad_anatomy *anatomy);
+
 prad_phantom_point prad_anatomy_at(const prad_anatomy *anatomy, const double world_mm[3]);
 
 /* These take a point in the gland's own frame. A depth is roughly in millimetres, and is negative

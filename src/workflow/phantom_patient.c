@@ -140,3 +140,33 @@ void prad_anatomy_draw(prad_random *random, prad_anatomy *anatomy) {
         }
     }
 }
+
+void prad_anatomy_set_zones_apart(prad_anatomy *anatomy) {
+    for (size_t index = 0; index < anatomy->lesion_count; index++) {
+        prad_phantom_lesion *lesion = &anatomy->lesions[index];
+        const bool is_peripheral = lesion->zone == PRAD_PHANTOM_PERIPHERAL;
+        lesion->tissue.t2_ms *= is_peripheral ? 1.45 : 1.15;
+        lesion->tissue.diffusivity *= is_peripheral ? 1.6 : 1.45;
+        lesion->tissue.kurtosis /= 1.35;
+        lesion->mottle *= is_peripheral ? 2 : 0.2;
+    }
+}
+
+void prad_anatomy_move(prad_random *random, double reach_mm, prad_anatomy *anatomy) {
+    for (int axis = 0; axis < 3; axis++) {
+        anatomy->offset_mm[axis] += between(random, -reach_mm, reach_mm);
+    }
+    const double angle = atan2(anatomy->turn[1], anatomy->turn[0]) +
+                         between(random, -reach_mm, reach_mm) / anatomy->gland.radii[0];
+    anatomy->turn[0] = cos(angle);
+    anatomy->turn[1] = sin(angle);
+}
+
+void prad_anatomy_revisit(prad_random *random, prad_anatomy *anatomy) {
+    prad_anatomy_move(random, 1.5, anatomy);
+    anatomy->peripheral_tissue = draw_tissue(random, anatomy->peripheral_tissue, 0.02);
+    anatomy->transition_tissue = draw_tissue(random, anatomy->transition_tissue, 0.02);
+    for (size_t index = 0; index < anatomy->lesion_count; index++) {
+        anatomy->lesions[index].tissue = draw_tissue(random, anatomy->lesions[index].tissue, 0.04);
+    }
+}

@@ -22,6 +22,15 @@ double prad_phantom_diffusion(const prad_tissue *tissue, double b_value) {
                                decay * decay * tissue->kurtosis / 6);
 }
 
+/* Denser tissue takes the contrast up sooner, and loses it sooner. */
+double prad_phantom_enhancement(const prad_tissue *tissue, double time_s) {
+    const double density = 1.6e-3 / tissue->diffusivity;
+    const double progress = fmax(time_s, 0) * density * density / 50;
+    const double uptake = tissue->water * fmin(tissue->t2_ms / 90, 1);
+    return 0.25 * tissue->water + 0.5 * tissue->fat +
+           0.5 * uptake * (1 - exp(-progress)) / (1 + progress / 30);
+}
+
 prad_status prad_phantom_sample(prad_arena *arena, const prad_anatomy *anatomy, double pixel_mm,
                                 prad_phantom_field *field) {
     const int side = (int)lround(FIELD_OF_VIEW_MM / pixel_mm);
@@ -67,13 +76,17 @@ prad_status prad_phantom_scan(prad_arena *arena, const prad_phantom_field *field
         stock[index] = acquisition->noise * prad_random_normal(random);
         stock[index + 1] = -stock[index];
     }
+    const size_t side = (size_t)field->grid.size[0];
     int16_t *voxel = volume->voxels;
     for (size_t frame = 0; frame < acquisition->frames; frame++) {
         for (size_t index = 0; index < field->count; index++) {
             const uint64_t bits = prad_random_bits(random);
-            const double real =
-                acquisition->signal(&field->points[index].tissue, acquisition->settings[frame]) +
-                stock[bits % NOISE_DRAWS];
+            const size_t line = index / side % side;
+            const double behind = 2 * (double)line / (double)side - 1;
+            const double real = (1 + acquisition->coil_bias * behind) *
+                                    acquisition->signal(&field->points[index].tissue,
+                                                        acquisition->settings[frame]) +
+                                stock[bits % NOISE_DRAWS];
             const double imaginary = stock[(bits >> 32) % NOISE_DRAWS];
             *voxel++ =
                 (int16_t)lrint(acquisition->gain * sqrt(real * real + imaginary * imaginary));

@@ -16,14 +16,18 @@ typedef struct prad_acquisition {
     /* The signal of one frame, where 1 is that of urine before any decay. */
     double (*signal)(const prad_tissue *tissue, double setting);
     size_t frames;
-    const double *settings; /* A b-value or an echo time for each frame. */
+    const double *settings; /* A b-value or a time for each frame. */
     double gain;            /* The stored number for a signal of 1. */
     double noise;           /* The standard deviation in each channel, in the signal's unit. */
+    double coil_bias;       /* How much brighter the back of the field is than its middle. */
 } prad_acquisition;
 
 double prad_phantom_spin_echo(const prad_tissue *tissue, double echo_time_ms);
 /* With fat suppressed. */
 double prad_phantom_diffusion(const prad_tissue *tissue, double b_value);
+
+/* T1-weighted, at a time since the contrast arrived. */
+double prad_phantom_enhancement(const prad_tissue *tissue, double time_s);
 
 /* Axial slices through the gland, with square pixels. */
 prad_status prad_phantom_sample(prad_arena *arena, const prad_anatomy *anatomy, double pixel_mm,

@@ -54,3 +54,11 @@ prad_bytes bytes_of_hex(prad_arena *arena, const char *hex) {
     }
     return bytes;
 }
+
+size_t occurrences(const char *text, const char *word) {
+    size_t count = 0;
+    for (; *text != '\0'; text++) {
+        count += *text == *word && strncmp(text, word, strlen(word)) == 0;
+    }
+    return count;
+}

@@ -14,8 +14,10 @@ static void assert_close(double actual, double expected) {
 
 static void assert_test(prad_test test, const prad_value *recorded, const char *key) {
     const prad_value *expected = prad_value_find(recorded, key);
-    require(fabs(test.p / expected->items[1]->number - 1) < 1e-9, "%s: p is %.17g, not %.17g", key,
-            test.p, expected->items[1]->number);
+    /* SciPy counts the exact Ansari-Bradley distribution in single precision. */
+    const double tolerance = strcmp(key, "ansari") == 0 ? 1e-6 : 1e-9;
+    require(fabs(test.p / expected->items[1]->number - 1) < tolerance, "%s: p is %.17g, not %.17g",
+            key, test.p, expected->items[1]->number);
     assert_close(test.statistic, expected->items[0]->number);
 }
 

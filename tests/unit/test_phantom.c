@@ -68,7 +68,7 @@ TEST(noise_is_rician) {
     prad_phantom_field field;
     prad_volume volume;
     prad_random random = prad_random_stream(1, "test", 0);
-    const prad_acquisition acquisition = {setting_itself, 2, (double[]){0, 0.2}, 1000, 0.1};
+    const prad_acquisition acquisition = {setting_itself, 2, (double[]){0, 0.2}, 1000, 0.1, 0};
     assert_ok(prad_phantom_sample(&arena, draw(&arena, 0), 1, &field));
     assert_ok(prad_phantom_scan(&arena, &field, &acquisition, &random, &volume));
     const int16_t *voxels = volume.voxels;
@@ -86,9 +86,10 @@ static const char *write_cohort(prad_arena *arena, const char *name, size_t thre
                                 uint64_t seed) {
     prad_error error;
     const char *folder = temporary_path(arena, name);
-    assert_succeeds(
-        prad_phantom_write_cohort(&(prad_runtime){.threads = threads}, folder, 2, seed, &error),
-        error);
+    assert_succeeds(prad_phantom_write_cohort(&(prad_runtime){.threads = threads}, folder,
+                                              &(prad_phantom_cohort){.patients = 2, .seed = seed},
+                                              &error),
+                    error);
     return folder;
 }
 

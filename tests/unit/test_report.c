@@ -114,14 +114,6 @@ static const char *render(prad_arena *arena, const prad_report *report) {
     return prad_text_get(&html);
 }
 
-static size_t occurrences(const char *text, const char *word) {
-    size_t count = 0;
-    for (; *text != '\0'; text++) {
-        count += *text == *word && strncmp(text, word, strlen(word)) == 0;
-    }
-    return count;
-}
-
 static bool section_has(const char *page, const char *anchor, const char *word) {
     const char *start = strstr(page, anchor);
     require(start != NULL, "no %s", anchor);
@@ -252,7 +244,7 @@ TEST(a_picture_has_its_pixels_outline_and_proportions) {
     assert_int_equal(occurrences(html.bytes, "translate(80.00 0.00) scale(20.0000 80.0000)"), 1);
     assert_int_equal(occurrences(html.bytes, "width=\"40.0\" height=\"4\""), 1);
     assert_int_equal(occurrences(html.bytes, ">10 mm<"), 1);
-    assert_int_equal(occurrences(html.bytes, "lesion\" d=\"M1 1h1M1 1v1M2 1v1M1 2h1\""), 1);
+    assert_int_equal(occurrences(html.bytes, "lesion\" d=\"M2 1h-1M2 2h-1M1 2v-1M2 2v-1\""), 1);
 
     uint8_t file[4096];
     uint8_t pixels[WIDTH * HEIGHT][3];
