@@ -98,9 +98,7 @@ const prad_family prad_summary_family = {
 };
 
 static bool has_gland_bins(const prad_summary *summary, const prad_measure *measure) {
-    const prad_statistic_kind kind = measure->statistic.kind;
-    return summary->bins_span_gland &&
-           (kind == PRAD_STATISTIC_ENTROPY || kind == PRAD_STATISTIC_UNIFORMITY);
+    return summary->bins_span_gland && prad_statistic_has_bins(measure->statistic);
 }
 
 bool prad_summary_reads_gland(const prad_summary *summary, size_t measure) {

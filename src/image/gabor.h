@@ -1,4 +1,4 @@
-/* Round Gabor filters, added over the directions 0°, 45°, 90° and 135°. */
+/* Round Gabor filters. */
 #ifndef PRAD_IMAGE_GABOR_H
 #define PRAD_IMAGE_GABOR_H
 
@@ -11,6 +11,7 @@ typedef struct prad_gabor_taps {
     prad_taps sine;
 } prad_gabor_taps;
 
+/* One added over the directions 0°, 45°, 90° and 135°. */
 typedef struct prad_gabor {
     prad_gabor_taps straight; /* Its radius is the filter's. */
     prad_gabor_taps diagonal;
@@ -23,5 +24,21 @@ prad_status prad_gabor_create(prad_arena *arena, double sigma, double frequency,
 prad_status prad_gabor_apply(prad_arena *arena, prad_isa isa, const prad_gabor *gabor,
                              const prad_plane *source, const prad_rectangle *area, prad_plane *real,
                              prad_plane *imaginary);
+
+/* One of a single direction, and its mirror image. The Gaussian peaks at 1 and ends at the last
+ * whole pixel within three sigmas. */
+typedef struct prad_gabor_pair {
+    prad_gabor_taps across;
+    prad_gabor_taps down;
+} prad_gabor_pair;
+
+/* The angle is in radians, anticlockwise from the rows as the image is shown. */
+prad_status prad_gabor_pair_create(prad_arena *arena, double sigma, double frequency, double angle,
+                                   prad_gabor_pair *pair);
+
+/* The moduli of the responses at the angle and at pi minus it. Either may be NULL. */
+prad_status prad_gabor_pair_apply(prad_arena *arena, prad_isa isa, const prad_gabor_pair *pair,
+                                  const prad_plane *source, const prad_rectangle *area,
+                                  prad_plane *const moduli[2]);
 
 #endif

@@ -35,6 +35,76 @@ static void convolve(const prad_plane *source, const prad_taps *taps, ptrdiff_t 
     }
 }
 
+static void convolve_pair(const prad_plane *source, const prad_taps taps[2], ptrdiff_t step,
+                          const prad_plane results[2]) {
+    const prad_rectangle area = results[0].area;
+    const int radius = taps[0].radius;
+    const double *even_weights = taps[0].weights + radius;
+    const double *odd_weights = taps[1].weights + radius;
+    /* Down a column of vectors first, so that the rows under a tall kernel stay in the cache. */
+    for (int x = area.x; x < area.x + area.width; x += (int)LANES) {
+        for (int y = area.y; y < area.y + area.height; y += ROWS_AT_ONCE) {
+            int rows[ROWS_AT_ONCE];
+            const double *from[ROWS_AT_ONCE];
+            vector even[ROWS_AT_ONCE];
+            vector odd[ROWS_AT_ONCE];
+            for (int row = 0; row < ROWS_AT_ONCE; row++) {
+                rows[row] = y + row < area.y + area.height ? y + row : y;
+                from[row] = prad_plane_at(source, x, rows[row]);
+                even[row] = even_weights[0] * vector_load(from[row]);
+                odd[row] = vector_of(0);
+            }
+            for (int tap = 1; tap <= radius; tap++) {
+                for (int row = 0; row < ROWS_AT_ONCE; row++) {
+                    const vector before = vector_load(from[row] - tap * step);
+                    const vector after = vector_load(from[row] + tap * step);
+                    even[row] += even_weights[tap] * (before + after);
+                    odd[row] += odd_weights[tap] * (before - after);
+                }
+            }
+            for (int row = 0; row < ROWS_AT_ONCE; row++) {
+                vector_store(prad_plane_at(&results[0], x, rows[row]), even[row]);
+                vector_store(prad_plane_at(&results[1], x, rows[row]), odd[row]);
+            }
+        }
+    }
+}
+
+static void contrast(const prad_plane *source, const double weights[9], const prad_plane *result) {
+    const prad_rectangle area = result->area;
+    for (int y = area.y; y < area.y + area.height; y++) {
+        const double *from = prad_plane_at(source, area.x, y);
+        double *to = prad_plane_at(result, area.x, y);
+        for (int x = 0; x < area.width; x += (int)LANES) {
+            const vector centre = vector_load(from + x);
+            vector sum = vector_of(0);
+            for (int tap = 0; tap < 9; tap++) {
+                const ptrdiff_t offset = (1 - tap / 3) * source->stride + (1 - tap % 3);
+                sum += weights[tap] * (vector_load(from + x + offset) - centre);
+            }
+            vector_store(to + x, sum);
+        }
+    }
+}
+
+static void combine(const prad_plane *first, double factor, const prad_plane *second,
+                    const prad_plane *result) {
+    const size_t length = prad_plane_length(result);
+    for (size_t index = 0; index < length; index += LANES) {
+        vector_store(result->values + index, vector_load(first->values + index) +
+                                                 factor * vector_load(second->values + index));
+    }
+}
+
+static void add_absolute(const prad_plane *source, double factor, const prad_plane *result) {
+    const size_t length = prad_plane_length(result);
+    for (size_t index = 0; index < length; index += LANES) {
+        vector_store(result->values + index,
+                     vector_load(result->values + index) +
+                         factor * vector_abs(vector_load(source->values + index)));
+    }
+}
+
 static void modulus(const prad_plane *first, const prad_plane *second, double scale,
                     const prad_plane *result) {
     const size_t length = prad_plane_length(result);
@@ -103,6 +173,10 @@ static void ring_codes(const prad_plane *source, const prad_ring_point *ring, in
 
 PRAD_DEFINE_KERNELS(filter) = {
     .convolve = convolve,
+    .convolve_pair = convolve_pair,
+    .contrast = contrast,
+    .combine = combine,
+    .add_absolute = add_absolute,
     .modulus = modulus,
     .indicate = indicate,
     .ring_codes = ring_codes,

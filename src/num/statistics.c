@@ -24,13 +24,6 @@ static const double *sorted(prad_observations *seen) {
     return seen->values;
 }
 
-double prad_percentile_position(prad_percentile_rule rule, int percent, size_t count) {
-    const double last = (double)(count - 1);
-    return rule == PRAD_PERCENTILE_LINEAR
-               ? percent / 100.0 * last
-               : fmin(fmax(percent * (double)count / 100 - 0.5, 0), last);
-}
-
 static double percentile(prad_observations *seen, int percent) {
     const double position =
         prad_percentile_position(seen->conventions.percentiles, percent, seen->count);
