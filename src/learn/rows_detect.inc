@@ -1,1 +1,2 @@
 /* ROW(prad_NAME_step) */
+ROW(prad_percentile_icc_step)

@@ -1,4 +1,5 @@
-/* Penalised logistic regression, with C chosen by inner folds. */
+/* Penalised logistic regression, with C chosen by inner folds or with a fixed ridge. */
+#include "learn/logistic_ridge.h"
 #include "learn/logistic_solver.h"
 #include "learn/step.h"
 #include "learn/tuning.h"
@@ -9,16 +10,24 @@
 /* Values and weights are held to this size, so that no score overflows. */
 #define LARGEST 1e100
 
+/* The solver's two penalties, and then one that needs no tuning. */
+typedef enum penalty_choice {
+    CHOICE_L1 = PRAD_PENALTY_L1,
+    CHOICE_L2 = PRAD_PENALTY_L2,
+    CHOICE_RIDGE,
+} penalty_choice;
+
 typedef struct logistic_settings {
-    prad_penalty penalty;
+    penalty_choice penalty;
     prad_numbers c;
     int folds;
+    double ridge;
 } logistic_settings;
 
 typedef struct logistic_learned {
     prad_numbers weights;
     double intercept;
-    double c;
+    double c;  /* 1 with a fixed ridge, which has no use for it. */
     int folds; /* Those that chose C; 0 if none did. */
 } logistic_learned;
 
@@ -46,7 +55,7 @@ static prad_status tune_and_solve(prad_arena *scratch, const prad_fit_context *c
                                      .features = training->columns,
                                      .values = training->stored,
                                      .positive = training->positive,
-                                     .penalty = settings->penalty,
+                                     .penalty = (prad_penalty)settings->penalty,
                                      .costs = choice->values};
     if (choice->values.count > 1) {
         choice->setting = "C";
@@ -67,6 +76,26 @@ static prad_status tune_and_solve(prad_arena *scratch, const prad_fit_context *c
     return prad_logistic_fit(solver, choice->chosen, learned->weights.items, &learned->intercept);
 }
 
+static prad_status solve(prad_arena *arena, const prad_fit_context *context,
+                         prad_training *training, prad_fitted_step *fitted, prad_error *error) {
+    const logistic_settings *settings = fitted->settings;
+    logistic_learned *learned = fitted->learned;
+    if (settings->penalty == CHOICE_RIDGE) {
+        learned->c = 1;
+        return prad_logistic_ridge_fit(context, training, settings->ridge, learned->weights.items,
+                                       &learned->intercept);
+    }
+    if (training->weight != NULL) {
+        return PRAD_FAIL(error, PRAD_ERROR_USAGE,
+                         "pipeline.logistic.penalty: l1 and l2 cannot learn from a weighted sample "
+                         "of voxels. Choose ridge");
+    }
+    PRAD_TRY(sort_costs(arena, &settings->c, &fitted->choice.values));
+    PRAD_TRY(prad_training_rewrite(training, NULL, NULL));
+    PRAD_SCRATCH(scratch);
+    return tune_and_solve(&scratch, context, training, fitted);
+}
+
 static prad_status fit(prad_arena *arena, const prad_fit_context *context, prad_training *training,
                        prad_fitted_step *fitted, prad_error *error) {
     if (training->largest > 1e15) {
@@ -75,16 +104,12 @@ static prad_status fit(prad_arena *arena, const prad_fit_context *context, prad_
                          "the step 'scale' before 'logistic' in the pipeline",
                          training->largest);
     }
-    const logistic_settings *settings = fitted->settings;
     prad_numbers *weights = &((logistic_learned *)fitted->learned)->weights;
     size_t *used = NULL;
     PRAD_NEW(arena, weights->items, training->columns);
     PRAD_NEW_UNSET(arena, used, training->columns);
     weights->count = training->columns;
-    PRAD_TRY(sort_costs(arena, &settings->c, &fitted->choice.values));
-    PRAD_TRY(prad_training_rewrite(training, NULL, NULL));
-    PRAD_SCRATCH(scratch);
-    PRAD_TRY(tune_and_solve(&scratch, context, training, fitted));
+    PRAD_TRY(solve(arena, context, training, fitted, error));
     size_t count = 0;
     for (size_t column = 0; column < weights->count; column++) {
         used[count] = column;
@@ -110,7 +135,15 @@ static void apply(const void *learned, const prad_batch *batch) {
 
 static const char *describe(prad_arena *arena, const void *settings, const void *learned) {
     const logistic_learned *model = learned;
-    const bool is_l1 = ((const logistic_settings *)settings)->penalty == PRAD_PENALTY_L1;
+    const logistic_settings *chosen = settings;
+    if (chosen->penalty == CHOICE_RIDGE) {
+        return prad_arena_format(arena,
+                                 "Logistic regression gives the score, with a ridge of %g on the "
+                                 "mean log-loss; the final model uses %zu feature%s.",
+                                 chosen->ridge, model->weights.count,
+                                 model->weights.count == 1 ? "" : "s");
+    }
+    const bool is_l1 = chosen->penalty == CHOICE_L1;
     prad_text text = {.arena = arena};
     prad_text_add_format(&text, "Logistic regression with an %s penalty gives the score",
                          is_l1 ? "L1" : "L2");
@@ -127,16 +160,19 @@ static const double *weights_of(const void *learned) {
     return ((const logistic_learned *)learned)->weights.items;
 }
 
-static const char *const penalties[] = {"l1", "l2", NULL};
+static const char *const penalties[] = {"l1", "l2", "ridge", NULL};
 
 static const prad_setting settings_table[] = {
     {PRAD_FIELD(logistic_settings, penalty, CHOICE), .fallback = "l1", .choices = penalties,
-     .help = "l1 leaves most weights at zero; l2 shrinks them all."},
+     .help = "l1 leaves most weights at zero; l2 shrinks them all; ridge does too, by the fixed "
+"amount below and with a free intercept."},
     {PRAD_FIELD(logistic_settings, c, NUMBERS), .fallback = "0.001, 0.01, 0.1, 1, 10",
      .minimum = 1e-6, .maximum = 1e6, .fewest = 1,
      .help = "The values of C to choose from. A smaller C penalises more."},
     {PRAD_FIELD(logistic_settings, folds, INTEGER), .fallback = "10", .minimum = 2, .maximum = 100,
      .help = "The inner folds that choose C."},
+    {PRAD_FIELD(logistic_settings, ridge, NUMBER), .fallback = "1e-6", .minimum = 1e-9,
+     .maximum = 1e6, .help = "With ridge, half of this times the squared weights joins the mean log-loss."},
     {0},
 };
 
@@ -156,6 +192,7 @@ const prad_step prad_logistic_step = {
     .learned = {.name = "logistic", .settings = learned_table, .size = sizeof(logistic_learned)},
     .column_lists = 1,
     .is_learner = true,
+    .takes_weights = true,
     .fit = fit,
     .apply = apply,
     .describe = describe,

@@ -163,3 +163,27 @@ prad_status prad_strengths_without(prad_arena *arena, prad_isa isa, const prad_r
                                                      *strengths);
     return PRAD_OK;
 }
+
+prad_status prad_strengths_by_patient(const prad_weighted_rows *column, const prad_units *patients,
+                                      double *strengths) {
+    PRAD_SCRATCH(scratch);
+    double *by_row = NULL;
+    double lead = 0;
+    PRAD_NEW_UNSET(&scratch, by_row, column->count);
+    PRAD_TRY(prad_weighted_leads(column, by_row, &lead));
+    strengths[patients->count] = fabs(lead);
+    for (size_t patient = 0; patient < patients->count; patient++) {
+        const size_t *rows = patients->first_row + patient;
+        /* A pair within the patient is subtracted with both of its rows, so it is added once. */
+        double rest = 0;
+        if (patients->positives[patient] > 0) {
+            const prad_weighted_rows own = prad_weighted_part(column, rows[0], rows[1]);
+            PRAD_TRY(prad_weighted_leads(&own, NULL, &rest));
+        }
+        for (size_t row = rows[0]; row < rows[1]; row++) {
+            rest -= by_row[row];
+        }
+        strengths[patient] = fabs(lead + rest);
+    }
+    return PRAD_OK;
+}

@@ -7,7 +7,8 @@
 
 #include "base/parallel.h"
 #include "kernels/columns.h"
-#include "learn/training.h"
+#include "learn/units.h"
+#include "learn/weighted.h"
 
 prad_status prad_measure_strengths(const prad_runtime *runtime, const prad_training *training,
                                    double *strengths);
@@ -32,5 +33,9 @@ prad_status prad_rank_table_make(prad_arena *arena, const prad_runtime *runtime,
 prad_status prad_strengths_without(prad_arena *arena, prad_isa isa, const prad_rank_table *table,
                                    const bool *positive, const size_t *held, size_t held_count,
                                    double **strengths);
+
+/* Of one column of weighted rows: its strength without each patient, and then with all. */
+prad_status prad_strengths_by_patient(const prad_weighted_rows *column, const prad_units *patients,
+                                      double *strengths);
 
 #endif
