@@ -54,24 +54,31 @@ static void strengths_without(const prad_rank_table *table, const size_t *held,
     }
 }
 
-static prad_shifted_sums shifted_sums(const double *values, size_t count) {
+VECTOR_INLINE prad_shifted_sums sums_of(const double *values, const double *weights, size_t count) {
     vector sums[PARTS] = {0};
     vector squares[PARTS] = {0};
     size_t index = 0;
     for (; index + PRAD_MOST_LANES <= count; index += PRAD_MOST_LANES) {
         for (size_t part = 0; part < PARTS; part++) {
-            const vector difference = vector_load(values + index + part * LANES) - values[0];
-            sums[part] += difference;
-            squares[part] += difference * difference;
+            const size_t at = index + part * LANES;
+            const vector difference = vector_load(values + at) - values[0];
+            const vector weighed = weights ? difference * vector_load(weights + at) : difference;
+            sums[part] += weighed;
+            squares[part] += weighed * difference;
         }
     }
     prad_shifted_sums total = {vector_total(sums), vector_total(squares)};
     for (; index < count; index++) {
         const double difference = values[index] - values[0];
-        total.sum += difference;
-        total.squares += difference * difference;
+        const double weighed = weights ? difference * weights[index] : difference;
+        total.sum += weighed;
+        total.squares += weighed * difference;
     }
     return total;
+}
+
+static prad_shifted_sums shifted_sums(const double *values, const double *weights, size_t count) {
+    return weights != NULL ? sums_of(values, weights, count) : sums_of(values, NULL, count);
 }
 
 /* Halves are exact, and the difference of two cannot overflow. */

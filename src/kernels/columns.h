@@ -33,7 +33,8 @@ typedef struct prad_columns_kernels {
      * first `held_positives` are positive. */
     void (*strengths_without)(const prad_rank_table *table, const size_t *held,
                               size_t held_positives, size_t held_count, double *strengths);
-    prad_shifted_sums (*shifted_sums)(const double *values, size_t count);
+    /* `weights` may be NULL. */
+    prad_shifted_sums (*shifted_sums)(const double *values, const double *weights, size_t count);
     /* Turns values into z-scores, or zeros if `deviation` is 0. NaN stays. */
     void (*standardise)(double *values, size_t count, double mean, double deviation);
 } prad_columns_kernels;

@@ -58,13 +58,10 @@ static prad_status start(prad_arena *arena, prad_isa isa, const prad_training *t
         }
     }
     double *ones = prad_matrix_line(&fit->design, training->columns);
-    double total = 0;
-    for (size_t row = 0; row < rows; row++) {
-        ones[row] = 1;
-        total += prad_weight_at(training->weight, row);
-    }
+    const double total = prad_total_weight(training->weight, rows);
     const double unit[2] = {-1 / total, 1 / total};
     for (size_t row = 0; row < rows; row++) {
+        ones[row] = 1;
         fit->batch.costs.values[row] =
             unit[training->positive[row]] * prad_weight_at(training->weight, row);
     }

@@ -77,6 +77,7 @@ const prad_step prad_impute_step = {
     .learned = {.name = "impute", .settings = learned_table, .size = sizeof(impute_learned)},
     .column_lists = 1,
     .fills_gaps = true,
+    .takes_weights = true, /* A typical value need not be that of the whole. */
     .fit = fit,
     .apply = apply,
     .describe = describe,

@@ -1,6 +1,7 @@
 /* Turns each feature into z-scores. */
 #include "kernels/columns.h"
 #include "learn/step.h"
+#include "learn/weighted.h"
 
 #include <float.h>
 #include <math.h>
@@ -18,7 +19,10 @@ typedef struct scale_learned {
 typedef struct scaling {
     const prad_columns_kernels *kernels;
     scale_learned *learned;
+    const double *weight; /* Of each row, or NULL. */
+    double cases;         /* What the rows stand for. */
     double *present;
+    double *present_weight;
 } scaling;
 
 typedef struct spread {
@@ -26,12 +30,26 @@ typedef struct spread {
     double deviation;
 } spread;
 
-/* One pass suffices: the first value is within sqrt(count) deviations of the mean, so at most a
- * factor `count` of precision cancels. */
+/* One pass suffices: the first value is within sqrt(cases) deviations of the mean, so at most a
+ * factor `cases` of precision cancels. */
 static spread spread_of(const scaling *job, const double *values, size_t count) {
-    const prad_shifted_sums sums = job->kernels->shifted_sums(values, count);
-    const double offset = sums.sum / (double)count;
-    return (spread){values[0] + offset, sqrt(sums.squares / (double)count - offset * offset)};
+    const prad_shifted_sums sums = job->kernels->shifted_sums(values, job->weight, count);
+    const double offset = sums.sum / job->cases;
+    return (spread){values[0] + offset, sqrt(sums.squares / job->cases - offset * offset)};
+}
+
+/* The job for the rows whose value is present. */
+static scaling without_missing(const scaling *job, const double *values, size_t rows) {
+    scaling some = *job;
+    some.weight = job->weight != NULL ? job->present_weight : NULL;
+    some.cases = 0;
+    for (size_t row = 0, count = 0; row < rows; row++) {
+        if (!isnan(values[row])) {
+            job->present_weight[count] = prad_weight_at(job->weight, row);
+            some.cases += job->present_weight[count++];
+        }
+    }
+    return some;
 }
 
 /* For a column with missing values, or whose squares overflow or vanish. */
@@ -48,7 +66,8 @@ static spread careful_spread_of(const scaling *job, const double *values, size_t
     for (size_t index = 0; index < count; index++) {
         job->present[index] /= unit;
     }
-    const spread small = spread_of(job, job->present, count);
+    const scaling some = without_missing(job, values, rows);
+    const spread small = spread_of(&some, job->present, count);
     return (spread){small.mean * unit, fmin(small.deviation * unit, DBL_MAX)};
 }
 
@@ -70,12 +89,16 @@ static prad_status fit(prad_arena *arena, const prad_fit_context *context, prad_
                        prad_fitted_step *fitted, prad_error *error) {
     (void)error;
     scale_learned *learned = fitted->learned;
-    scaling job = {.kernels = prad_columns_kernels_for(context->runtime->isa), .learned = learned};
+    scaling job = {.kernels = prad_columns_kernels_for(context->runtime->isa),
+                   .learned = learned,
+                   .weight = training->weight,
+                   .cases = prad_total_weight(training->weight, training->rows)};
+    PRAD_NEW_UNSET(arena, job.present_weight, training->rows);
     PRAD_NEW_UNSET(arena, job.present, training->rows);
     PRAD_NEW_UNSET(arena, learned->means.items, training->columns);
     PRAD_NEW_UNSET(arena, learned->deviations.items, training->columns);
     learned->means.count = learned->deviations.count = training->columns;
-    training->largest = sqrt((double)training->rows);
+    training->largest = sqrt(job.cases);
     return prad_training_rewrite(training, scale_column, &job);
 }
 
@@ -120,6 +143,7 @@ const prad_step prad_scale_step = {
                 .size = sizeof(scale_learned),
                 .check = check_learned},
     .column_lists = 2,
+    .takes_weights = true,
     .fit = fit,
     .apply = apply,
     .describe = describe,

@@ -3,10 +3,23 @@
 #include "num/order.h"
 
 #include <math.h>
+#include <stdint.h>
 
 enum {
     SEARCHES_AT_ONCE = 8
 };
+
+double prad_total_weight(const double *weight, size_t count) {
+    if (weight == NULL) {
+        return (double)count;
+    }
+    /* Whole numbers add up the same in any order, and the compiler may then use vectors. */
+    int64_t total = 0;
+    for (size_t row = 0; row < count; row++) {
+        total += (int64_t)weight[row];
+    }
+    return (double)total;
+}
 
 /* The distinct values of some rows, rising, with the weight at each. */
 typedef struct levels {
@@ -38,7 +51,8 @@ static void find_slots(const levels *known, const double *values, size_t count, 
     }
 }
 
-/* The levels of all rows or of the positive ones, with no weights yet, and the slot of every row. */
+/* The levels of all rows or of the positive ones, with no weights yet, and the slot of every row.
+ */
 static prad_status place_rows(prad_arena *arena, const prad_weighted_rows *rows,
                               bool among_positives, levels *found, size_t **slots) {
     *found = (levels){0};

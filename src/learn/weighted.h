@@ -16,6 +16,8 @@ static inline double prad_weight_at(const double *weight, size_t row) {
     return weight != NULL ? weight[row] : 1;
 }
 
+double prad_total_weight(const double *weight, size_t count);
+
 static inline prad_weighted_rows prad_weighted_part(const prad_weighted_rows *rows, size_t first,
                                                     size_t end) {
     return (prad_weighted_rows){end - first, rows->values + first,
@@ -28,8 +30,8 @@ prad_status prad_weighted_quantiles(const prad_weighted_rows *rows, const double
                                     size_t count, double *quantiles);
 
 /* The lead is the positive rows' wins less their losses over all positive-negative pairs. It is a
- * whole number, so sums and differences of leads are exact. `by_row`, if not NULL, gets the lead of the pairs
- * that each row is part of. */
+ * whole number, so sums and differences of leads are exact. `by_row`, if not NULL, gets the lead of
+ * the pairs that each row is part of. */
 prad_status prad_weighted_leads(const prad_weighted_rows *rows, double *by_row, double *lead);
 
 /* NaN without both classes. A missing value ties with all. */

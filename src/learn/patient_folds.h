@@ -1,0 +1,33 @@
+/* Fitting a pipeline on a weighted sample of voxels: on all patients, and without each in turn. The
+ * models are kept, since a held-out patient is scored on every voxel and not on the sample. */
+#ifndef PRAD_LEARN_PATIENT_FOLDS_H
+#define PRAD_LEARN_PATIENT_FOLDS_H
+
+#include "learn/predictor.h"
+
+typedef struct prad_patient_folds {
+    const prad_design *design;
+    const char *stage; /* For progress. */
+    const char *const *feature_names;
+    prad_training rows; /* Two or more of its patients have each class. */
+    size_t patients;    /* Above every number in rows.patient. */
+    const bool *wanted; /* By patient: whether a model without that patient is needed. */
+} prad_patient_folds;
+
+typedef struct prad_patient_models {
+    const prad_predictor *whole;
+    size_t *columns_after; /* Each step of `whole`. */
+    double *scores;        /* Of the rows, by `whole`. */
+    size_t folds;
+    /* By patient: `whole` for one who has no row, and NULL for one who was not wanted. */
+    const prad_predictor **without;
+} prad_patient_models;
+
+/* Refuses a design that these folds cannot follow. */
+prad_status prad_patient_folds_check(const prad_design *design, prad_error *error);
+
+prad_status prad_patient_folds_fit(prad_arena *arena, const prad_runtime *runtime,
+                                   const prad_patient_folds *folds, prad_patient_models *models,
+                                   prad_error *error);
+
+#endif

@@ -1,0 +1,47 @@
+#include "stats/mean_auc.h"
+
+#include "base/random.h"
+#include "num/order.h"
+#include "stats/distribution.h"
+
+#include <math.h>
+
+static const double tail = 0.025;
+static const double normal_quantile = 1.959963984540054;
+
+prad_status prad_estimate_mean_auc(const prad_numbers *aucs, const prad_mean_bootstrap *bootstrap,
+                                   prad_estimate *estimate) {
+    PRAD_SCRATCH(scratch);
+    double *present = NULL;
+    double *means = NULL;
+    PRAD_NEW(&scratch, present, aucs->count);
+    PRAD_NEW(&scratch, means, bootstrap->draws);
+    size_t count = 0;
+    double sum = 0;
+    for (size_t index = 0; index < aucs->count; index++) {
+        if (!isnan(aucs->items[index])) {
+            present[count++] = aucs->items[index];
+            sum += aucs->items[index];
+        }
+    }
+    const double patients = (double)count;
+    const double mean = sum / patients;
+    *estimate = (prad_estimate){mean, 0, 1};
+    if (count < 2) {
+        return PRAD_OK;
+    }
+    prad_random random = prad_random_stream(bootstrap->seed, "mean auc", 0);
+    for (size_t draw = 0; draw < bootstrap->draws; draw++) {
+        for (size_t index = 0; index < count; index++) {
+            means[draw] += present[prad_random_below(&random, count)];
+        }
+        means[draw] /= patients;
+    }
+    const double stretch = sqrt((bootstrap->is_held_out ? 2 : 1) * patients / (patients - 1)) *
+                           prad_student_critical(tail, patients - 1) / normal_quantile;
+    const double below = fmax(0, mean - prad_quantile(means, bootstrap->draws, tail));
+    const double above = fmax(0, prad_quantile(means, bootstrap->draws, 1 - tail) - mean);
+    estimate->low = fmax(0, mean - stretch * below);
+    estimate->high = fmin(1, mean + stretch * above);
+    return PRAD_OK;
+}
