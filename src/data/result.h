@@ -96,6 +96,7 @@ typedef struct prad_evaluation {
     /* Of each feature, the share of folds whose model used it. NULL for an external validation. */
     double *fold_shares;
     prad_fold_features *fold_features; /* Of each fold. NULL for leave-pair-out. */
+    prad_numbers fold_aucs;            /* The same. NaN for a fold that holds no pair. */
     prad_numbers repeat_aucs;          /* Of each repeat of k-fold or of a hold-out. */
     prad_calls calls;
     prad_part training; /* Of a hold-out's first split. Both are empty for other methods. */

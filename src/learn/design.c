@@ -2,9 +2,11 @@
 #include "learn/pipeline.h"
 #include "learn/validate.h"
 
-static const char *const split_methods[] = {"leave-pair-out", "k-fold", "leave-one-patient-out",
+static const char *const split_methods[] = {"leave-pair-out", "k-fold", "leave-one-patient-out", "hold-out",
                                             NULL};
-static const char *const interval_methods[] = {"bootstrap", "ledell", NULL};
+static const char *const interval_methods[] = {"bootstrap", "ledell", "delong", "stratified", NULL};
+static const char *const averages[] = {"pairs", "folds", NULL};
+static const char *const references[] = {"separate", "own", NULL};
 
 static const prad_setting validation_table[] = {
     {PRAD_FIELD(prad_validation, method, CHOICE), .fallback = "leave-pair-out",
@@ -14,16 +16,22 @@ static const prad_setting validation_table[] = {
     {PRAD_FIELD(prad_validation, folds, INTEGER), .fallback = "5", .minimum = 2, .maximum = 100,
      .help = "The folds of k-fold."},
     {PRAD_FIELD(prad_validation, repeats, INTEGER), .fallback = "10", .minimum = 1, .maximum = 1000,
-     .help = "How often k-fold is repeated with new folds."},
+     .help = "How often k-fold or a hold-out is repeated with a new split."},
+    {PRAD_FIELD(prad_validation, test_share, NUMBER), .fallback = "0.3", .minimum = 0.05,
+     .maximum = 0.9, .help = "The share that a hold-out tests on."},
+    {PRAD_FIELD(prad_validation, average, CHOICE), .fallback = "pairs", .choices = averages,
+     .help = "Whether the AUC counts every pair of rows alike, or every fold."},
     {PRAD_FIELD(prad_validation, grouped, FLAG), .fallback = "true",
      .help = "Every split keeps a patient's rows together. Turning this off leaks."},
     {PRAD_FIELD(prad_validation, before_split, TEXTS), .fallback = "",
      .help = "Steps that are fitted once on all rows, ahead of the others. Each one leaks."},
     {PRAD_FIELD(prad_validation, interval, CHOICE), .fallback = "bootstrap",
      .choices = interval_methods,
-     .help = "bootstrap resamples patients and allows for training; ledell does neither."},
+     .help = "bootstrap resamples patients and allows for training; the others do neither."},
     {PRAD_FIELD(prad_validation, draws, INTEGER), .fallback = "2000", .minimum = 100,
      .maximum = 1000000, .help = "The draws of the bootstrap."},
+    {PRAD_FIELD(prad_validation, reference, CHOICE), .fallback = "separate", .choices = references,
+     .help = "What shows how much training varies: 50 separate fits, or repeated k-fold's own."},
     {0},
 };
 

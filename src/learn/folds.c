@@ -1,6 +1,6 @@
 #include "learn/folds.h"
 
-#include "learn/pipeline.h"
+#include "learn/calls.h"
 
 #include <stdatomic.h>
 #include <string.h>
@@ -10,7 +10,8 @@
 typedef struct bench {
     _Alignas(64) atomic_bool taken;
     prad_workspace workspace;
-    size_t *uses; /* By column. */
+    size_t *uses;     /* By column. */
+    prad_arena lists; /* Of its folds' calls and features. */
 } bench;
 
 typedef struct fold_choice {
@@ -19,62 +20,77 @@ typedef struct fold_choice {
 } fold_choice;
 
 typedef struct fold_run {
-    const prad_study *study;
+    const prad_trial *trial;
     const prad_fold_plan *plan;
-    prad_instances steps; /* Those after the split. */
-    prad_training whole;  /* What they start from, with no row or column left out. */
     const void *prepared;
     size_t bench_count;
     bench *benches;
     fold_choice *choices;
-    prad_arena *arena; /* Only the first fold uses it, for `tuned`. */
+    prad_fold_calls *calls;
+    prad_fold_features *features; /* NULL unless the plan lists them. */
+    prad_arena *arena; /* Of the folds, only the first uses it, for `tuned`. */
     prad_choice tuned;
 } fold_run;
 
-static prad_fit_context context_of(const prad_study *study, const prad_runtime *runtime) {
-    return (prad_fit_context){.runtime = runtime,
-                              .seed = study->design->seed,
-                              .grouped = study->design->validation.grouped,
-                              .is_fold = true};
-}
-
-static prad_status fit_before_split(prad_arena *arena, fold_run *run, prad_error *error) {
-    const prad_design *design = run->study->design;
-    const prad_texts *names = &design->validation.before_split;
-    prad_instances before = {0};
-    PRAD_NEW(arena, before.items, design->pipeline.count);
-    PRAD_NEW(arena, run->steps.items, design->pipeline.count);
-    for (size_t index = 0; index < design->pipeline.count; index++) {
-        const prad_instance *step = &design->pipeline.items[index];
-        prad_instances *side =
-            prad_texts_find(names, step->component->name) < names->count ? &before : &run->steps;
-        side->items[side->count++] = *step;
-    }
-    const prad_fit_context context = context_of(run->study, run->study->runtime);
-    prad_workspace workspace = {0};
-    prad_pipeline fitted;
-    run->whole.workspace = &workspace;
-    prad_status status = prad_pipeline_fit(arena, &context, &before, &run->whole, &fitted, error);
-    status = status == PRAD_OK ? prad_training_rewrite(&run->whole, NULL, NULL) : status;
-    run->whole.workspace = NULL;
-    prad_arena_adopt(arena, &workspace.arena);
-    return status;
-}
-
-static prad_status score_held_out(prad_arena *arena, const fold_run *run, size_t fold,
-                                  const prad_fit_context *context, const prad_pipeline *pipeline) {
-    prad_batch batch = {.isa = context->runtime->isa, .rows = context->held_count};
-    PRAD_NEW_UNSET(arena, batch.values, batch.rows * pipeline->input_count);
-    PRAD_NEW_UNSET(arena, batch.scores, batch.rows);
-    prad_training held = run->whole;
-    held.rows = batch.rows;
-    held.stored_row = context->held;
+/* Scores some rows of the whole, or with NULL the first `batch->rows`. */
+static prad_status score_rows(prad_arena *arena, const fold_run *run, const prad_pipeline *pipeline,
+                              const size_t *rows, prad_batch *batch) {
+    PRAD_NEW_UNSET(arena, batch->values, batch->rows * pipeline->input_count);
+    prad_training chosen = run->trial->whole;
+    chosen.rows = batch->rows;
+    chosen.stored_row = rows;
     for (size_t input = 0; input < pipeline->input_count; input++) {
-        prad_training_copy_column(&held, pipeline->inputs[input],
-                                  batch.values + input * batch.rows);
+        prad_training_copy_column(&chosen, pipeline->inputs[input],
+                                  batch->values + input * batch->rows);
     }
-    prad_pipeline_apply(pipeline, &batch);
+    prad_pipeline_apply(pipeline, batch);
+    return PRAD_OK;
+}
+
+static prad_status score_held_out(const fold_run *run, size_t fold, const prad_fit_context *context,
+                                  const prad_pipeline *pipeline, bench *own) {
+    PRAD_SCRATCH(scratch);
+    prad_batch batch = {.isa = context->runtime->isa, .rows = context->held_count};
+    PRAD_NEW_UNSET(&scratch, batch.scores, 2 * batch.rows);
+    batch.margins = batch.scores + batch.rows;
+    PRAD_TRY(score_rows(&scratch, run, pipeline, context->held, &batch));
     run->plan->record(run->plan->state, fold, context->held, batch.scores, batch.rows);
+    return prad_calls_of(&own->lists, pipeline, &batch, context->held, &run->calls[fold]);
+}
+
+static prad_status score_whole(const fold_run *run, const prad_fit_context *context,
+                               const prad_pipeline *pipeline, prad_scored_whole *scored) {
+    PRAD_SCRATCH(scratch);
+    prad_batch batch = {
+        .isa = context->runtime->isa, .rows = run->trial->whole.rows, .scores = scored->scores};
+    PRAD_TRY(score_rows(&scratch, run, pipeline, NULL, &batch));
+    scored->threshold = prad_pipeline_threshold(pipeline);
+    for (size_t row = 0; row < batch.rows; row++) {
+        scored->probabilities[row] = prad_pipeline_probability(pipeline, scored->scores[row]);
+    }
+    for (size_t index = 0; index < context->held_count; index++) {
+        scored->is_held[context->held[index]] = true;
+    }
+    return PRAD_OK;
+}
+
+static prad_status note_features(const fold_run *run, size_t fold, const prad_pipeline *pipeline,
+                                 bench *own) {
+    for (size_t input = 0; input < pipeline->input_count; input++) {
+        own->uses[pipeline->inputs[input]]++;
+    }
+    if (run->features == NULL) {
+        return PRAD_OK;
+    }
+    run->features[fold].count = pipeline->input_count;
+    if (pipeline->input_count <= PRAD_FOLD_FEATURE_LIMIT) {
+        size_t *features = NULL;
+        PRAD_NEW(&own->lists, features, pipeline->input_count);
+        for (size_t input = 0; input < pipeline->input_count; input++) {
+            features[input] = run->trial->whole.feature[pipeline->inputs[input]];
+        }
+        run->features[fold].items = features;
+    }
     return PRAD_OK;
 }
 
@@ -93,22 +109,23 @@ static prad_status run_on_bench(fold_run *run, size_t fold, const prad_runtime *
                                 prad_error *error) {
     PRAD_SCRATCH(scratch);
     size_t *held = NULL;
-    PRAD_NEW_UNSET(&scratch, held, run->whole.rows);
-    prad_fit_context context = context_of(run->study, runtime);
+    PRAD_NEW_UNSET(&scratch, held, run->trial->whole.rows);
+    prad_fit_context context = prad_trial_context(run->trial, runtime);
     context.prepared = run->prepared;
     context.held = held;
     context.held_count = run->plan->hold_out(run->plan->state, fold, held);
-    prad_training training = run->whole;
+    prad_training training = run->trial->whole;
     training.workspace = &own->workspace;
     PRAD_TRY(prad_training_hold_out(&scratch, &training, held, context.held_count));
     prad_pipeline pipeline;
-    PRAD_TRY(prad_pipeline_fit(&scratch, &context, &run->steps, &training, &pipeline, error));
-    PRAD_TRY(prad_pipeline_cut_down(&scratch, run->whole.columns, &pipeline));
-    for (size_t input = 0; input < pipeline.input_count; input++) {
-        own->uses[pipeline.inputs[input]]++;
-    }
+    PRAD_TRY(prad_pipeline_fit(&scratch, &context, &run->trial->steps, &training, &pipeline, error));
+    PRAD_TRY(prad_pipeline_cut_down(&scratch, run->trial->whole.columns, &pipeline));
+    PRAD_TRY(note_features(run, fold, &pipeline, own));
     PRAD_TRY(note_choice(run, fold, &pipeline.steps[pipeline.count - 1].choice));
-    return score_held_out(&scratch, run, fold, &context, &pipeline);
+    if (fold == 0 && run->plan->first != NULL) {
+        PRAD_TRY(score_whole(run, &context, &pipeline, run->plan->first));
+    }
+    return score_held_out(run, fold, &context, &pipeline, own);
 }
 
 static prad_status run_fold(void *shared, size_t fold, const prad_runtime *runtime,
@@ -124,33 +141,36 @@ static prad_status run_fold(void *shared, size_t fold, const prad_runtime *runti
     return status;
 }
 
-static prad_status set_up(prad_arena *arena, fold_run *run, prad_error *error) {
-    const prad_runtime *runtime = run->study->runtime;
-    PRAD_TRY(fit_before_split(arena, run, error));
-    const prad_step *first = prad_step_of(&run->steps.items[0]);
+static prad_status set_up(prad_arena *arena, fold_run *run) {
+    const prad_runtime *runtime = run->trial->runtime;
+    const prad_step *first = prad_step_of(&run->trial->steps.items[0]);
     if (first->prepare != NULL) {
-        PRAD_TRY(first->prepare(arena, runtime, run->steps.items[0].settings, &run->whole,
+        PRAD_TRY(first->prepare(arena, runtime, run->trial->steps.items[0].settings, &run->trial->whole,
                                 &run->prepared));
     }
     const size_t threads = runtime->threads > 0 ? runtime->threads : 1;
     run->bench_count = threads < run->plan->count ? threads : run->plan->count;
     PRAD_NEW(arena, run->choices, run->plan->count);
+    PRAD_NEW(arena, run->calls, run->plan->count);
+    if (run->plan->lists_features) {
+        PRAD_NEW(run->arena, run->features, run->plan->count);
+    }
     PRAD_NEW(arena, run->benches, run->bench_count);
     for (size_t index = 0; index < run->bench_count; index++) {
-        PRAD_NEW(arena, run->benches[index].uses, run->whole.columns);
+        PRAD_NEW(arena, run->benches[index].uses, run->trial->whole.columns);
     }
     return PRAD_OK;
 }
 
 static prad_status report_uses(prad_arena *arena, const fold_run *run,
                                prad_evaluation *evaluation) {
-    PRAD_NEW(arena, evaluation->fold_shares, run->study->dataset->features);
-    for (size_t column = 0; column < run->whole.columns; column++) {
+    PRAD_NEW(arena, evaluation->fold_shares, run->trial->dataset->features);
+    for (size_t column = 0; column < run->trial->whole.columns; column++) {
         size_t uses = 0;
         for (size_t index = 0; index < run->bench_count; index++) {
             uses += run->benches[index].uses[column];
         }
-        evaluation->fold_shares[run->whole.feature[column]] =
+        evaluation->fold_shares[run->trial->whole.feature[column]] =
             (double)uses / (double)run->plan->count;
     }
     return PRAD_OK;
@@ -199,18 +219,21 @@ static prad_status report_tuning(prad_arena *arena, const fold_run *run,
     return note_small_classes(arena, run, &evaluation->notes);
 }
 
-prad_status prad_run_folds(prad_arena *arena, const prad_study *study, const prad_fold_plan *plan,
+prad_status prad_run_folds(prad_arena *arena, const prad_trial *trial, const prad_fold_plan *plan,
                            prad_evaluation *evaluation, prad_error *error) {
     PRAD_SCRATCH(scratch);
-    fold_run run = {.study = study, .plan = plan, .whole = study->whole, .arena = arena};
-    PRAD_TRY(set_up(&scratch, &run, error));
+    fold_run run = {.trial = trial, .plan = plan, .arena = arena};
+    PRAD_TRY(set_up(&scratch, &run));
     const prad_status status =
-        prad_parallel_for(study->runtime, study->stage, plan->count, run_fold, &run, error);
+        prad_parallel_for(trial->runtime, trial->stage, plan->count, run_fold, &run, error);
     for (size_t index = 0; index < run.bench_count; index++) {
         prad_workspace_free(&run.benches[index].workspace);
+        prad_arena_adopt(plan->lists_features ? arena : &scratch, &run.benches[index].lists);
     }
     PRAD_TRY(status);
     evaluation->folds = plan->count;
+    evaluation->fold_features = run.features;
+    PRAD_TRY(prad_calls_pool(arena, trial->dataset, run.calls, plan->count, &evaluation->calls));
     PRAD_TRY(report_uses(arena, &run, evaluation));
     return report_tuning(arena, &run, evaluation);
 }

@@ -1,4 +1,5 @@
 /* Every pair of rows is compared by a model that saw neither, nor any row of their units. */
+#include "learn/classes.h"
 #include "learn/splitter.h"
 
 typedef struct unit_pair {
@@ -90,16 +91,16 @@ static prad_status describe(prad_arena *arena, const prad_validation *validation
                             "half for a tie. These scores give the ROC curve; they are ranks, and "
                             "cannot set a threshold."));
     return prad_texts_add(arena, methods,
-                          validation->interval == PRAD_INTERVAL_LEDELL
+                          validation->interval != PRAD_INTERVAL_BOOTSTRAP
                               ? "The AUC is the area under that curve."
                               : "The AUC is the share of positive-negative pairs that were put in "
                                 "the right order, each by its own model.");
 }
 
-prad_status prad_leave_pair_out(prad_arena *arena, const prad_study *study, const prad_units *units,
+prad_status prad_leave_pair_out(prad_arena *arena, const prad_trial *trial, const prad_units *units,
                                 prad_held_out *held_out, prad_evaluation *evaluation,
                                 prad_error *error) {
-    const prad_dataset *dataset = study->dataset;
+    const prad_dataset *dataset = trial->dataset;
     PRAD_SCRATCH(scratch);
     tournament games = {.units = units, .rows = dataset->rows};
     PRAD_NEW(&scratch, games.pairs, units->count * (units->count + 1) / 2);
@@ -108,12 +109,13 @@ prad_status prad_leave_pair_out(prad_arena *arena, const prad_study *study, cons
                                  .state = &games,
                                  .hold_out = hold_out,
                                  .record = record};
-    PRAD_TRY(prad_run_folds(arena, study, &plan, evaluation, error));
-    const size_t pairs = evaluation->positives * (games.rows - evaluation->positives);
+    PRAD_TRY(prad_run_folds(arena, trial, &plan, evaluation, error));
+    const size_t positives = prad_count_positives(dataset);
+    const size_t pairs = positives * (games.rows - positives);
     PRAD_NEW(arena, evaluation->scores, games.rows);
     PRAD_TRY(prad_comparisons_start(held_out->arena, 2 * pairs, &held_out->by_model));
     count_wins(&games, dataset, evaluation->scores, &held_out->by_model);
     PRAD_TRY(
         prad_comparisons_of(held_out->arena, dataset, evaluation->scores, &held_out->for_curve));
-    return describe(arena, &study->design->validation, evaluation);
+    return describe(arena, &trial->design->validation, evaluation);
 }

@@ -53,6 +53,7 @@ prad_status prad_pipeline_fit(prad_arena *arena, const prad_fit_context *context
     prad_fit_context own = *context;
     for (size_t index = 0; index < steps->count; index++) {
         prad_fitted_step *fitted = &pipeline->steps[index];
+        own.learner = context->learner != NULL ? context->learner : &steps->items[steps->count - 1];
         fitted->step = prad_step_of(&steps->items[index]);
         fitted->settings = steps->items[index].settings;
         PRAD_ASSIGN_OR_RETURN(fitted->learned,

@@ -31,7 +31,7 @@ prad_status prad_predictor_fit(prad_arena *arena, const prad_runtime *runtime,
     PRAD_TRY(prad_check_classes(dataset, 1, error));
     const prad_instances *steps = &design->pipeline;
     const prad_fit_context context = {
-        .runtime = runtime, .seed = design->seed, .grouped = design->validation.grouped};
+        .runtime = runtime, .seed = design->seed, .grouped = design->validation.grouped, .fits = 1};
     __attribute__((cleanup(prad_workspace_free))) prad_workspace workspace = {0};
     prad_training whole;
     prad_pipeline pipeline;

@@ -20,3 +20,20 @@ prad_status prad_comparisons_of(prad_arena *arena, const prad_dataset *dataset,
     PRAD_TRY(prad_comparisons_start(arena, dataset->rows, comparisons));
     return prad_comparisons_add(comparisons, dataset, NULL, scores, dataset->rows);
 }
+
+prad_status prad_estimate_by(const prad_trial *trial, prad_interval_method method,
+                             const prad_ranking *ranking, const prad_dataset *dataset,
+                             const prad_training_variation *training, prad_estimate *estimate) {
+    if (method == PRAD_INTERVAL_LEDELL) {
+        return prad_estimate_ledell(ranking, dataset, estimate);
+    }
+    if (method == PRAD_INTERVAL_DELONG) {
+        return prad_estimate_delong(ranking, dataset, estimate);
+    }
+    const bool is_stratified = method == PRAD_INTERVAL_STRATIFIED;
+    const prad_bootstrap bootstrap = {.draws = (size_t)trial->design->validation.draws,
+                                      .seed = trial->design->seed,
+                                      .training = is_stratified ? NULL : training,
+                                      .is_stratified = is_stratified};
+    return prad_estimate_bootstrap(trial->runtime, ranking, dataset, &bootstrap, estimate);
+}

@@ -18,6 +18,11 @@ typedef struct prad_fit_context {
     bool grouped; /* Inner splits must keep a patient's rows together. */
     /* The model will see no rows but the dataset's, so it may skip what only others would need. */
     bool is_fold;
+    /* The pipeline's learner. prad_pipeline_fit sets it if it is NULL. */
+    const prad_instance *learner;
+    /* How many fits like this one the whole job makes, so that a step can refuse what would never
+     * end. 0 if that has been settled. */
+    size_t fits;
     /* From the step's `prepare`, or NULL. With it come the rows that were held out since. */
     const void *prepared;
     const size_t *held;

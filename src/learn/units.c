@@ -2,6 +2,8 @@
 
 #include "num/order.h"
 
+#include <math.h>
+
 prad_status prad_units_of(prad_arena *arena, const prad_training *training, bool grouped,
                           prad_units *units) {
     *units = (prad_units){0};
@@ -30,22 +32,25 @@ size_t prad_units_most_folds(const prad_units *units, size_t asked) {
 
 /* Units of both classes come between the positive and the negative ones. So the units that have
  * either class are adjacent, and dealing them in turn gives that class to every fold. */
-static double stratum_of(const prad_units *units, const prad_training *training, size_t unit) {
+static size_t kind_of(const prad_units *units, size_t unit) {
     const size_t size = units->first_row[unit + 1] - units->first_row[unit];
-    const size_t kind = (units->positives[unit] < size) + (units->positives[unit] == 0);
-    const size_t site = training->site[units->first_row[unit]];
-    return (double)((kind * training->sites + site) * (training->rows + 1) + size);
+    return (units->positives[unit] < size) + (units->positives[unit] == 0);
 }
 
-prad_status prad_units_deal(const prad_units *units, const prad_training *training, size_t folds,
-                            prad_random *random, size_t *fold) {
-    PRAD_SCRATCH(scratch);
+static double stratum_of(const prad_units *units, const prad_training *training, size_t unit) {
+    const size_t size = units->first_row[unit + 1] - units->first_row[unit];
+    const size_t site = training->site[units->first_row[unit]];
+    return (double)((kind_of(units, unit) * training->sites + site) * (training->rows + 1) + size);
+}
+
+/* The units by stratum, and at random within each. */
+static prad_status line_up(prad_arena *arena, const prad_units *units,
+                           const prad_training *training, prad_random *random, size_t **line) {
     size_t *shuffled = NULL;
-    size_t *order = NULL;
     double *strata = NULL;
-    PRAD_NEW(&scratch, shuffled, units->count);
-    PRAD_NEW(&scratch, order, units->count);
-    PRAD_NEW(&scratch, strata, units->count);
+    PRAD_NEW(arena, shuffled, units->count);
+    PRAD_NEW(arena, *line, units->count);
+    PRAD_NEW(arena, strata, units->count);
     for (size_t unit = 0; unit < units->count; unit++) {
         shuffled[unit] = unit;
     }
@@ -53,14 +58,50 @@ prad_status prad_units_deal(const prad_units *units, const prad_training *traini
     for (size_t index = 0; index < units->count; index++) {
         strata[index] = stratum_of(units, training, shuffled[index]);
     }
-    PRAD_TRY(prad_sort_order(strata, units->count, order));
+    PRAD_TRY(prad_sort_order(strata, units->count, *line));
+    for (size_t turn = 0; turn < units->count; turn++) {
+        (*line)[turn] = shuffled[(*line)[turn]];
+    }
+    return PRAD_OK;
+}
+
+static void place(const prad_units *units, size_t unit, size_t number, size_t *fold) {
+    for (size_t row = units->first_row[unit]; row < units->first_row[unit + 1]; row++) {
+        fold[row] = number;
+    }
+}
+
+prad_status prad_units_deal(const prad_units *units, const prad_training *training, size_t folds,
+                            prad_random *random, size_t *fold) {
+    PRAD_SCRATCH(scratch);
+    size_t *line = NULL;
+    PRAD_TRY(line_up(&scratch, units, training, random, &line));
     size_t next = 0;
     for (size_t turn = 0; turn < units->count; turn++) {
-        const size_t unit = shuffled[order[turn]];
-        for (size_t row = units->first_row[unit]; row < units->first_row[unit + 1]; row++) {
-            fold[row] = next;
-        }
+        place(units, line[turn], next, fold);
         next = next + 1 < folds ? next + 1 : 0;
+    }
+    return PRAD_OK;
+}
+
+prad_status prad_units_draw(const prad_units *units, const prad_training *training, double share,
+                            prad_random *random, size_t *fold) {
+    PRAD_SCRATCH(scratch);
+    size_t *line = NULL;
+    PRAD_TRY(line_up(&scratch, units, training, random, &line));
+    for (size_t first = 0, count = 0; first < units->count; first += count) {
+        count = 1;
+        while (first + count < units->count &&
+               kind_of(units, line[first + count]) == kind_of(units, line[first])) {
+            count++;
+        }
+        const size_t drawn =
+            (size_t)fmin(fmax(1, round(share * (double)count)), (double)(count - 1));
+        /* Evenly spaced along the line, so that each stratum gives its share. */
+        const size_t start = prad_random_below(random, count);
+        for (size_t turn = 0; turn < count; turn++) {
+            place(units, line[first + turn], (start + turn * drawn) % count >= drawn, fold);
+        }
     }
     return PRAD_OK;
 }

@@ -24,4 +24,14 @@ size_t prad_units_most_folds(const prad_units *units, size_t asked);
 prad_status prad_units_deal(const prad_units *units, const prad_training *training, size_t folds,
                             prad_random *random, size_t *fold);
 
+/* The draws that deal a repeat of the validation's folds. */
+static inline prad_random prad_outer_fold_stream(uint64_t seed, size_t repeat) {
+    return prad_random_stream(seed, "outer folds", repeat);
+}
+
+/* Puts a share of the units in fold 0 and the rest in fold 1, with the same strata. Both get each
+ * class that three units have. */
+prad_status prad_units_draw(const prad_units *units, const prad_training *training, double share,
+                            prad_random *random, size_t *fold);
+
 #endif

@@ -1,9 +1,10 @@
 #include "learn/validate.h"
 
 #include "learn/classes.h"
-#include "learn/pipeline.h"
-#include "learn/splitter.h"
-#include "stats/interval.h"
+#include "learn/parts.h"
+#include "learn/repeated_folds.h"
+
+#include <math.h>
 
 enum {
     /* Holding out two patients must leave one to learn from. */
@@ -11,13 +12,16 @@ enum {
     MOST_SECONDARY = 3
 };
 
-/* By prad_split_method. */
-static prad_splitter *const splitters[] = {prad_leave_pair_out, prad_k_fold};
+static prad_splitter *const splitters[] = {
+    [PRAD_SPLIT_LEAVE_PAIR_OUT] = prad_leave_pair_out,
+    [PRAD_SPLIT_K_FOLD] = prad_k_fold,
+    [PRAD_SPLIT_HOLD_OUT] = prad_hold_out,
+};
 
 /* A ranking, and how to get an interval from it. */
 typedef struct figure {
     const prad_ranking *ranking;
-    bool is_ledell;
+    prad_interval_method method;
     prad_training_variation training; /* Without a reference, the bootstrap is plain. */
 } figure;
 
@@ -25,60 +29,82 @@ typedef struct figure {
 typedef struct outcome {
     prad_held_out own;
     prad_held_out reference;
-    bool is_cross_validated;
+    double disagreement; /* Of the reference. */
+    bool has_reference;
+    prad_interval_method interval;
 } outcome;
 
-static figure figure_of(const outcome *found, bool is_ledell, bool is_pooled) {
-    const prad_comparisons *own = is_ledell ? &found->own.for_curve : &found->own.by_model;
+static figure figure_of(const outcome *found, prad_interval_method method, bool is_pooled) {
+    const prad_comparisons *own =
+        method == PRAD_INTERVAL_BOOTSTRAP ? &found->own.by_model : &found->own.for_curve;
     const prad_comparisons *reference = &found->reference.by_model;
-    figure made = {.ranking = is_pooled ? &own->pooled : &own->within_site, .is_ledell = is_ledell};
-    if (found->is_cross_validated) {
-        made.training.disagreement = found->reference.disagreement;
+    figure made = {.ranking = is_pooled ? &own->pooled : &own->within_site, .method = method};
+    if (found->has_reference) {
+        made.training.disagreement = found->disagreement;
         made.training.reference = is_pooled ? &reference->pooled : &reference->within_site;
     }
     return made;
 }
 
-static prad_status estimate_of(const prad_study *study, figure wanted, prad_estimate *estimate) {
-    const prad_bootstrap bootstrap = {
-        .draws = (size_t)study->design->validation.draws,
-        .seed = study->design->seed,
-        .training = wanted.training.reference != NULL ? &wanted.training : NULL};
-    return wanted.is_ledell ? prad_estimate_ledell(wanted.ranking, study->dataset, estimate)
-                            : prad_estimate_bootstrap(study->runtime, wanted.ranking,
-                                                      study->dataset, &bootstrap, estimate);
+static prad_status estimate_of(const prad_trial *trial, figure wanted, prad_estimate *estimate) {
+    return prad_estimate_by(trial, wanted.method, wanted.ranking, trial->dataset,
+                            wanted.training.reference != NULL ? &wanted.training : NULL, estimate);
 }
 
-static prad_status add_secondary(const prad_study *study, const char *name, figure wanted,
+static double headline_auc(const prad_validation *validation, const outcome *found,
+                           const prad_numbers *fold_aucs) {
+    prad_tally total = {0};
+    if (validation->average == PRAD_AVERAGE_FOLDS && fold_aucs->count > 0) {
+        for (size_t fold = 0; fold < fold_aucs->count; fold++) {
+            if (!isnan(fold_aucs->items[fold])) {
+                total.wins += fold_aucs->items[fold];
+                total.pairs++;
+            }
+        }
+    } else {
+        total = prad_ranking_tally(figure_of(found, found->interval, false).ranking);
+    }
+    /* Only a shuffle comes here without a pair. */
+    return total.pairs > 0 ? total.wins / total.pairs : 0.5;
+}
+
+static prad_status add_secondary(const prad_trial *trial, const char *name, figure wanted,
                                  prad_evaluation *evaluation) {
     prad_secondary *secondary = &evaluation->secondary[evaluation->secondary_count++];
     secondary->name = name;
-    return estimate_of(study, wanted, &secondary->estimate);
+    return estimate_of(trial, wanted, &secondary->estimate);
 }
 
-static prad_status add_site_figures(prad_arena *arena, const prad_study *study, figure pooled,
+static prad_status add_site_figures(prad_arena *arena, const prad_trial *trial, figure pooled,
                                     prad_evaluation *evaluation) {
     PRAD_SCRATCH(scratch);
     double *shares = NULL;
     prad_comparisons by_site;
-    PRAD_TRY(prad_site_prevalence(&scratch, study->dataset, &shares));
-    PRAD_TRY(prad_comparisons_of(&scratch, study->dataset, shares, &by_site));
-    PRAD_TRY(add_secondary(study, "Pooled over sites", pooled, evaluation));
-    PRAD_TRY(add_secondary(study, "Site alone (in-sample)", (figure){.ranking = &by_site.pooled},
+    PRAD_TRY(prad_site_prevalence(&scratch, trial->dataset, &shares));
+    PRAD_TRY(prad_comparisons_of(&scratch, trial->dataset, shares, &by_site));
+    PRAD_TRY(add_secondary(trial, "Pooled over sites", pooled, evaluation));
+    PRAD_TRY(add_secondary(trial, "Site alone (in-sample)", (figure){.ranking = &by_site.pooled},
                            evaluation));
     return PRAD_NOTE(arena, &evaluation->methods,
                      "The headline AUC and the ROC curve compare only rows from the same one of "
                      "the %zu sites. The pooled AUC also rewards telling the sites apart; site "
                      "alone scores each row by its site's share of positives.",
-                     study->dataset->sites);
+                     trial->dataset->sites);
 }
 
 static prad_status describe_interval(prad_arena *arena, figure headline, int draws,
                                      prad_texts *methods) {
-    if (headline.is_ledell) {
-        return prad_texts_add(arena, methods,
-                              "The 95% interval is LeDell's. It takes the rows' scores as "
-                              "independent, so it tends to be too narrow.");
+    if (headline.method == PRAD_INTERVAL_STRATIFIED) {
+        return PRAD_NOTE(arena, methods,
+                         "The 95%% interval comes from %d bootstrap draws of each class's rows. It "
+                         "takes their scores as independent, so it tends to be too narrow.",
+                         draws);
+    }
+    if (headline.method != PRAD_INTERVAL_BOOTSTRAP) {
+        return PRAD_NOTE(arena, methods,
+                         "The 95%% interval is %s's. It takes the rows' scores as independent, so "
+                         "it tends to be too narrow.",
+                         headline.method == PRAD_INTERVAL_LEDELL ? "LeDell" : "DeLong");
     }
     PRAD_TRY(PRAD_NOTE(arena, methods,
                        "The 95%% interval comes from %d bootstrap draws of patients.", draws));
@@ -92,22 +118,24 @@ static prad_status describe_interval(prad_arena *arena, figure headline, int dra
                      headline.training.disagreement);
 }
 
-static prad_status summarise(prad_arena *arena, const prad_study *study, const outcome *found,
+static prad_status summarise(prad_arena *arena, const prad_trial *trial, const outcome *found,
                              prad_evaluation *evaluation) {
-    const prad_validation *validation = &study->design->validation;
-    const bool is_ledell =
-        found->is_cross_validated && validation->interval == PRAD_INTERVAL_LEDELL;
-    const figure headline = figure_of(found, is_ledell, false);
+    const prad_validation *validation = &trial->design->validation;
+    const figure headline = figure_of(found, found->interval, false);
+    prad_estimate *estimate = &evaluation->estimate;
     PRAD_NEW(arena, evaluation->secondary, MOST_SECONDARY);
-    PRAD_TRY(estimate_of(study, headline, &evaluation->estimate));
+    PRAD_TRY(estimate_of(trial, headline, estimate));
+    estimate->auc = headline_auc(validation, found, &evaluation->fold_aucs);
+    estimate->low = fmin(estimate->low, estimate->auc);
+    estimate->high = fmax(estimate->high, estimate->auc);
     PRAD_TRY(prad_ranking_curve(arena, &found->own.for_curve.within_site, &evaluation->curve));
     PRAD_TRY(describe_interval(arena, headline, validation->draws, &evaluation->methods));
-    if (is_ledell) {
-        PRAD_TRY(add_secondary(study, "With a bootstrap of patients",
-                               figure_of(found, false, false), evaluation));
+    if (found->interval == PRAD_INTERVAL_LEDELL) {
+        PRAD_TRY(add_secondary(trial, "With a bootstrap of patients",
+                               figure_of(found, PRAD_INTERVAL_BOOTSTRAP, false), evaluation));
     }
-    return study->dataset->sites > 1
-               ? add_site_figures(arena, study, figure_of(found, is_ledell, true), evaluation)
+    return trial->dataset->sites > 1
+               ? add_site_figures(arena, trial, figure_of(found, found->interval, true), evaluation)
                : PRAD_OK;
 }
 
@@ -123,72 +151,128 @@ static prad_status start(const prad_dataset *dataset, size_t fewest_in_a_class,
     return prad_check_sites(dataset, error);
 }
 
-static prad_status run_reference(const prad_study *study, prad_split_method method,
-                                 const prad_units *units, outcome *found, prad_error *error) {
-    prad_design design = *study->design;
-    found->reference = found->own;
-    if (method == PRAD_SPLIT_K_FOLD && design.validation.folds == PRAD_REFERENCE_FOLDS &&
-        design.validation.repeats == PRAD_REFERENCE_REPEATS) {
-        return PRAD_OK;
-    }
-    design.validation.folds = PRAD_REFERENCE_FOLDS;
-    design.validation.repeats = PRAD_REFERENCE_REPEATS;
-    prad_study reference = *study;
-    reference.design = &design;
-    /* Beside leave-pair-out it is too short to need a progress report. */
-    reference.stage = method == PRAD_SPLIT_LEAVE_PAIR_OUT ? NULL : study->stage;
-    prad_evaluation unused = {0};
-    return prad_k_fold(found->own.arena, &reference, units, &found->reference, &unused, error);
+static prad_split_method method_of(const prad_trial *trial) {
+    const prad_validation *validation = &trial->design->validation;
+    return validation->method == PRAD_SPLIT_LEAVE_PAIR_OUT &&
+                   trial->dataset->rows > (size_t)validation->pair_limit
+               ? PRAD_SPLIT_K_FOLD
+               : validation->method;
 }
 
-static prad_status split_and_score(prad_arena *arena, const prad_study *study, outcome *found,
-                                   prad_evaluation *evaluation, prad_error *error) {
-    const prad_validation *validation = &study->design->validation;
-    prad_split_method method = validation->method;
-    if (method == PRAD_SPLIT_LEAVE_PAIR_OUT && evaluation->rows > (size_t)validation->pair_limit) {
-        method = PRAD_SPLIT_K_FOLD;
+static bool needs_reference(const prad_validation *validation) {
+    return validation->interval == PRAD_INTERVAL_BOOTSTRAP ||
+           validation->interval == PRAD_INTERVAL_LEDELL;
+}
+
+static bool is_own_reference(const prad_trial *trial) {
+    const prad_validation *validation = &trial->design->validation;
+    return method_of(trial) == PRAD_SPLIT_K_FOLD &&
+           ((validation->reference == PRAD_REFERENCE_OWN && validation->repeats > 1) ||
+            (validation->folds == PRAD_REFERENCE_FOLDS &&
+             validation->repeats == PRAD_REFERENCE_REPEATS));
+}
+
+/* Near enough to judge the size of a job by. */
+static size_t count_fits(const prad_trial *trial, const prad_units *units) {
+    const prad_validation *validation = &trial->design->validation;
+    const prad_split_method method = method_of(trial);
+    const size_t own = method == PRAD_SPLIT_LEAVE_PAIR_OUT ? units->count * (units->count - 1) / 2
+                       : method == PRAD_SPLIT_K_FOLD
+                           ? (size_t)validation->folds * (size_t)validation->repeats
+                           : (size_t)validation->repeats;
+    const size_t reference = needs_reference(validation) && !is_own_reference(trial)
+                                 ? (size_t)PRAD_REFERENCE_FOLDS * PRAD_REFERENCE_REPEATS
+                                 : 0;
+    /* Shuffles have no reference. */
+    return own + reference / (1 + trial->design->permutations);
+}
+
+static prad_status run_reference(const prad_trial *trial, const prad_units *units, outcome *found,
+                                 prad_error *error) {
+    if (is_own_reference(trial)) {
+        found->reference = found->own;
+    } else {
+        prad_design design = *trial->design;
+        design.validation.folds = PRAD_REFERENCE_FOLDS;
+        design.validation.repeats = PRAD_REFERENCE_REPEATS;
+        prad_trial reference = *trial;
+        reference.design = &design;
+        /* Beside leave-pair-out it is too short to need a progress report. */
+        reference.stage = method_of(trial) == PRAD_SPLIT_LEAVE_PAIR_OUT ? NULL : trial->stage;
+        prad_evaluation unused = {0};
+        found->reference.arena = found->own.arena;
+        PRAD_TRY(
+            prad_k_fold(found->own.arena, &reference, units, &found->reference, &unused, error));
+    }
+    found->has_reference = true;
+    found->disagreement = prad_repeated_folds_disagreement(&found->reference.split, trial->dataset);
+    return PRAD_OK;
+}
+
+static prad_status split_and_score(prad_arena *arena, prad_trial *trial, prad_units *units,
+                                   outcome *found, prad_evaluation *evaluation, prad_error *error) {
+    const prad_validation *validation = &trial->design->validation;
+    if (validation->method == PRAD_SPLIT_LEAVE_PATIENT_OUT) {
+        return PRAD_FAIL(error, PRAD_ERROR_USAGE,
+                         "validation.method: leave-one-patient-out is for voxels, as it would "
+                         "compare lesions' scores from different models. Use leave-pair-out");
+    }
+    PRAD_TRY(prad_trial_start(found->own.arena, trial, error));
+    if (method_of(trial) != validation->method) {
         PRAD_TRY(PRAD_NOTE(arena, &evaluation->notes,
                            "Leave-pair-out grows with the square of the cohort. The %zu rows are "
                            "more than its limit of %d (validation.pair_limit), so repeated "
                            "%sk-fold cross-validation replaced it.",
-                           evaluation->rows, validation->pair_limit,
+                           trial->dataset->rows, validation->pair_limit,
                            validation->grouped ? "grouped " : ""));
     }
-    prad_units units;
-    PRAD_TRY(prad_units_of(found->own.arena, &study->whole, validation->grouped, &units));
-    PRAD_TRY(splitters[method](arena, study, &units, &found->own, evaluation, error));
-    if (prad_ranking_tally(&found->own.by_model.within_site).pairs == 0) {
-        return PRAD_FAIL(error, PRAD_ERROR_INPUT,
-                         "no fold holds a positive and a negative row of one site, as %zu rows are "
-                         "spread over %zu sites. Merge small sites, or use fewer folds",
-                         evaluation->rows, study->dataset->sites);
-    }
-    PRAD_TRY(run_reference(study, method, &units, found, error));
-    if (validation->before_split.count == 0) {
-        return PRAD_OK;
-    }
-    return PRAD_NOTE(arena, &evaluation->methods,
-                     "These steps were instead fitted once, on all rows: %s.",
-                     prad_texts_join(arena, &validation->before_split, SIZE_MAX));
+    PRAD_TRY(prad_units_of(found->own.arena, &trial->whole, validation->grouped, units));
+    trial->fits = count_fits(trial, units);
+    found->interval = validation->interval;
+    return splitters[method_of(trial)](arena, trial, units, &found->own, evaluation, error);
 }
 
 prad_status prad_validate(prad_arena *arena, const prad_runtime *runtime, const char *stage,
                           const prad_design *design, const prad_dataset *dataset,
                           prad_evaluation *evaluation, prad_error *error) {
     PRAD_TRY(prad_design_check(design, error));
-    if (design->validation.method == PRAD_SPLIT_LEAVE_PATIENT_OUT) {
-        return PRAD_FAIL(error, PRAD_ERROR_USAGE,
-                         "validation.method: leave-one-patient-out is for voxels, as it would "
-                         "compare lesions' scores from different models. Use leave-pair-out");
-    }
     PRAD_TRY(start(dataset, FEWEST_PATIENTS_IN_A_CLASS, evaluation, error));
     PRAD_SCRATCH(scratch);
-    prad_study study = {.runtime = runtime, .stage = stage, .design = design, .dataset = dataset};
-    PRAD_TRY(prad_training_of(&scratch, dataset, NULL, &study.whole));
-    PRAD_TRY(prad_pipeline_check_data(&design->pipeline, dataset, &study.whole, error));
-    outcome found = {.own = {.arena = &scratch}, .is_cross_validated = true};
-    PRAD_TRY(split_and_score(arena, &study, &found, evaluation, error));
-    return summarise(arena, &study, &found, evaluation);
+    prad_trial trial = {.runtime = runtime, .stage = stage, .design = design, .dataset = dataset};
+    prad_units units;
+    outcome found = {.own = {.arena = &scratch}};
+    PRAD_TRY(split_and_score(arena, &trial, &units, &found, evaluation, error));
+    if (prad_ranking_tally(&found.own.by_model.within_site).pairs == 0) {
+        return PRAD_FAIL(error, PRAD_ERROR_INPUT,
+                         "no fold holds a positive and a negative row of one site, as %zu rows are "
+                         "spread over %zu sites. Merge small sites, or use fewer folds",
+                         evaluation->rows, dataset->sites);
+    }
+    if (needs_reference(&design->validation)) {
+        PRAD_TRY(run_reference(&trial, &units, &found, error));
+    }
+    if (design->validation.before_split.count > 0) {
+        PRAD_TRY(PRAD_NOTE(arena, &evaluation->methods,
+                           "These steps were instead fitted once, on all rows: %s.",
+                           prad_texts_join(arena, &design->validation.before_split, SIZE_MAX)));
+    }
+    if (found.own.first.scores != NULL) {
+        PRAD_TRY(prad_describe_parts(arena, &trial, &found.own.first, evaluation));
+    }
+    PRAD_TRY(summarise(arena, &trial, &found, evaluation));
+    return prad_trial_restore_rows(arena, &trial, dataset->rows, evaluation);
+}
+
+prad_status prad_validate_shuffled(const prad_runtime *runtime, const prad_design *design,
+                                   const prad_dataset *dataset, double *auc, prad_error *error) {
+    PRAD_SCRATCH(scratch);
+    prad_evaluation evaluation = {0};
+    prad_trial trial = {.runtime = runtime, .design = design, .dataset = dataset, .is_null = true};
+    prad_units units;
+    outcome found = {.own = {.arena = &scratch}};
+    PRAD_TRY(split_and_score(&scratch, &trial, &units, &found, &evaluation, error));
+    *auc = headline_auc(&design->validation, &found, &evaluation.fold_aucs);
+    return PRAD_OK;
 }
 
 prad_status prad_validate_external(prad_arena *arena, const prad_runtime *runtime,
@@ -211,6 +295,6 @@ prad_status prad_validate_external(prad_arena *arena, const prad_runtime *runtim
     outcome found = {0};
     PRAD_TRY(prad_comparisons_of(&scratch, dataset, scores, &found.own.by_model));
     found.own.for_curve = found.own.by_model;
-    const prad_study study = {.runtime = runtime, .design = design, .dataset = dataset};
-    return summarise(arena, &study, &found, evaluation);
+    const prad_trial trial = {.runtime = runtime, .design = design, .dataset = dataset};
+    return summarise(arena, &trial, &found, evaluation);
 }

@@ -17,22 +17,38 @@ typedef enum prad_split_method {
     PRAD_SPLIT_K_FOLD,
     PRAD_SPLIT_LEAVE_PATIENT_OUT, /* For voxels only: a lesion's patient holds no pair to compare.
                                    */
+    PRAD_SPLIT_HOLD_OUT,
 } prad_split_method;
 
 typedef enum prad_interval_method {
     PRAD_INTERVAL_BOOTSTRAP,
     PRAD_INTERVAL_LEDELL,
+    PRAD_INTERVAL_DELONG,
+    PRAD_INTERVAL_STRATIFIED,
 } prad_interval_method;
+
+typedef enum prad_average {
+    PRAD_AVERAGE_PAIRS,
+    PRAD_AVERAGE_FOLDS,
+} prad_average;
+
+typedef enum prad_reference {
+    PRAD_REFERENCE_SEPARATE,
+    PRAD_REFERENCE_OWN,
+} prad_reference;
 
 typedef struct prad_validation {
     prad_split_method method;
     int pair_limit;
     int folds;
     int repeats;
+    double test_share;
+    prad_average average;
     bool grouped;
     prad_texts before_split;
     prad_interval_method interval;
     int draws;
+    prad_reference reference;
 } prad_validation;
 
 /* Describes prad_validation. */
@@ -56,7 +72,11 @@ prad_status prad_validate(prad_arena *arena, const prad_runtime *runtime, const 
                           const prad_design *design, const prad_dataset *dataset,
                           prad_evaluation *evaluation, prad_error *error);
 
-/* The same for scores from a model that was fitted elsewhere. The dataset's values are not read. */
+/* Its headline AUC alone, for labels that were shuffled after it ran. */
+prad_status prad_validate_shuffled(const prad_runtime *runtime, const prad_design *design,
+                                   const prad_dataset *dataset, double *auc, prad_error *error);
+
+/* Evaluates scores from a model that was fitted elsewhere. The dataset's values are not read. */
 prad_status prad_validate_external(prad_arena *arena, const prad_runtime *runtime,
                                    const prad_design *design, const prad_dataset *dataset,
                                    const double *scores, prad_evaluation *evaluation,

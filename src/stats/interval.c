@@ -63,18 +63,23 @@ static prad_estimate with_width(prad_estimate estimate, const prad_dataset *data
     return estimate;
 }
 
-prad_status prad_estimate_ledell(const prad_ranking *ranking, const prad_dataset *dataset,
-                                 prad_estimate *estimate) {
+static prad_status estimate_from_influence(const prad_ranking *ranking, const prad_dataset *dataset,
+                                           bool is_unbiased, prad_estimate *estimate) {
     PRAD_SCRATCH(scratch);
     prad_tally *by_row = NULL;
     PRAD_NEW(&scratch, by_row, dataset->rows);
     prad_ranking_tally_rows(ranking, by_row);
     const prad_tally total = prad_ranking_tally(ranking);
     const double auc = total.wins / total.pairs;
+    double compared[2] = {0};
+    for (size_t row = 0; row < dataset->rows; row++) {
+        compared[dataset->positive[row]] += by_row[row].pairs > 0;
+    }
     double variance = 0;
     for (size_t row = 0; row < dataset->rows; row++) {
+        const double count = compared[dataset->positive[row]];
         const double influence = (by_row[row].wins - auc * by_row[row].pairs) / total.pairs;
-        variance += influence * influence;
+        variance += influence * influence * (is_unbiased && count > 1 ? count / (count - 1) : 1);
     }
     const double reach = normal_quantile * sqrt(variance);
     *estimate =
@@ -82,29 +87,63 @@ prad_status prad_estimate_ledell(const prad_ranking *ranking, const prad_dataset
     return PRAD_OK;
 }
 
+prad_status prad_estimate_ledell(const prad_ranking *ranking, const prad_dataset *dataset,
+                                 prad_estimate *estimate) {
+    return estimate_from_influence(ranking, dataset, false, estimate);
+}
+
+prad_status prad_estimate_delong(const prad_ranking *ranking, const prad_dataset *dataset,
+                                 prad_estimate *estimate) {
+    return estimate_from_influence(ranking, dataset, true, estimate);
+}
+
 typedef struct resampling {
     const prad_ranking *ranking;
-    const prad_dataset *dataset;
+    const size_t *unit; /* Of each row. */
+    size_t stratum_sizes[2]; /* Units are numbered through the strata. */
     uint64_t seed;
     double *aucs; /* NaN for a draw that holds no pair. */
 } resampling;
+
+static prad_status stratify(prad_arena *arena, const prad_dataset *dataset, resampling *job) {
+    prad_tally *by_row = NULL;
+    size_t *unit = NULL;
+    PRAD_NEW(arena, by_row, dataset->rows);
+    PRAD_NEW(arena, unit, dataset->rows);
+    prad_ranking_tally_rows(job->ranking, by_row);
+    job->unit = unit;
+    size_t next = 0;
+    for (int positive = 0; positive < 2; positive++) {
+        job->stratum_sizes[positive] = 0;
+        for (size_t row = 0; row < dataset->rows; row++) {
+            if (by_row[row].pairs > 0 && dataset->positive[row] == positive) {
+                unit[row] = next++;
+                job->stratum_sizes[positive]++;
+            }
+        }
+    }
+    return PRAD_OK;
+}
 
 static prad_status draw_batch(void *shared, size_t batch, const prad_runtime *runtime,
                               prad_error *error) {
     (void)error;
     const resampling *job = shared;
-    const size_t patients = job->dataset->patients;
+    const size_t *sizes = job->stratum_sizes;
     PRAD_SCRATCH(scratch);
     double *copies = NULL;
-    PRAD_NEW(&scratch, copies, patients * PRAD_MOST_LANES);
+    PRAD_NEW(&scratch, copies, (sizes[0] + sizes[1]) * PRAD_MOST_LANES);
     prad_random random = prad_random_stream(job->seed, "bootstrap", batch);
-    for (size_t pick = 0; pick < patients * PRAD_MOST_LANES; pick++) {
-        copies[prad_random_below(&random, patients) * PRAD_MOST_LANES + pick % PRAD_MOST_LANES]++;
+    for (size_t stratum = 0; stratum < 2; stratum++) {
+        for (size_t pick = 0; pick < sizes[stratum] * PRAD_MOST_LANES; pick++) {
+            const size_t unit = stratum * sizes[0] + prad_random_below(&random, sizes[stratum]);
+            copies[unit * PRAD_MOST_LANES + pick % PRAD_MOST_LANES]++;
+        }
     }
     double wins[PRAD_MOST_LANES];
     double pairs[PRAD_MOST_LANES];
     prad_resample_kernels_for(runtime->isa)
-        ->tally(job->ranking->items, job->ranking->count, job->dataset->patient, copies, wins,
+        ->tally(job->ranking->items, job->ranking->count, job->unit, copies, wins,
                 pairs);
     for (size_t lane = 0; lane < PRAD_MOST_LANES; lane++) {
         job->aucs[batch * PRAD_MOST_LANES + lane] =
@@ -148,7 +187,10 @@ prad_status prad_estimate_bootstrap(const prad_runtime *runtime, const prad_rank
                                     const prad_dataset *dataset, const prad_bootstrap *bootstrap,
                                     prad_estimate *estimate) {
     PRAD_SCRATCH(scratch);
-    resampling job = {.ranking = ranking, .dataset = dataset, .seed = bootstrap->seed};
+    resampling job = {.ranking = ranking, .unit = dataset->patient, .stratum_sizes = {dataset->patients}, .seed = bootstrap->seed};
+    if (bootstrap->is_stratified) {
+        PRAD_TRY(stratify(&scratch, dataset, &job));
+    }
     const size_t padded = prad_padded_to_lanes(bootstrap->draws);
     PRAD_NEW(&scratch, job.aucs, padded);
     prad_error unused = {0};

@@ -10,6 +10,10 @@
 prad_status prad_estimate_ledell(const prad_ranking *ranking, const prad_dataset *dataset,
                                  prad_estimate *estimate);
 
+/* DeLong's: the same, with each class's variance over n - 1 in place of n. */
+prad_status prad_estimate_delong(const prad_ranking *ranking, const prad_dataset *dataset,
+                                 prad_estimate *estimate);
+
 /* The cross-validation that shows how much training varies. The interval is calibrated for these
  * numbers. */
 enum {
@@ -30,6 +34,7 @@ typedef struct prad_bootstrap {
     /* NULL for scores of a model that was trained elsewhere, which get the plain interval from
      * percentiles. */
     const prad_training_variation *training;
+    bool is_stratified; /* It resamples the compared rows of each class, in place of patients. */
 } prad_bootstrap;
 
 /* Resamples patients. */

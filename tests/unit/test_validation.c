@@ -99,12 +99,13 @@ static void record_fixed(void *state, size_t index, const size_t *rows, const do
 
 static prad_evaluation run_fixed(prad_arena *arena, const prad_design *design, fixed_fold *fold) {
     const prad_runtime runtime = plain_runtime();
-    prad_study study = {.runtime = &runtime, .design = design, .dataset = fold->dataset};
-    const prad_fold_plan plan = {1, fold, hold_out_fixed, record_fixed};
+    prad_trial trial = {.runtime = &runtime, .design = design, .dataset = fold->dataset};
+    const prad_fold_plan plan = {
+        .count = 1, .state = fold, .hold_out = hold_out_fixed, .record = record_fixed};
     prad_evaluation evaluation = {0};
     prad_error error;
-    assert_ok(prad_training_of(arena, fold->dataset, NULL, &study.whole));
-    assert_succeeds(prad_run_folds(arena, &study, &plan, &evaluation, &error), error);
+    assert_succeeds(prad_trial_start(arena, &trial, &error), error);
+    assert_succeeds(prad_run_folds(arena, &trial, &plan, &evaluation, &error), error);
     return evaluation;
 }
 

@@ -1,0 +1,28 @@
+/* What learners with a threshold made of held-out rows. */
+#ifndef PRAD_LEARN_CALLS_H
+#define PRAD_LEARN_CALLS_H
+
+#include "data/result.h"
+#include "learn/pipeline.h"
+
+typedef struct prad_call {
+    size_t row;
+    bool is_positive;
+    double margin;
+    double probability;
+} prad_call;
+
+typedef PRAD_LIST_OF(prad_call) prad_fold_calls;
+
+/* The calls of a batch that `pipeline` scored, with its margins. None if it has no threshold. */
+prad_status prad_calls_of(prad_arena *arena, const prad_pipeline *pipeline, const prad_batch *batch,
+                          const size_t *rows, prad_fold_calls *calls);
+
+/* Averages each row's calls, in the order of the folds. */
+prad_status prad_calls_pool(prad_arena *arena, const prad_dataset *dataset,
+                            const prad_fold_calls *folds, size_t count, prad_calls *pooled);
+
+/* Counts a row that was called positive by this share of the models. */
+void prad_confusion_add(prad_confusion *confusion, bool positive, double share);
+
+#endif

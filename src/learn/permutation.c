@@ -1,0 +1,174 @@
+#include "learn/permutation.h"
+
+#include "base/random.h"
+
+#include <stdlib.h>
+
+typedef struct lesion {
+    size_t patient;
+    size_t site;
+    size_t first_row;
+    size_t rows;
+} lesion;
+
+/* A patient's lesions, in order of site. */
+typedef struct patient {
+    const lesion *lesions;
+    size_t count;
+} patient;
+
+static int compare_sizes(size_t first, size_t second) {
+    return (first > second) - (first < second);
+}
+
+static int compare_lesions(const void *first, const void *second) {
+    const lesion *one = first;
+    const lesion *other = second;
+    return one->patient != other->patient ? compare_sizes(one->patient, other->patient)
+           : one->site != other->site     ? compare_sizes(one->site, other->site)
+                                          : compare_sizes(one->first_row, other->first_row);
+}
+
+/* 0 for patients who may swap labels. A patient who was seen at several sites swaps only with one
+ * who has as many lesions at each. */
+static int compare_kinds(const patient *one, const patient *other) {
+    int order = compare_sizes(one->count, other->count);
+    for (size_t index = 0; order == 0 && index < one->count; index++) {
+        order = compare_sizes(one->lesions[index].site, other->lesions[index].site);
+    }
+    return order;
+}
+
+static int compare_patients(const void *first, const void *second) {
+    const patient *one = first;
+    const patient *other = second;
+    const int order = compare_kinds(one, other);
+    return order != 0 ? order : compare_sizes(one->lesions->patient, other->lesions->patient);
+}
+
+/* In order of kind. Returns their number. */
+static size_t list_patients(const prad_dataset *dataset, lesion *lesions, patient *patients) {
+    size_t lesion_count = 0;
+    for (size_t row = 0; row < dataset->rows; row++) {
+        if (row == 0 || dataset->lesion == NULL ||
+            dataset->lesion[row] != dataset->lesion[row - 1]) {
+            lesions[lesion_count++] = (lesion){dataset->patient[row], dataset->site[row], row, 0};
+        }
+        lesions[lesion_count - 1].rows++;
+    }
+    qsort(lesions, lesion_count, sizeof *lesions, compare_lesions);
+    size_t count = 0;
+    for (size_t index = 0; index < lesion_count; index++) {
+        if (index == 0 || lesions[index].patient != lesions[index - 1].patient) {
+            patients[count++].lesions = &lesions[index];
+        }
+        patients[count - 1].count++;
+    }
+    qsort(patients, count, sizeof *patients, compare_patients);
+    return count;
+}
+
+/* One step of Fisher and Yates's shuffle, inside out: `last` joins the shuffled items from `first`.
+ */
+static void shuffle_in(prad_random *random, size_t *order, size_t first, size_t last) {
+    const size_t place = first + prad_random_below(random, last - first + 1);
+    order[last] = order[place];
+    order[place] = last;
+}
+
+static void hand_over(const patient *giver, const patient *taker, prad_random *random,
+                      size_t *order, size_t *source) {
+    for (size_t index = 0, first = 0; index < taker->count; index++) {
+        first = taker->lesions[index].site == taker->lesions[first].site ? first : index;
+        shuffle_in(random, order, first, index);
+    }
+    for (size_t index = 0; index < taker->count; index++) {
+        const lesion *taking = &taker->lesions[index];
+        for (size_t row = 0; row < taking->rows; row++) {
+            source[taking->first_row + row] = giver->lesions[order[index]].first_row;
+        }
+    }
+}
+
+prad_status prad_shuffle_sources(const prad_dataset *dataset, uint64_t seed, size_t index,
+                                 size_t *source) {
+    PRAD_SCRATCH(scratch);
+    lesion *lesions = NULL;
+    patient *patients = NULL;
+    size_t *giver = NULL;
+    size_t *order = NULL;
+    PRAD_NEW(&scratch, lesions, dataset->rows);
+    PRAD_NEW(&scratch, patients, dataset->rows);
+    PRAD_NEW(&scratch, giver, dataset->rows);
+    PRAD_NEW(&scratch, order, dataset->rows);
+    const size_t count = list_patients(dataset, lesions, patients);
+    prad_random random = prad_random_stream(seed, "shuffled labels", index);
+    for (size_t taker = 0, first = 0; taker < count; taker++) {
+        first = compare_kinds(&patients[first], &patients[taker]) == 0 ? first : taker;
+        shuffle_in(&random, giver, first, taker);
+    }
+    for (size_t taker = 0; taker < count; taker++) {
+        hand_over(&patients[giver[taker]], &patients[taker], &random, order, source);
+    }
+    return PRAD_OK;
+}
+
+typedef struct null_run {
+    const prad_design *design;
+    const prad_dataset *dataset;
+    size_t first;
+    double *aucs;
+} null_run;
+
+static prad_status run_shuffle(void *shared, size_t task, const prad_runtime *runtime,
+                               prad_error *error) {
+    const null_run *run = shared;
+    const prad_dataset *dataset = run->dataset;
+    PRAD_SCRATCH(scratch);
+    size_t *source = NULL;
+    bool *positive = NULL;
+    double *grade = NULL;
+    PRAD_NEW(&scratch, source, dataset->rows);
+    PRAD_NEW(&scratch, positive, dataset->rows);
+    PRAD_NEW(&scratch, grade, dataset->rows);
+    PRAD_TRY(prad_shuffle_sources(dataset, run->design->seed, run->first + task, source));
+    for (size_t row = 0; row < dataset->rows; row++) {
+        positive[row] = dataset->positive[source[row]];
+        grade[row] = dataset->grade != NULL ? dataset->grade[source[row]] : 0;
+    }
+    prad_dataset shuffled = *dataset;
+    shuffled.positive = positive;
+    shuffled.grade = dataset->grade != NULL ? grade : NULL;
+    prad_design design = *run->design;
+    prad_random random = prad_random_stream(design.seed, "shuffled folds", run->first + task);
+    design.seed = prad_random_bits(&random);
+    return prad_validate_shuffled(runtime, &design, &shuffled, &run->aucs[task], error);
+}
+
+prad_status prad_null_aucs(const prad_runtime *runtime, const char *stage,
+                           const prad_design *design, const prad_dataset *dataset, size_t first,
+                           size_t count, double *aucs, prad_error *error) {
+    null_run run = {.design = design, .dataset = dataset, .first = first};
+    run.aucs = aucs;
+    return prad_parallel_for(runtime, stage, count, run_shuffle, &run, error);
+}
+
+double prad_null_p(const prad_numbers *aucs, double observed) {
+    size_t reached = 0;
+    for (size_t index = 0; index < aucs->count; index++) {
+        /* Equal means may round differently. */
+        reached += aucs->items[index] >= observed - 1e-12;
+    }
+    return (double)(1 + reached) / (double)(1 + aucs->count);
+}
+
+prad_status prad_permutation_test(prad_arena *arena, const prad_runtime *runtime, const char *stage,
+                                  const prad_design *design, const prad_dataset *dataset,
+                                  double observed, prad_null *null, prad_error *error) {
+    null->aucs.count = design->permutations;
+    PRAD_NEW(arena, null->aucs.items, null->aucs.count);
+    PRAD_TRY(prad_null_aucs(runtime, stage, design, dataset, 0, null->aucs.count, null->aucs.items,
+                            error));
+    null->p = prad_null_p(&null->aucs, observed);
+    return PRAD_OK;
+}
