@@ -65,6 +65,15 @@ prad_status prad_texts_add(prad_arena *arena, prad_texts *texts, const char *ite
     return PRAD_OK;
 }
 
+prad_status prad_texts_add_new(prad_arena *arena, prad_texts *texts, const prad_texts *more) {
+    for (size_t index = 0; index < more->count; index++) {
+        if (prad_texts_find(texts, more->items[index]) == texts->count) {
+            PRAD_TRY(prad_texts_add(arena, texts, more->items[index]));
+        }
+    }
+    return PRAD_OK;
+}
+
 size_t prad_texts_find(const prad_texts *texts, const char *item) {
     size_t index = 0;
     while (index < texts->count && strcmp(texts->items[index], item) != 0) {

@@ -33,6 +33,9 @@ typedef struct prad_texts {
  * allocation, so prad_arena_format can be passed straight in. */
 prad_status prad_texts_add(prad_arena *arena, prad_texts *texts, const char *item);
 
+/* Appends those of `more` that a short list lacks. */
+prad_status prad_texts_add_new(prad_arena *arena, prad_texts *texts, const prad_texts *more);
+
 /* Appends a formatted copy, as for a note to the user. */
 #define PRAD_NOTE(arena, texts, ...)                                                               \
     prad_texts_add((arena), (texts), prad_arena_format((arena), __VA_ARGS__))

@@ -5,6 +5,11 @@
 #include "base/arena.h"
 #include "data/dataset.h"
 
+enum {
+    /* Holding out two patients must leave one to learn from. */
+    PRAD_FEWEST_PATIENTS_IN_A_CLASS = 3
+};
+
 size_t prad_count_positives(const prad_dataset *dataset);
 
 /* Each class must be found in `fewest` patients. */

@@ -7,8 +7,6 @@
 #include <math.h>
 
 enum {
-    /* Holding out two patients must leave one to learn from. */
-    FEWEST_PATIENTS_IN_A_CLASS = 3,
     MOST_SECONDARY = 3
 };
 
@@ -236,7 +234,7 @@ prad_status prad_validate(prad_arena *arena, const prad_runtime *runtime, const 
                           const prad_design *design, const prad_dataset *dataset,
                           prad_evaluation *evaluation, prad_error *error) {
     PRAD_TRY(prad_design_check(design, error));
-    PRAD_TRY(start(dataset, FEWEST_PATIENTS_IN_A_CLASS, evaluation, error));
+    PRAD_TRY(start(dataset, PRAD_FEWEST_PATIENTS_IN_A_CLASS, evaluation, error));
     PRAD_SCRATCH(scratch);
     prad_trial trial = {.runtime = runtime, .stage = stage, .design = design, .dataset = dataset};
     prad_units units;

@@ -54,6 +54,10 @@ typedef struct prad_report {
     const char *protocol; /* For a report with no headline. */
     const prad_evaluation *headline; /* If NULL, the cohort and the performance are left out. */
     const bool *positive;            /* The label of each of the headline's scores. */
+    prad_null null;                  /* Empty unless the labels were shuffled. */
+    /* If there are any, the headline is their mean, and they have the models and the features. */
+    PRAD_LIST_OF(const struct prad_report *) tasks;
+    bool has_grade_sets; /* Each task has its own classes. */
     PRAD_LIST_OF(prad_evaluation) baselines;
     PRAD_LIST_OF(prad_comparison) comparisons;
 

@@ -17,4 +17,7 @@ prad_section prad_section_comparison;
 prad_section prad_section_examples;
 prad_section prad_section_methods;
 
+/* What `write` says of each of the report's tasks, folded away under its name. */
+prad_status prad_section_of_tasks(const prad_report *report, prad_section *write, prad_text *html);
+
 #endif

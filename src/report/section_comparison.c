@@ -37,6 +37,9 @@ static void add_comparison(const prad_report *report, const prad_comparison *com
 }
 
 prad_status prad_section_comparison(const prad_report *report, prad_text *html) {
+    if (report->tasks.count > 0) {
+        return prad_section_of_tasks(report, prad_section_comparison, html);
+    }
     if (report->comparisons.count == 0) {
         return PRAD_OK;
     }

@@ -126,6 +126,9 @@ static void add_correlations(const prad_correlations *correlations, prad_text *h
 }
 
 prad_status prad_section_features(const prad_report *report, prad_text *html) {
+    if (report->tasks.count > 0) {
+        return prad_section_of_tasks(report, prad_section_features, html);
+    }
     if (report->chosen.count > 0) {
         add_chosen(report, html);
     }

@@ -7,12 +7,17 @@ static void add_paragraph(prad_text *html, const char *heading, const prad_texts
     }
 }
 
-prad_status prad_section_methods(const prad_report *report, prad_text *html) {
-    add_paragraph(html, "Images and features", &report->image_methods);
+static prad_status add_learning(const prad_report *report, prad_text *html) {
     add_paragraph(html, "Model", &report->model_methods);
     if (report->headline != NULL) {
         add_paragraph(html, "Validation", &report->headline->methods);
     }
+    return prad_section_of_tasks(report, add_learning, html);
+}
+
+prad_status prad_section_methods(const prad_report *report, prad_text *html) {
+    add_paragraph(html, "Images and features", &report->image_methods);
+    PRAD_TRY(add_learning(report, html));
     if (report->citation != NULL && *report->citation != '\0') {
         prad_html_add(html, "<h3>Source of the method</h3>\n<p>%s</p>\n", report->citation);
     }

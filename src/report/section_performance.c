@@ -58,7 +58,14 @@ static void add_estimates(const prad_report *report, prad_text *html) {
     prad_element_badge(html, prad_phrase_warning(report));
     prad_text_add(html, "<th><span class=\"ends\"><span>0</span><span>0.5</span><span>1</span>"
                         "</span><tbody>\n");
-    add_evaluation(html, "Model", report->headline);
+    add_evaluation(html, report->tasks.count > 0 ? "Mean" : "Model", report->headline);
+    for (size_t index = 0; index < report->tasks.count; index++) {
+        const prad_evaluation *task = report->tasks.items[index]->headline;
+        add_estimate(html, index == 0 ? "Tasks" : "",
+                     prad_html_plain(html->arena, "%s (%zu of %zu)", task->name, task->positives,
+                                     task->rows),
+                     &task->estimate);
+    }
     for (size_t index = 0; index < report->baselines.count; index++) {
         add_evaluation(html, "Baseline", &report->baselines.items[index]);
     }
@@ -70,6 +77,12 @@ prad_status prad_section_performance(const prad_report *report, prad_text *html)
         return PRAD_OK;
     }
     add_estimates(report, html);
+    if (report->tasks.count > 0) {
+        prad_text_add(html,
+                      "<p class=\"aside\">Beside each task are its positives and all its "
+                      "rows. The best of many tasks is partly luck, so go by the mean.</p>\n");
+        return prad_section_of_tasks(report, prad_section_performance, html);
+    }
     prad_text_add(html, "<div class=\"pair\">\n");
     if (report->headline->curve.count > 0) {
         PRAD_TRY(add_curves(report, html));

@@ -44,6 +44,9 @@ static void add_survey(const prad_report *report, const prad_image_survey *surve
 }
 
 prad_status prad_section_survey(const prad_report *report, prad_text *html) {
+    if (report->tasks.count > 0) {
+        return prad_section_of_tasks(report, prad_section_survey, html);
+    }
     if (report->surveys.count == 0) {
         return PRAD_OK;
     }

@@ -13,8 +13,10 @@ typedef struct prad_findings {
     const prad_feature_table *table; /* With every row, labelled or not. */
     /* One, or else one for each task that could be validated. */
     PRAD_LIST_OF(prad_study) studies;
-    prad_report *report;
-    prad_value *figures; /* The map that results.json holds under "analyses". */
+    prad_verdicts verdicts; /* Those of the studies, and of any other part of a saved model. */
+    prad_report *report;    /* The one study's, or else that of the tasks together. */
+    prad_value *results;    /* A list, whose entries follow the studies' in results.json. */
+    prad_value *figures;    /* The map that results.json holds under "analyses". */
 } prad_findings;
 
 typedef struct prad_analysis {
@@ -36,8 +38,29 @@ prad_status prad_findings_chapter(prad_findings *findings, const char *title,
 /* A new map in results.json, at analyses.NAME. NULL if memory runs out. */
 prad_value *prad_findings_figures(prad_findings *findings, const char *name);
 
+/* The parts of a run that concern all of its studies. */
+
 prad_status prad_analyses_check(prad_job *job, const prad_recipe *recipe);
 prad_status prad_analyses_run(prad_findings *findings);
+/* Sets `report`, and fills in all but its chapters. */
+prad_status prad_findings_describe(prad_findings *findings);
+/* Repeats every study on shuffled labels, and sets a published protocol beside the leak-free one.
+ */
+prad_status prad_findings_test_chance(prad_findings *findings);
+/* One number for all that the predictors read of their rows, to know them again. */
+prad_status prad_findings_digest(const prad_findings *findings, const char **digest);
+prad_status prad_findings_write_model(const prad_findings *findings);
 prad_status prad_findings_write_results(const prad_findings *findings);
+/* Writes the recipe, the results and the page, and tells the result. */
+prad_status prad_findings_write_report(prad_findings *findings);
+
+/* The mean of several tasks' AUCs. The ends of their intervals are averaged too, which is right if
+ * their errors go wholly together and too wide otherwise. */
+static inline void prad_estimate_add_share(prad_estimate *mean, const prad_estimate *one,
+                                           size_t count) {
+    mean->auc += one->auc / (double)count;
+    mean->low += one->low / (double)count;
+    mean->high += one->high / (double)count;
+}
 
 #endif

@@ -1,12 +1,11 @@
 /* predict: a saved model on new images, or on a table of their features. */
-#include "base/name_index.h"
 #include "workflow/detection.h"
 #include "workflow/identifiers.h"
 #include "workflow/results_file.h"
 #include "workflow/row_files.h"
+#include "workflow/scoring.h"
 #include "workflow/study.h"
 
-#include <math.h>
 #include <string.h>
 
 static bool any_input_is_of(const prad_texts *inputs, const char *image) {
@@ -27,8 +26,8 @@ static bool holds_features(const prad_cohort *cohort, const prad_texts *inputs) 
 }
 
 static prad_status refuse_other_settings(prad_job *job, const prad_model *model,
+                                         const prad_texts *inputs,
                                          const prad_feature_table *table) {
-    const prad_texts *inputs = prad_predictor_inputs(model->parts.items[0].predictor);
     if (model->extraction.fingerprints.count > 0 && table->fingerprints.count == 0) {
         return inputs->count == 0
                    ? PRAD_OK
@@ -68,8 +67,7 @@ static prad_status refuse_other_settings(prad_job *job, const prad_model *model,
 
 /* Only the images and features that the model uses are read and computed. */
 static prad_status extract_inputs(prad_job *job, const prad_model *model, const prad_cohort *cohort,
-                                  prad_feature_table *table) {
-    const prad_texts *inputs = prad_predictor_inputs(model->parts.items[0].predictor);
+                                  const prad_texts *inputs, prad_feature_table *table) {
     prad_texts images = {0};
     prad_plan *plan = NULL;
     PRAD_TRY(prad_model_require_images(job, job->inputs[0], model));
@@ -86,73 +84,6 @@ static prad_status extract_inputs(prad_job *job, const prad_model *model, const 
     return prad_feature_table_extract(job, plan, inputs, table);
 }
 
-static prad_status find_inputs(prad_job *job, const prad_texts *inputs,
-                               const prad_feature_table *table, prad_selection *selection) {
-    prad_name_index index;
-    PRAD_TRY(prad_name_index_create(job->arena, &table->names, &index));
-    PRAD_NEW(job->arena, selection->items, inputs->count);
-    for (selection->count = 0; selection->count < inputs->count; selection->count++) {
-        const char *name = inputs->items[selection->count];
-        selection->items[selection->count] = prad_name_index_find(&index, name);
-        if (selection->items[selection->count] == table->names.count) {
-            return PRAD_FAIL(job->error, PRAD_ERROR_INPUT,
-                             "%s: the model uses '%s', which does not come from images. Give a "
-                             "feature table that has that column",
-                             job->inputs[0], name);
-        }
-    }
-    return PRAD_OK;
-}
-
-/* NULL if the score stands. With no features at all, it would be that of an average lesion. */
-static const char *reason_to_withhold(const prad_feature_table *table,
-                                      const prad_selection *selection, size_t row, double score) {
-    if (!prad_row_has_features(table, selection, row)) {
-        return "none of the model's features is defined. Check that the lesion has voxels and lies "
-               "well inside the image";
-    }
-    return isnan(score) ? "a feature is missing, and the model has no impute step. Fill it in, or "
-                          "train with that step"
-                        : NULL;
-}
-
-static prad_status withhold_scores(prad_job *job, const prad_selection *selection,
-                                   prad_feature_table *table, double *scores) {
-    const prad_cohort *cohort = table->cohort;
-    for (size_t row = 0; row < cohort->table.row_count; row++) {
-        const char *reason = reason_to_withhold(table, selection, row, scores[row]);
-        if (table->failures[row] == NULL && reason != NULL) {
-            table->failures[row] = reason;
-            PRAD_TRY(PRAD_TELL(job, FAILED_ROW, "%s: %s: %s", cohort->table.path,
-                               prad_cohort_row_name(job->arena, cohort, row),
-                               table->failures[row]));
-        }
-        scores[row] = table->failures[row] == NULL ? scores[row] : NAN;
-    }
-    if (job->failures.count == cohort->table.row_count) {
-        return PRAD_FAIL(job->error, PRAD_ERROR_INPUT, "%s: no row could be scored",
-                         cohort->table.path);
-    }
-    return PRAD_OK;
-}
-
-static prad_status score_rows(prad_job *job, const prad_predictor *predictor,
-                              prad_feature_table *table, double **scores) {
-    const size_t rows = table->cohort->table.row_count;
-    prad_sample everyone = {.table = table, .labels.rows = rows};
-    PRAD_NEW(job->arena, everyone.rows, rows);
-    for (size_t row = 0; row < rows; row++) {
-        everyone.rows[row] = row;
-    }
-    prad_selection selection;
-    prad_dataset dataset;
-    PRAD_TRY(find_inputs(job, prad_predictor_inputs(predictor), table, &selection));
-    PRAD_TRY(prad_sample_dataset(job->arena, &everyone, &selection, &dataset));
-    PRAD_NEW(job->arena, *scores, rows);
-    PRAD_TRY(prad_predictor_apply(&job->runtime, predictor, dataset.values, rows, *scores));
-    return withhold_scores(job, &selection, table, *scores);
-}
-
 static prad_status open_folder(prad_job *job) {
     PRAD_TRY(prad_job_open_folder(job));
     if (prad_job_folder_has(job, "model.json") && prad_job_folder_has(job, "recipe.yaml")) {
@@ -164,43 +95,70 @@ static prad_status open_folder(prad_job *job) {
     return PRAD_OK;
 }
 
+/* Reads the labels, if there are any, so that bad ones are refused before any long work. */
+static prad_status find_labels(prad_job *job, const prad_task_recipe *task,
+                               const prad_cohort *cohort, const prad_scope *scope,
+                               bool *has_labels) {
+    prad_classes classes;
+    *has_labels = false;
+    if (job->options->label == NULL && prad_label_role(cohort, task) == NULL) {
+        return PRAD_OK;
+    }
+    PRAD_TRY(prad_scope_read_labels(job, task, scope, cohort, &classes));
+    if (scope->grades.count > 0 && (classes.grades == NULL || task->positive.count > 0)) {
+        return PRAD_FAIL(job->error, PRAD_ERROR_USAGE,
+                         "%s: the model gives Grade Groups, so only grades can validate it. Leave "
+                         "--label and --positive out, or name the grades with --column grade=NAME",
+                         job->inputs[0]);
+    }
+    *has_labels = classes.counts[PRAD_CLASS_POSITIVE] + classes.counts[PRAD_CLASS_NEGATIVE] > 0;
+    return *has_labels ? prad_refuse_hidden_patients(job, cohort, &task->exclude) : PRAD_OK;
+}
+
+static prad_status get_features(prad_job *job, const prad_model *model, const prad_cohort *cohort,
+                                const prad_texts *inputs, prad_feature_table *table) {
+    if (!holds_features(cohort, inputs)) {
+        return extract_inputs(job, model, cohort, inputs, table);
+    }
+    PRAD_TRY(prad_feature_table_read(job, cohort, &model->recipe.task, inputs, table));
+    return refuse_other_settings(job, model, inputs, table);
+}
+
+static prad_status predict_lesions(prad_job *job, prad_model *model) {
+    const prad_task_recipe *task = &model->recipe.task;
+    prad_cohort cohort;
+    prad_verdicts verdicts;
+    prad_texts inputs;
+    prad_feature_table table;
+    bool has_labels = false;
+    PRAD_TRY(prad_cohort_read(job, job->inputs[1], &model->recipe.input,
+                              job->options->column.count == 0, &cohort));
+    PRAD_TRY(prad_scoring_start(job, &cohort, model, &verdicts, &inputs));
+    PRAD_TRY(find_labels(job, task, &cohort, &verdicts.items[0].scope, &has_labels));
+    PRAD_TRY(open_folder(job));
+    PRAD_TRY(get_features(job, model, &cohort, &inputs, &table));
+    PRAD_TRY(prad_scoring_apply(job, model, &table, &verdicts));
+    for (size_t index = 0; has_labels && index < verdicts.count; index++) {
+        prad_verdict *verdict = &verdicts.items[index];
+        PRAD_TRY(prad_scope_classes(job, task, &verdict->scope, &table, &verdict->classes));
+    }
+    const char *path = NULL;
+    PRAD_TRY(prad_results_remove_earlier(job));
+    PRAD_TRY(prad_write_predictions(job, &table, &verdicts, true));
+    PRAD_TRY(prad_job_output_path(job, "predictions.csv", &path));
+    PRAD_TRY(PRAD_TELL(job, RESULT, "Scored %zu of %zu rows into %s",
+                       cohort.table.row_count - job->failures.count, cohort.table.row_count, path));
+    return has_labels ? prad_study_external(job, model, &table, &verdicts) : PRAD_OK;
+}
+
 static prad_status predict(prad_job *job) {
     prad_model model;
-    prad_cohort cohort;
-    prad_classes classes = {0};
-    prad_feature_table table;
     PRAD_TRY(prad_model_read(job, job->inputs[0], &model));
     if (prad_recipe_is_of_voxels(&model.recipe)) {
         PRAD_TRY(open_folder(job));
         return prad_detection_predict(job, &model, job->inputs[1]);
     }
-    const prad_texts *inputs = prad_predictor_inputs(model.parts.items[0].predictor);
-    PRAD_TRY(prad_cohort_read(job, job->inputs[1], &model.recipe.input,
-                              job->options->column.count == 0, &cohort));
-    if (job->options->label != NULL || prad_label_role(&cohort, &model.recipe.task) != NULL) {
-        PRAD_TRY(prad_classes_find(job, &cohort, &model.recipe.task, &classes));
-    }
-    const bool has_labels =
-        classes.counts[PRAD_CLASS_POSITIVE] + classes.counts[PRAD_CLASS_NEGATIVE] > 0;
-    if (has_labels) {
-        PRAD_TRY(prad_refuse_hidden_patients(job, &cohort, &model.recipe.task.exclude));
-    }
-    PRAD_TRY(open_folder(job));
-    if (holds_features(&cohort, inputs)) {
-        PRAD_TRY(prad_feature_table_read(job, &cohort, &model.recipe.task, inputs, &table));
-        PRAD_TRY(refuse_other_settings(job, &model, &table));
-    } else {
-        PRAD_TRY(extract_inputs(job, &model, &cohort, &table));
-    }
-    double *scores = NULL;
-    const char *path = NULL;
-    PRAD_TRY(score_rows(job, model.parts.items[0].predictor, &table, &scores));
-    PRAD_TRY(prad_results_remove_earlier(job));
-    PRAD_TRY(prad_write_predictions(job, &table, &classes, scores, true));
-    PRAD_TRY(prad_job_output_path(job, "predictions.csv", &path));
-    PRAD_TRY(PRAD_TELL(job, RESULT, "Scored %zu of %zu rows into %s",
-                       cohort.table.row_count - job->failures.count, cohort.table.row_count, path));
-    return has_labels ? prad_study_external(job, &model, &table, &classes, scores) : PRAD_OK;
+    return predict_lesions(job, &model);
 }
 
 prad_status prad_predict(const char *model, const char *table, const prad_options *options,

@@ -16,10 +16,9 @@ enum {
 static const char demo_recipe[] = "toivonen2019";
 
 static prad_status read_labelled_table(prad_job *job, const char *path, const prad_recipe *recipe,
-                                       prad_cohort *cohort, prad_classes *classes) {
+                                       prad_cohort *cohort) {
     PRAD_TRY(prad_cohort_read(job, path, &recipe->input, false, cohort));
-    PRAD_TRY(prad_classes_find(job, cohort, &recipe->task, classes));
-    return prad_classes_require_both(job, cohort, classes);
+    return prad_scopes_check_labels(job, &recipe->task, cohort);
 }
 
 /* The headline's images, then any others that the comparisons use and the cohort can give. */
@@ -68,8 +67,9 @@ static prad_status narrow_features(prad_job *job, const prad_task_recipe *task,
 static prad_status headline_images(prad_job *job, const prad_recipe *recipe,
                                    const prad_cohort *cohort, prad_texts *images) {
     prad_plan plan;
-    PRAD_TRY(prad_plan_create(job, cohort, &recipe->input, &recipe->extraction,
-                              prad_recipe_images(recipe), &plan));
+    prad_texts wanted;
+    PRAD_TRY(prad_images_for_groups(job, recipe, cohort, &wanted));
+    PRAD_TRY(prad_plan_create(job, cohort, &recipe->input, &recipe->extraction, &wanted, &plan));
     for (size_t index = 0; index < plan.extraction.images.count; index++) {
         PRAD_TRY(prad_texts_add(job->arena, images, plan.extraction.images.items[index].name));
     }
@@ -102,11 +102,10 @@ static prad_status run_cohort(prad_job *job, const char *path, const prad_recipe
         return prad_detection_run(job, recipe, path);
     }
     prad_cohort cohort;
-    prad_classes classes;
     prad_texts headline = {0};
     prad_texts images = {0};
     prad_plan plan;
-    PRAD_TRY(read_labelled_table(job, path, recipe, &cohort, &classes));
+    PRAD_TRY(read_labelled_table(job, path, recipe, &cohort));
     if (prad_cohort_is_extracted(&cohort)) {
         return PRAD_FAIL(job->error, PRAD_ERROR_USAGE,
                          "%s: this table holds features, not image files. Use 'prostrad train'",
@@ -129,7 +128,7 @@ static prad_status run_cohort(prad_job *job, const char *path, const prad_recipe
     }
     prad_feature_table narrowed = table;
     PRAD_TRY(narrow_features(job, &recipe->task, &narrowed));
-    PRAD_TRY(prad_study_train(job, recipe, &narrowed, &classes, &headline));
+    PRAD_TRY(prad_study_train(job, recipe, &narrowed, &headline));
     return is_rerun ? prad_write_features(job, &table, features_path) : PRAD_OK;
 }
 
@@ -177,19 +176,18 @@ static prad_status train(prad_job *job) {
     const char *path = job->inputs[0];
     prad_recipe recipe;
     prad_cohort cohort;
-    prad_classes classes;
     prad_feature_table table;
     PRAD_TRY(prad_recipe_load(job, &recipe));
     PRAD_TRY(prad_detection_refuse_table(job, &recipe, "train"));
     PRAD_TRY(prad_study_check_recipe(job, &recipe));
-    PRAD_TRY(read_labelled_table(job, path, &recipe, &cohort, &classes));
+    PRAD_TRY(read_labelled_table(job, path, &recipe, &cohort));
     PRAD_TRY(prad_refuse_hidden_patients(job, &cohort, &recipe.task.exclude));
     PRAD_TRY(prad_feature_table_read(job, &cohort, &recipe.task, NULL, &table));
     if (table.fingerprints.count > 0) {
         PRAD_TRY(prad_image_settings_read(job, path, &table.fingerprints, &table.extraction));
     }
     PRAD_TRY(open_folder(job, &recipe));
-    return prad_study_train(job, &recipe, &table, &classes, &recipe.images);
+    return prad_study_train(job, &recipe, &table, &recipe.images);
 }
 
 prad_status prad_run(const char *cohort, const prad_options *options, prad_outcome *outcome) {

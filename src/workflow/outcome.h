@@ -6,11 +6,16 @@
 
 typedef enum prad_class {
     PRAD_CLASS_UNLABELLED,
-    PRAD_CLASS_LEFT_OUT, /* It has a grade that the task does not compare. */
+    PRAD_CLASS_LEFT_OUT,  /* It has a grade that the task does not compare. */
+    PRAD_CLASS_ELSEWHERE, /* It has a class, in a zone that the task is not for. */
     PRAD_CLASS_NEGATIVE,
     PRAD_CLASS_POSITIVE,
     PRAD_CLASS_COUNT,
 } prad_class;
+
+static inline bool prad_class_takes_part(prad_class class) {
+    return class == PRAD_CLASS_NEGATIVE || class == PRAD_CLASS_POSITIVE;
+}
 
 typedef struct prad_classes {
     const prad_column *column; /* NULL when the rows have no labels. */

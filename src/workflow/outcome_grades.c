@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum {
-    GRADE_COUNT = 6
+    GRADE_COUNT = PRAD_HIGHEST_GRADE + 1
 };
 
 /* A positive value is a range of Grade Groups, or a grade as the column writes it, such as 4+3. */

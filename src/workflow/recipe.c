@@ -28,6 +28,21 @@ static const prad_setting input_table[] = {
     {0},
 };
 
+static const prad_setting group_table[] = {
+    {PRAD_FIELD(prad_group_recipe, name, TEXT), .help = "Its name in the results."},
+    {PRAD_FIELD(prad_group_recipe, zones, TEXTS), .fewest = 1, .help = "The zones of its lesions."},
+    {PRAD_FIELD(prad_group_recipe, images, TEXTS), .fallback = "",
+     .help = "The images whose features it uses, unless --images names others."},
+    {0},
+};
+
+static const prad_setting grade_set_table[] = {
+    {PRAD_FIELD(prad_grade_set, name, TEXT), .help = "Its name in the results."},
+    {PRAD_FIELD(prad_grade_set, grades, INTEGERS), .maximum = PRAD_HIGHEST_GRADE, .fewest = 1,
+     .help = "The Grade Groups that are positive."},
+    {0},
+};
+
 static const prad_setting task_table[] = {
     {PRAD_FIELD(prad_task_recipe, label, TEXT), .fallback = "",
      .help = "The column to predict (--label). If empty, the grade."},
@@ -35,13 +50,20 @@ static const prad_setting task_table[] = {
      .help = "Its positive values (--positive). If empty, the grades below, or the larger of two "
              "values."},
     {PRAD_FIELD(prad_task_recipe, positive_grades, INTEGERS), .fallback = "2, 3, 4, 5",
-     .maximum = 5, .fewest = 1, .help = "The Grade Groups that are positive."},
-    {PRAD_FIELD(prad_task_recipe, left_out_grades, INTEGERS), .fallback = "", .maximum = 5,
-     .help = "The Grade Groups that take no part. 0 is benign."},
+     .maximum = PRAD_HIGHEST_GRADE, .fewest = 1, .help = "The Grade Groups that are positive."},
+    {PRAD_FIELD(prad_task_recipe, left_out_grades, INTEGERS), .fallback = "",
+     .maximum = PRAD_HIGHEST_GRADE, .help = "The Grade Groups that take no part. 0 is benign."},
     {PRAD_FIELD(prad_task_recipe, features, TEXTS), .fallback = "",
      .help = "If given, only columns that match one of these patterns are features (--features)."},
     {PRAD_FIELD(prad_task_recipe, exclude, TEXTS), .fallback = "",
      .help = "Columns that match one of these are not (--exclude)."},
+    {PRAD_FIELD(prad_task_recipe, groups, SECTIONS),
+     .section = SECTION_OF(prad_group_recipe, group_table),
+     .help = "If given, each group of zones gets its own models, and other zones get none."},
+    {PRAD_FIELD(prad_task_recipe, grade_sets, SECTIONS),
+     .section = SECTION_OF(prad_grade_set, grade_set_table),
+     .help = "If given, a task for each, in place of positive_grades. A label or positive values "
+             "name one task instead."},
     {0},
 };
 
@@ -125,7 +147,7 @@ static prad_status check_recipe(const void *settings, prad_error *error) {
     if (recipe->seed != floor(recipe->seed)) {
         return PRAD_FAIL(error, PRAD_ERROR_USAGE, "seed: %g is not a whole number", recipe->seed);
     }
-    return PRAD_OK;
+    return prad_task_recipe_check(&recipe->task, error);
 }
 
 const prad_component prad_recipe_settings = {

@@ -8,7 +8,9 @@
 #include "workflow/job.h"
 
 enum {
-    PRAD_RECIPE_FORMAT = 1
+    PRAD_RECIPE_FORMAT = 1,
+    PRAD_HIGHEST_GRADE = 5,
+    PRAD_MOST_GROUPS = 16 /* And so many grade sets. */
 };
 
 typedef enum prad_adc_unit {
@@ -27,6 +29,17 @@ typedef struct prad_input_recipe {
     prad_adc_unit adc_unit;
 } prad_input_recipe;
 
+typedef struct prad_group_recipe {
+    const char *name;
+    prad_texts zones;
+    prad_texts images;
+} prad_group_recipe;
+
+typedef struct prad_grade_set {
+    const char *name;
+    prad_integers grades;
+} prad_grade_set;
+
 typedef struct prad_task_recipe {
     const char *label;
     prad_texts positive;
@@ -34,6 +47,8 @@ typedef struct prad_task_recipe {
     prad_integers left_out_grades;
     prad_texts features;
     prad_texts exclude;
+    PRAD_LIST_OF(prad_group_recipe) groups;
+    PRAD_LIST_OF(prad_grade_set) grade_sets;
 } prad_task_recipe;
 
 typedef enum prad_protocol {
@@ -86,6 +101,12 @@ typedef struct prad_recipe {
 extern const prad_component *const prad_analyses[];
 
 extern const prad_component prad_recipe_settings;
+
+/* Whether a list of zones, in any of their spellings, holds this one. An empty list holds all. */
+bool prad_zones_hold(const prad_texts *zones, const char *zone);
+
+/* Refuses groups and grade sets that could not be told apart. */
+prad_status prad_task_recipe_check(const prad_task_recipe *task, prad_error *error);
 
 /* The images to take from a cohort. */
 static inline const prad_texts *prad_recipe_images(const prad_recipe *recipe) {

@@ -153,7 +153,8 @@ prad_status prad_recipe_design(prad_job *job, const prad_recipe *recipe,
     }
     *design = (prad_design){.pipeline = changed.pipeline,
                             .validation = changed.validation,
-                            .seed = (uint64_t)changed.seed};
+                            .seed = (uint64_t)changed.seed,
+                            .permutations = variant == NULL ? (size_t)changed.permutations : 0};
     return prad_design_check(design, job->error);
 }
 

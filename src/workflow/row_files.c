@@ -3,7 +3,6 @@
 #include "io/table_file.h"
 #include "workflow/model_file.h"
 
-#include <math.h>
 #include <string.h>
 #include <strings.h>
 
@@ -117,7 +116,7 @@ prad_status prad_write_features(prad_job *job, const prad_feature_table *table, 
     return prad_image_settings_write(job, path, table->extraction, &table->fingerprints);
 }
 
-static prad_status keep_scored_rows(prad_arena *arena, const double *scores, prad_table *output) {
+static prad_status keep_scored_rows(prad_arena *arena, const bool *is_scored, prad_table *output) {
     size_t kept = 0;
     for (size_t index = 0; index < output->column_count; index++) {
         const prad_column all = output->columns[index];
@@ -129,9 +128,9 @@ static prad_status keep_scored_rows(prad_arena *arena, const double *scores, pra
         }
         kept = 0;
         for (size_t row = 0; row < output->row_count; row++) {
-            if (!isnan(scores[row]) && all.texts != NULL) {
+            if (is_scored[row] && all.texts != NULL) {
                 column->texts[kept++] = all.texts[row];
-            } else if (!isnan(scores[row])) {
+            } else if (is_scored[row]) {
                 column->numbers[kept++] = all.numbers[row];
             }
         }
@@ -140,34 +139,36 @@ static prad_status keep_scored_rows(prad_arena *arena, const double *scores, pra
     return PRAD_OK;
 }
 
-prad_status prad_write_predictions(prad_job *job, const prad_feature_table *table,
-                                   const prad_classes *classes, const double *scores,
-                                   bool with_status) {
-    PRAD_SCRATCH(scratch);
-    const prad_cohort *cohort = table->cohort;
-    const char *own[] = {"line", "label", "score", PRAD_STATUS_COLUMN};
-    prad_table output;
-    PRAD_TRY(add_identity(&scratch, table, &(prad_texts){PRAD_COUNT_OF(own), own}, &output));
+static prad_status add_lines(prad_arena *arena, const prad_cohort *cohort, prad_table *output) {
     prad_column lines = {.name = "line"};
-    prad_column labels = {.name = "label"};
-    PRAD_NEW(&scratch, lines.numbers, output.row_count);
-    PRAD_NEW(&scratch, labels.numbers, output.row_count);
-    for (size_t row = 0; row < output.row_count; row++) {
-        const prad_class class =
-            classes->column != NULL ? classes->of_row[row] : PRAD_CLASS_UNLABELLED;
-        labels.numbers[row] = class == PRAD_CLASS_POSITIVE   ? 1
-                              : class == PRAD_CLASS_NEGATIVE ? 0
-                                                             : NAN;
+    PRAD_NEW(arena, lines.numbers, output->row_count);
+    for (size_t row = 0; row < output->row_count; row++) {
         lines.numbers[row] = (double)cohort->table.lines[row];
     }
-    if (cohort->patient == NULL) {
-        PRAD_TRY(add_column(&scratch, &output, lines));
+    return add_column(arena, output, lines);
+}
+
+prad_status prad_write_predictions(prad_job *job, const prad_feature_table *table,
+                                   const prad_verdicts *verdicts, bool with_status) {
+    PRAD_SCRATCH(scratch);
+    const prad_cohort *cohort = table->cohort;
+    prad_table own;
+    prad_table output;
+    prad_texts taken = {0};
+    bool *is_scored = NULL;
+    PRAD_TRY(prad_verdicts_tabulate(&scratch, verdicts, cohort->table.row_count, &own, &is_scored));
+    PRAD_TRY(prad_texts_add(&scratch, &taken, "line"));
+    PRAD_TRY(prad_texts_add(&scratch, &taken, PRAD_STATUS_COLUMN));
+    for (size_t index = 0; index < own.column_count; index++) {
+        PRAD_TRY(prad_texts_add(&scratch, &taken, own.columns[index].name));
     }
-    PRAD_TRY(add_column(&scratch, &output, labels));
-    PRAD_TRY(
-        add_column(&scratch, &output, (prad_column){.name = "score", .numbers = (double *)scores}));
+    PRAD_TRY(add_identity(&scratch, table, &taken, &output));
+    PRAD_TRY(cohort->patient == NULL ? add_lines(&scratch, cohort, &output) : PRAD_OK);
+    for (size_t index = 0; index < own.column_count; index++) {
+        PRAD_TRY(add_column(&scratch, &output, own.columns[index]));
+    }
     PRAD_TRY(with_status ? add_status(&scratch, table, &output)
-                         : keep_scored_rows(&scratch, scores, &output));
+                         : keep_scored_rows(&scratch, is_scored, &output));
     const char *path = NULL;
     PRAD_TRY(prad_job_output_path(job, "predictions.csv", &path));
     return prad_table_write(&job->runtime, path, &output, job->error);

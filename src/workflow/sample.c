@@ -31,6 +31,25 @@ prad_status prad_select_features(prad_arena *arena, const prad_feature_table *ta
     return PRAD_OK;
 }
 
+prad_status prad_select_named(prad_arena *arena, const prad_feature_table *table,
+                              const prad_texts *names, prad_selection *selection,
+                              const char **missing) {
+    PRAD_SCRATCH(scratch);
+    prad_name_index index;
+    PRAD_TRY(prad_name_index_create(&scratch, &table->names, &index));
+    PRAD_NEW(arena, selection->items, names->count);
+    *missing = NULL;
+    for (selection->count = 0; selection->count < names->count; selection->count++) {
+        const char *name = names->items[selection->count];
+        selection->items[selection->count] = prad_name_index_find(&index, name);
+        if (selection->items[selection->count] == table->names.count) {
+            *missing = name;
+            break;
+        }
+    }
+    return PRAD_OK;
+}
+
 /* 0 if the name has no image's prefix. */
 static size_t prefix_length(const prad_feature_table *table, const char *name) {
     size_t longest = 0;
@@ -88,13 +107,13 @@ bool prad_row_has_features(const prad_feature_table *table, const prad_selection
     return selection->count == 0;
 }
 
-/* NULL for a row that takes part. */
-static const char *cause_of_exclusion(const prad_sample *sample, const prad_selection *selection,
-                                      size_t row) {
+const char *prad_sample_cause_of_exclusion(const prad_sample *sample,
+                                           const prad_selection *selection, size_t row) {
     const prad_class class = sample->classes->of_row[row];
     return sample->table->failures[row] != NULL ? sample->table->failures[row]
            : class == PRAD_CLASS_UNLABELLED     ? "It has no label"
            : class == PRAD_CLASS_LEFT_OUT       ? "Its grade is in neither class"
+           : class == PRAD_CLASS_ELSEWHERE      ? "Its zone has no model"
            : prad_row_has_features(sample->table, selection, row)
                ? NULL
                : "None of its features is defined";
@@ -236,10 +255,10 @@ prad_status prad_sample_create(prad_arena *arena, const prad_feature_table *tabl
     PRAD_TRY(prad_sort_positions(arena, rows, compare_rows, sample, &sample->rows));
     PRAD_NEW(arena, sample->exclusions.items, rows);
     for (size_t position = 0; position < rows; position++) {
-        if (cause_of_exclusion(sample, selection, sample->rows[position]) == NULL) {
+        if (prad_sample_cause_of_exclusion(sample, selection, sample->rows[position]) == NULL) {
             sample->rows[sample->labels.rows++] = sample->rows[position];
         }
-        const char *cause = cause_of_exclusion(sample, selection, position);
+        const char *cause = prad_sample_cause_of_exclusion(sample, selection, position);
         if (cause != NULL) {
             sample->exclusions.items[sample->exclusions.count++] =
                 (prad_row_remark){prad_cohort_row_name(arena, table->cohort, position), cause};

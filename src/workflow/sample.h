@@ -23,6 +23,11 @@ prad_status prad_select_features(prad_arena *arena, const prad_feature_table *ta
                                  const prad_texts *images, const prad_texts *patterns,
                                  prad_selection *selection);
 
+/* The features of these names. `*missing` is the first that the table lacks, or NULL. */
+prad_status prad_select_named(prad_arena *arena, const prad_feature_table *table,
+                              const prad_texts *names, prad_selection *selection,
+                              const char **missing);
+
 /* The images that the selected features belong to, or none if their names do not tell. */
 prad_status prad_selection_images(prad_arena *arena, const prad_feature_table *table,
                                   const prad_selection *selection, prad_texts *images);
@@ -36,6 +41,10 @@ bool prad_row_has_features(const prad_feature_table *table, const prad_selection
 prad_status prad_sample_create(prad_arena *arena, const prad_feature_table *table,
                                const prad_classes *classes, const prad_selection *selection,
                                prad_sample *sample);
+
+/* NULL for a row of the table that takes part. */
+const char *prad_sample_cause_of_exclusion(const prad_sample *sample,
+                                           const prad_selection *selection, size_t row);
 
 prad_status prad_sample_dataset(prad_arena *arena, const prad_sample *sample,
                                 const prad_selection *selection, prad_dataset *dataset);

@@ -97,8 +97,6 @@ prad_status prad_study_describe_cohort(prad_study *study) {
     const prad_column *site = prad_cohort_column(cohort, "site");
     const prad_column *synthetic = prad_cohort_column(cohort, "synthetic");
     prad_report *report = &study->report;
-    report->positive_class = classes->positive_name;
-    report->negative_class = classes->negative_name;
     report->table_rows = cohort->table.row_count;
     report->unlabelled_rows = classes->counts[PRAD_CLASS_UNLABELLED];
     report->exclusions = study->sample.exclusions;

@@ -4,6 +4,7 @@
 #include "num/order.h"
 #include "workflow/view.h"
 
+#include <math.h>
 #include <string.h>
 
 enum {
@@ -80,6 +81,13 @@ static prad_status draw_picture(example_work *example, prad_exam *exam, const pr
     return PRAD_OK;
 }
 
+/* A lesion need not have the images of other zones. */
+static bool shows_image(const prad_study *study, const prad_source *source) {
+    const prad_texts *own = &study->report.images;
+    return study->verdict->scope.zones.count == 0 ||
+           prad_texts_find(own, source->image->name) < own->count;
+}
+
 static prad_status draw_example(void *shared, size_t index, const prad_runtime *runtime,
                                 prad_error *error) {
     gallery *work = shared;
@@ -88,8 +96,10 @@ static prad_status draw_example(void *shared, size_t index, const prad_runtime *
     PRAD_SCRATCH(files);
     prad_exam exam = {.arena = &files, .plan = plan};
     for (size_t image = 0; image < plan->extraction.images.count; image++) {
-        PRAD_TRY(draw_picture(&work->examples[index], &exam, &plan->sources[image], NULL, runtime,
-                              drawn, error));
+        if (shows_image(work->study, &plan->sources[image])) {
+            PRAD_TRY(draw_picture(&work->examples[index], &exam, &plan->sources[image], NULL,
+                                  runtime, drawn, error));
+        }
     }
     for (const shown_map *map = work->maps; map < work->maps + work->map_count; map++) {
         PRAD_TRY(
@@ -108,7 +118,8 @@ static prad_status choose_examples(prad_study *study, const size_t *by_score, bo
     size_t count = 0;
     PRAD_NEW(arena, members, study->dataset.rows);
     for (size_t position = study->dataset.rows; position-- > 0;) {
-        if (study->dataset.positive[by_score[position]] == positive) {
+        if (study->dataset.positive[by_score[position]] == positive &&
+            !isnan(study->headline.scores[by_score[position]])) {
             members[count++] = by_score[position];
         }
     }
@@ -119,12 +130,12 @@ static prad_status choose_examples(prad_study *study, const size_t *by_score, bo
         const size_t member = members[place * (count - 1) / (EXAMPLES_PER_CLASS - 1)];
         const size_t row = study->sample.rows[member];
         work->examples[report->examples.count].row = row;
-        report->examples.items[report->examples.count++] =
-            (prad_example){.title = prad_cohort_row_name(arena, study->sample.table->cohort, row),
-                           .caption = prad_arena_format(
-                               arena, "The %s score (%.3g) among lesions with %s", places[place],
-                               study->headline.scores[member],
-                               positive ? report->positive_class : report->negative_class)};
+        report->examples.items[report->examples.count++] = (prad_example){
+            .title = prad_cohort_row_name(arena, study->sample.table->cohort, row),
+            .caption = prad_arena_format(
+                arena, "The %s score (%.3g)%s%s among lesions with %s", places[place],
+                study->headline.scores[member], *study->name != '\0' ? " in the task " : "",
+                study->name, positive ? report->positive_class : report->negative_class)};
     }
     return prad_arena_status(arena);
 }
@@ -138,7 +149,12 @@ prad_status prad_study_draw_examples(prad_study *study) {
     size_t *by_score = NULL;
     PRAD_NEW(job->arena, by_score, study->dataset.rows);
     PRAD_NEW(job->arena, study->report.examples.items, PRAD_COUNT_OF(work.examples));
-    PRAD_TRY(prad_sort_order(study->headline.scores, study->dataset.rows, by_score));
+    double *scores = NULL;
+    PRAD_NEW(job->arena, scores, study->dataset.rows);
+    for (size_t row = 0; row < study->dataset.rows; row++) {
+        scores[row] = isnan(study->headline.scores[row]) ? 0 : study->headline.scores[row];
+    }
+    PRAD_TRY(prad_sort_order(scores, study->dataset.rows, by_score));
     PRAD_TRY(choose_examples(study, by_score, true, &work));
     PRAD_TRY(choose_examples(study, by_score, false, &work));
     choose_maps(&work);

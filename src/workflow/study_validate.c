@@ -153,8 +153,8 @@ static prad_status run_comparisons(prad_study *study) {
 
 prad_status prad_study_validate(prad_study *study) {
     PRAD_TRY(prad_protocol_leaks(study->job, study->recipe, &study->report.leaks));
-    PRAD_TRY(
-        prad_study_evaluate(study, study->recipe->name, NULL, &study->dataset, &study->headline));
+    PRAD_TRY(prad_study_evaluate(study, *study->name != '\0' ? study->name : study->recipe->name,
+                                 NULL, &study->dataset, &study->headline));
     PRAD_TRY(run_baselines(study));
     return study->recipe->compare ? run_comparisons(study) : PRAD_OK;
 }

@@ -1,0 +1,18 @@
+/* Applying the parts of a saved model of lesions to a table of features. */
+#ifndef PRAD_WORKFLOW_SCORING_H
+#define PRAD_WORKFLOW_SCORING_H
+
+#include "workflow/model_file.h"
+#include "workflow/verdicts.h"
+
+/* Drops the parts for zones that the cohort lacks, and starts a verdict for each of the rest.
+ * `inputs` are the features that they need between them. */
+prad_status prad_scoring_start(prad_job *job, const prad_cohort *cohort, prad_model *model,
+                               prad_verdicts *verdicts, prad_texts *inputs);
+
+/* Fills in the scores. A row that a part cannot score, or that no part is for, is told and marked
+ * as failed; it is an error if all are. */
+prad_status prad_scoring_apply(prad_job *job, const prad_model *model, prad_feature_table *table,
+                               prad_verdicts *verdicts);
+
+#endif

@@ -1,0 +1,178 @@
+/* The report of a run, which is that of its one study or else of its tasks together. */
+#include "workflow/analysis.h"
+
+#include <string.h>
+
+static prad_status describe_model(prad_study *study) {
+    const prad_texts *notes = &study->headline.notes;
+    prad_job *job = study->job;
+    for (size_t index = 0; index < notes->count; index++) {
+        PRAD_TRY(PRAD_TELL(job, NOTE, "%s%s%s", study->name, *study->name != '\0' ? ": " : "",
+                           notes->items[index]));
+    }
+    study->headline.notes = *study->name != '\0' ? (prad_texts){0} : *notes;
+    PRAD_TRY(prad_study_describe_features(study));
+    return prad_predictor_describe(job->arena, study->predictor, &study->report.model_methods);
+}
+
+/* A row takes part if it does in any task. One that does not keeps the cause that its own group
+ * gives. */
+static prad_status merge_classes(const prad_findings *findings, prad_classes *classes) {
+    const size_t rows = findings->table->cohort->table.row_count;
+    *classes = findings->studies.items[0].verdict->classes;
+    const prad_class *first = classes->of_row;
+    PRAD_NEW(findings->job->arena, classes->of_row, rows);
+    for (size_t row = 0; row < rows; row++) {
+        classes->of_row[row] = first[row];
+        for (size_t index = 1; index < findings->studies.count; index++) {
+            const prad_class own = findings->studies.items[index].verdict->classes.of_row[row];
+            classes->of_row[row] = prad_class_takes_part(own) ? own : classes->of_row[row];
+        }
+    }
+    return PRAD_OK;
+}
+
+/* The table with the rows marked that have none of their own group's features. */
+static prad_status mark_featureless(const prad_findings *findings, prad_feature_table **marked) {
+    prad_arena *arena = findings->job->arena;
+    const prad_feature_table *table = findings->table;
+    const size_t rows = table->cohort->table.row_count;
+    PRAD_NEW(arena, *marked, 1);
+    **marked = *table;
+    PRAD_NEW(arena, (*marked)->failures, rows);
+    memcpy((void *)(*marked)->failures, (const void *)table->failures,
+           rows * sizeof *table->failures);
+    for (size_t index = 0; index < findings->studies.count; index++) {
+        const prad_study *study = &findings->studies.items[index];
+        for (size_t row = 0; row < rows; row++) {
+            if (prad_class_takes_part(study->verdict->classes.of_row[row])) {
+                (*marked)->failures[row] =
+                    prad_sample_cause_of_exclusion(&study->sample, &study->selection, row);
+            }
+        }
+    }
+    return PRAD_OK;
+}
+
+static prad_status merge_selections(const prad_findings *findings, prad_selection *selection) {
+    const size_t features = findings->table->names.count;
+    PRAD_NEW(findings->job->arena, selection->items, features);
+    for (size_t index = 0; index < findings->studies.count; index++) {
+        const prad_selection *own = &findings->studies.items[index].selection;
+        for (size_t place = 0; place < own->count; place++) {
+            selection->items[own->items[place]] = 1;
+        }
+    }
+    for (size_t feature = 0; feature < features; feature++) {
+        if (selection->items[feature] != 0) {
+            selection->items[selection->count++] = feature;
+        }
+    }
+    return PRAD_OK;
+}
+
+static prad_status average_tasks(const prad_findings *findings, prad_study *whole) {
+    const prad_study *first = &findings->studies.items[0];
+    prad_report *report = &whole->report;
+    prad_evaluation *mean = &whole->headline;
+    *mean = (prad_evaluation){.name = findings->recipe->name,
+                              .protocol = first->headline.protocol,
+                              .method_name = first->headline.method_name,
+                              .rows = whole->dataset.rows,
+                              .patients = whole->dataset.patients,
+                              .features = whole->dataset.features};
+    PRAD_NEW(findings->job->arena, report->tasks.items, findings->studies.count);
+    for (size_t index = 0; index < findings->studies.count; index++) {
+        const prad_study *study = &findings->studies.items[index];
+        report->tasks.items[report->tasks.count++] = &study->report;
+        prad_estimate_add_share(&mean->estimate, &study->headline.estimate,
+                                findings->studies.count);
+        mean->folds += study->headline.folds;
+        if (strcmp(study->headline.method_name, first->headline.method_name) != 0) {
+            mean->method_name = "each task's own validation";
+        }
+    }
+    report->has_grade_sets = first->verdict->scope.grades.count > 0;
+    for (size_t row = 0; !report->has_grade_sets && row < mean->rows; row++) {
+        mean->positives += whole->dataset.positive[row];
+    }
+    report->is_external = first->report.is_external;
+    report->leaks = first->report.leaks;
+    report->feature_columns = first->report.feature_columns;
+    return prad_texts_add(findings->job->arena, &mean->methods,
+                          "The headline is the plain mean of the tasks' AUCs. Its interval is the "
+                          "mean of theirs, which is on the wide side, since their errors partly "
+                          "cancel.");
+}
+
+/* A study of every row that is in any task. It has no model of its own. */
+static prad_status join_tasks(const prad_findings *findings, prad_study **whole) {
+    prad_arena *arena = findings->job->arena;
+    prad_feature_table *marked = NULL;
+    PRAD_NEW(arena, *whole, 1);
+    **whole = (prad_study){.job = findings->job, .recipe = findings->recipe, .name = ""};
+    PRAD_NEW(arena, (*whole)->verdict, 1);
+    PRAD_TRY(merge_classes(findings, &(*whole)->verdict->classes));
+    PRAD_TRY(merge_selections(findings, &(*whole)->selection));
+    PRAD_TRY(mark_featureless(findings, &marked));
+    PRAD_TRY(prad_study_start(*whole, marked));
+    return average_tasks(findings, *whole);
+}
+
+/* The first task of each group shows its lesions. */
+static prad_status draw_examples(const prad_findings *findings) {
+    prad_report *report = findings->report;
+    for (size_t index = 0; index < findings->studies.count; index++) {
+        prad_study *study = &findings->studies.items[index];
+        if (index > 0 && strcmp(study->verdict->scope.group, study[-1].verdict->scope.group) == 0) {
+            continue;
+        }
+        PRAD_TRY(prad_study_draw_examples(study));
+        for (size_t each = 0; report != &study->report && each < study->report.examples.count;
+             each++) {
+            PRAD_GROW(findings->job->arena, report->examples.items, report->examples.count);
+            report->examples.items[report->examples.count++] = study->report.examples.items[each];
+        }
+    }
+    return PRAD_OK;
+}
+
+prad_status prad_findings_describe(prad_findings *findings) {
+    for (size_t index = 0; index < findings->studies.count; index++) {
+        PRAD_TRY(describe_model(&findings->studies.items[index]));
+    }
+    prad_study *whole = &findings->studies.items[0];
+    if (findings->studies.count > 1) {
+        PRAD_TRY(join_tasks(findings, &whole));
+    }
+    findings->report = &whole->report;
+    PRAD_TRY(prad_study_describe_cohort(whole));
+    PRAD_TRY(prad_study_describe_images(whole));
+    return draw_examples(findings);
+}
+
+prad_status prad_findings_write_report(prad_findings *findings) {
+    prad_job *job = findings->job;
+    prad_report *report = findings->report;
+    /* The report takes the headline's own notes from the headline. */
+    for (size_t index = 0; index < job->notes.count; index++) {
+        const prad_texts *own = &report->headline->notes;
+        if (prad_texts_find(own, job->notes.items[index]) == own->count) {
+            PRAD_TRY(prad_texts_add(job->arena, &report->notes, job->notes.items[index]));
+        }
+    }
+    prad_text yaml = {.arena = job->arena};
+    prad_text html = {.arena = job->arena};
+    PRAD_TRY(prad_recipe_format(findings->recipe, &yaml));
+    report->recipe_yaml = prad_text_get(&yaml);
+    PRAD_TRY(prad_report_render(job->arena, report, &html));
+    if (!report->is_external) {
+        PRAD_TRY(prad_job_write(job, "recipe.yaml", &yaml));
+    }
+    PRAD_TRY(prad_findings_write_results(findings));
+    PRAD_TRY(prad_job_write(job, "report.html", &html));
+    PRAD_TRY(prad_job_tell(job, PRAD_MESSAGE_RESULT, prad_report_sentence(job->arena, report)));
+    const char *path = NULL;
+    PRAD_TRY(prad_job_output_path(job, "report.html", &path));
+    return PRAD_TELL(job, RESULT, "Report: %s", path);
+}
