@@ -4,11 +4,22 @@
 #include "report/phrase.h"
 #include "workflow/results_file.h"
 
+extern const prad_analysis prad_grade_counts_analysis, prad_measures_analysis,
+    prad_subsets_analysis, prad_grading_analysis, prad_signature_analysis,
+    prad_scores_by_grade_analysis, prad_local_maps_analysis;
+
 #define ROW(name) extern const prad_analysis name;
 #include "workflow/rows_repeat.inc"
 #undef ROW
 #define ROW(name) &(name).component,
 const prad_component *const prad_analyses[] = {
+    &prad_grade_counts_analysis.component,
+    &prad_measures_analysis.component,
+    &prad_subsets_analysis.component,
+    &prad_grading_analysis.component,
+    &prad_signature_analysis.component,
+    &prad_scores_by_grade_analysis.component,
+    &prad_local_maps_analysis.component,
 #include "workflow/rows_repeat.inc"
     NULL,
 };
@@ -26,6 +37,40 @@ prad_status prad_findings_chapter(prad_findings *findings, const char *title,
 
 prad_value *prad_findings_figures(prad_findings *findings, const char *name) {
     return prad_results_map(findings->job->arena, findings->figures, name);
+}
+
+size_t prad_findings_group_end(const prad_findings *findings, size_t first) {
+    const prad_study *studies = findings->studies.items;
+    size_t end = first + 1;
+    while (end < findings->studies.count &&
+           prad_phrase_is_same(studies[end].verdict->scope.group,
+                               studies[first].verdict->scope.group)) {
+        end++;
+    }
+    return end;
+}
+
+const char *prad_study_short_name(const prad_study *study) {
+    const char *set = study->verdict->scope.grade_set;
+    return *set != '\0' ? set : study->report.positive_class;
+}
+
+void prad_study_head_group(const prad_study *study, prad_chapter *chapter) {
+    const prad_texts *images = &study->report.images;
+    if (*study->verdict->scope.group != '\0') {
+        prad_chapter_heading(chapter, "%s%s%s", study->verdict->scope.group,
+                             images->count > 0 ? ", from " : "",
+                             prad_texts_join(chapter->html.arena, images, SIZE_MAX));
+    }
+}
+
+prad_value *prad_study_head_task(const prad_study *study, prad_chapter *chapter,
+                                 prad_value *figures) {
+    if (*study->name == '\0') {
+        return figures;
+    }
+    prad_chapter_heading(chapter, "%s", study->name);
+    return prad_results_map(study->job->arena, figures, study->name);
 }
 
 static const prad_analysis *analysis_of(const prad_instance *instance) {

@@ -38,6 +38,20 @@ prad_status prad_findings_chapter(prad_findings *findings, const char *title,
 /* A new map in results.json, at analyses.NAME. NULL if memory runs out. */
 prad_value *prad_findings_figures(prad_findings *findings, const char *name);
 
+/* The position after the last study that is in the group of study `first`. */
+size_t prad_findings_group_end(const prad_findings *findings, size_t first);
+
+/* The task's name within its group. */
+const char *prad_study_short_name(const prad_study *study);
+
+/* A heading for the study's group, if the rows are divided. */
+void prad_study_head_group(const prad_study *study, prad_chapter *chapter);
+
+/* A heading for the study's task, and the map for its figures. A recipe that lists no tasks gets no
+ * heading, and `figures` itself. */
+prad_value *prad_study_head_task(const prad_study *study, prad_chapter *chapter,
+                                 prad_value *figures);
+
 /* The parts of a run that concern all of its studies. */
 
 prad_status prad_analyses_check(prad_job *job, const prad_recipe *recipe);

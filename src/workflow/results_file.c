@@ -1,7 +1,9 @@
 #include "workflow/results_file.h"
 
 #include "codec/json.h"
+#include "stats/confusion.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -23,6 +25,21 @@ prad_value *prad_results_list(prad_arena *arena, prad_value *parent, const char 
 
 prad_value *prad_results_map(prad_arena *arena, prad_value *parent, const char *key) {
     return prad_value_add(arena, parent, key, prad_value_new(arena, PRAD_VALUE_MAP));
+}
+
+void prad_results_rates(prad_arena *arena, prad_value *map, const prad_confusion *counts) {
+    const prad_rates rates = prad_rates_of(counts);
+    if (isnan(rates.accuracy)) {
+        return;
+    }
+    prad_results_number(arena, map, "accuracy", rates.accuracy);
+    prad_results_number(arena, map, "sensitivity", rates.sensitivity);
+    prad_results_number(arena, map, "specificity", rates.specificity);
+    prad_results_number(arena, map, "informedness", rates.informedness);
+    prad_results_number(arena, map, "ppv", rates.positive_predictive_value);
+    prad_results_number(arena, map, "npv", rates.negative_predictive_value);
+    prad_results_number(arena, map, "false_positives", counts->false_positives);
+    prad_results_number(arena, map, "false_negatives", counts->false_negatives);
 }
 
 prad_value *prad_results_estimate(prad_arena *arena, prad_value *list, const char *name,

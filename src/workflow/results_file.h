@@ -11,6 +11,9 @@ void prad_results_text(prad_arena *arena, prad_value *parent, const char *key, c
 prad_value *prad_results_list(prad_arena *arena, prad_value *parent, const char *key);
 prad_value *prad_results_map(prad_arena *arena, prad_value *parent, const char *key);
 
+/* Adds the counts and their rates to a map. Nothing if no call was made. */
+void prad_results_rates(prad_arena *arena, prad_value *map, const prad_confusion *counts);
+
 /* These append an entry to `list`, and return it for more fields. */
 prad_value *prad_results_estimate(prad_arena *arena, prad_value *list, const char *name,
                                   const prad_estimate *estimate);

@@ -65,9 +65,24 @@ static const char *reason_to_withhold(const prad_feature_table *table,
                         : NULL;
 }
 
-static prad_status score_every_row(prad_job *job, const prad_predictor *predictor,
-                                   const prad_feature_table *table, const prad_selection *selection,
-                                   prad_verdict *verdict) {
+static prad_status find_inputs(prad_job *job, const prad_predictor *predictor,
+                               const prad_feature_table *table, prad_selection *selection) {
+    const char *missing = NULL;
+    PRAD_TRY(prad_select_named(job->arena, table, prad_predictor_inputs(predictor), selection,
+                               &missing));
+    if (missing != NULL) {
+        return PRAD_FAIL(job->error, PRAD_ERROR_INPUT,
+                         "%s: the model uses '%s', which does not come from images. Give a "
+                         "feature table that has that column",
+                         job->inputs[0], missing);
+    }
+    return PRAD_OK;
+}
+
+prad_status prad_scoring_predict(prad_job *job, const prad_predictor *predictor,
+                                 const prad_feature_table *table, prad_verdict *verdict) {
+    prad_selection selection;
+    PRAD_TRY(find_inputs(job, predictor, table, &selection));
     const size_t rows = table->cohort->table.row_count;
     PRAD_SCRATCH(scratch);
     prad_sample everyone = {.table = table, .labels.rows = rows};
@@ -76,7 +91,7 @@ static prad_status score_every_row(prad_job *job, const prad_predictor *predicto
     for (size_t row = 0; row < rows; row++) {
         everyone.rows[row] = row;
     }
-    PRAD_TRY(prad_sample_dataset(&scratch, &everyone, selection, &dataset));
+    PRAD_TRY(prad_sample_dataset(&scratch, &everyone, &selection, &dataset));
     PRAD_NEW(job->arena, verdict->scores, rows);
     PRAD_NEW(job->arena, verdict->margins, rows);
     PRAD_TRY(prad_predictor_margins(&job->runtime, predictor, dataset.values, rows, verdict->scores,
@@ -97,16 +112,8 @@ static prad_status apply_part(prad_job *job, const prad_predictor *predictor,
                               const prad_feature_table *table, prad_verdict *verdict,
                               const char **reasons) {
     prad_selection selection;
-    const char *missing = NULL;
-    PRAD_TRY(prad_select_named(job->arena, table, prad_predictor_inputs(predictor), &selection,
-                               &missing));
-    if (missing != NULL) {
-        return PRAD_FAIL(job->error, PRAD_ERROR_INPUT,
-                         "%s: the model uses '%s', which does not come from images. Give a "
-                         "feature table that has that column",
-                         job->inputs[0], missing);
-    }
-    PRAD_TRY(score_every_row(job, predictor, table, &selection, verdict));
+    PRAD_TRY(find_inputs(job, predictor, table, &selection));
+    PRAD_TRY(prad_scoring_predict(job, predictor, table, verdict));
     for (size_t row = 0; row < table->cohort->table.row_count; row++) {
         if (reasons[row] == NULL && prad_zones_hold(&verdict->scope.zones, table->zones[row])) {
             reasons[row] = reason_to_withhold(table, &selection, row, verdict->scores[row]);

@@ -10,6 +10,10 @@
 prad_status prad_scoring_start(prad_job *job, const prad_cohort *cohort, prad_model *model,
                                prad_verdicts *verdicts, prad_texts *inputs);
 
+/* Sets the verdict's lists for every row, of any zone. */
+prad_status prad_scoring_predict(prad_job *job, const prad_predictor *predictor,
+                                 const prad_feature_table *table, prad_verdict *verdict);
+
 /* Fills in the scores. A row that a part cannot score, or that no part is for, is told and marked
  * as failed; it is an error if all are. */
 prad_status prad_scoring_apply(prad_job *job, const prad_model *model, prad_feature_table *table,

@@ -2,7 +2,7 @@
 #include "workflow/study.h"
 
 #include "num/order.h"
-#include "workflow/view.h"
+#include "workflow/study_pictures.h"
 
 #include <math.h>
 #include <string.h>
@@ -65,19 +65,18 @@ static void choose_maps(gallery *work) {
     }
 }
 
-/* Draws the source's image, under `map` if that is not NULL. */
-static prad_status draw_picture(example_work *example, prad_exam *exam, const prad_source *source,
-                                const shown_map *map, const prad_runtime *runtime,
-                                prad_example *drawn, prad_error *error) {
+prad_status prad_example_draw(prad_arena *arena, prad_exam *exam, const prad_lesion_picture *wanted,
+                              const prad_runtime *runtime, prad_example *example,
+                              prad_error *error) {
     PRAD_SCRATCH(scratch);
     prad_view view;
     prad_picture picture;
-    PRAD_TRY(prad_view_open(&scratch, exam, source, example->row, &view, error));
-    PRAD_TRY(prad_view_picture(&example->arena, &view, runtime, picture_side_mm,
-                               map != NULL ? map->feature : PRAD_NO_FEATURE, &picture, error));
-    picture.title = map != NULL ? map->name : picture.title;
-    PRAD_GROW(&example->arena, drawn->pictures.items, drawn->pictures.count);
-    drawn->pictures.items[drawn->pictures.count++] = picture;
+    PRAD_TRY(prad_view_open(&scratch, exam, wanted->source, wanted->row, &view, error));
+    PRAD_TRY(prad_view_picture(arena, &view, runtime, picture_side_mm, wanted->feature, &picture,
+                               error));
+    picture.title = wanted->title != NULL ? wanted->title : picture.title;
+    PRAD_GROW(arena, example->pictures.items, example->pictures.count);
+    example->pictures.items[example->pictures.count++] = picture;
     return PRAD_OK;
 }
 
@@ -95,15 +94,17 @@ static prad_status draw_example(void *shared, size_t index, const prad_runtime *
     prad_example *drawn = &work->study->report.examples.items[index];
     PRAD_SCRATCH(files);
     prad_exam exam = {.arena = &files, .plan = plan};
+    example_work *example = &work->examples[index];
     for (size_t image = 0; image < plan->extraction.images.count; image++) {
-        if (shows_image(work->study, &plan->sources[image])) {
-            PRAD_TRY(draw_picture(&work->examples[index], &exam, &plan->sources[image], NULL,
-                                  runtime, drawn, error));
+        const prad_lesion_picture plain = {&plan->sources[image], example->row, PRAD_NO_FEATURE,
+                                           NULL};
+        if (shows_image(work->study, plain.source)) {
+            PRAD_TRY(prad_example_draw(&example->arena, &exam, &plain, runtime, drawn, error));
         }
     }
     for (const shown_map *map = work->maps; map < work->maps + work->map_count; map++) {
-        PRAD_TRY(
-            draw_picture(&work->examples[index], &exam, map->source, map, runtime, drawn, error));
+        const prad_lesion_picture coloured = {map->source, example->row, map->feature, map->name};
+        PRAD_TRY(prad_example_draw(&example->arena, &exam, &coloured, runtime, drawn, error));
     }
     return PRAD_OK;
 }

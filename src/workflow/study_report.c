@@ -122,11 +122,9 @@ static prad_status join_tasks(const prad_findings *findings, prad_study **whole)
 /* The first task of each group shows its lesions. */
 static prad_status draw_examples(const prad_findings *findings) {
     prad_report *report = findings->report;
-    for (size_t index = 0; index < findings->studies.count; index++) {
+    for (size_t index = 0; index < findings->studies.count;
+         index = prad_findings_group_end(findings, index)) {
         prad_study *study = &findings->studies.items[index];
-        if (index > 0 && strcmp(study->verdict->scope.group, study[-1].verdict->scope.group) == 0) {
-            continue;
-        }
         PRAD_TRY(prad_study_draw_examples(study));
         for (size_t each = 0; report != &study->report && each < study->report.examples.count;
              each++) {
