@@ -13,7 +13,8 @@ static prad_status draw_source(prad_job *job, prad_exam *exam, const prad_source
                                size_t row, prad_example *example) {
     prad_lesion_picture wanted = {.source = source, .row = row, .feature = PRAD_NO_FEATURE};
     prad_texts drawn = {0};
-    PRAD_TRY(prad_example_draw(job->arena, exam, &wanted, &job->runtime, example, job->error));
+    PRAD_TRY(
+        prad_example_add_picture(job->arena, exam, &wanted, &job->runtime, example, job->error));
     for (wanted.feature = 0;
          wanted.feature < prad_bank_names(source->bank)->count && drawn.count < MOST_MAPS;
          wanted.feature++) {
@@ -23,7 +24,8 @@ static prad_status draw_source(prad_job *job, prad_exam *exam, const prad_source
         wanted.title = prad_bank_map_name(source->bank, wanted.feature);
         if (prad_texts_find(&drawn, wanted.title) == drawn.count) {
             PRAD_TRY(prad_texts_add(job->arena, &drawn, wanted.title));
-            PRAD_TRY(prad_example_draw(job->arena, exam, &wanted, &job->runtime, example, job->error));
+            PRAD_TRY(prad_example_add_picture(job->arena, exam, &wanted, &job->runtime, example,
+                                              job->error));
         }
     }
     return PRAD_OK;
@@ -70,8 +72,9 @@ static prad_status run(prad_findings *findings, const void *settings) {
     }
     prad_chapter *chapter = NULL;
     PRAD_TRY(prad_findings_chapter(findings, "Local maps", &chapter));
-    prad_chapter_paragraph(chapter, "Each map is in colour over the gland, or over the lesion where "
-                                    "there is no gland mask, on the lesion's largest slice.");
+    prad_chapter_paragraph(chapter,
+                           "Each map is in colour over the gland, or over the lesion where "
+                           "there is no gland mask, on the lesion's largest slice.");
     for (size_t index = 0; index < findings->studies.count;
          index = prad_findings_group_end(findings, index)) {
         const prad_study *study = &findings->studies.items[index];

@@ -162,12 +162,11 @@ static prad_status demo(prad_job *job) {
         }
     }
     PRAD_TRY(prad_folder_create(folder, job->error));
-    PRAD_TRY(prad_phantom_write_cohort(&job->runtime, folder,
-                                       &(prad_phantom_cohort){.patients = options->patients > 0
-                                                                              ? options->patients
-                                                                              : DEMO_PATIENTS,
-                                                              .seed = (uint64_t)recipe.seed},
-                                       job->error));
+    const prad_phantom_cohort phantom = {
+        .kind = prad_recipe_is_of_voxels(&recipe) ? PRAD_PHANTOM_DETECTION : PRAD_PHANTOM_GRADING,
+        .patients = options->patients > 0 ? options->patients : DEMO_PATIENTS,
+        .seed = (uint64_t)recipe.seed};
+    PRAD_TRY(prad_phantom_write_cohort(&job->runtime, folder, &phantom, job->error));
     PRAD_TRY(PRAD_TELL(job, RESULT, "Synthetic cohort: %s", table));
     return run_cohort(job, table, &recipe);
 }

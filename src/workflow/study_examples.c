@@ -65,9 +65,9 @@ static void choose_maps(gallery *work) {
     }
 }
 
-prad_status prad_example_draw(prad_arena *arena, prad_exam *exam, const prad_lesion_picture *wanted,
-                              const prad_runtime *runtime, prad_example *example,
-                              prad_error *error) {
+prad_status prad_example_add_picture(prad_arena *arena, prad_exam *exam,
+                                     const prad_lesion_picture *wanted, const prad_runtime *runtime,
+                                     prad_example *example, prad_error *error) {
     PRAD_SCRATCH(scratch);
     prad_view view;
     prad_picture picture;
@@ -99,12 +99,14 @@ static prad_status draw_example(void *shared, size_t index, const prad_runtime *
         const prad_lesion_picture plain = {&plan->sources[image], example->row, PRAD_NO_FEATURE,
                                            NULL};
         if (shows_image(work->study, plain.source)) {
-            PRAD_TRY(prad_example_draw(&example->arena, &exam, &plain, runtime, drawn, error));
+            PRAD_TRY(
+                prad_example_add_picture(&example->arena, &exam, &plain, runtime, drawn, error));
         }
     }
     for (const shown_map *map = work->maps; map < work->maps + work->map_count; map++) {
         const prad_lesion_picture coloured = {map->source, example->row, map->feature, map->name};
-        PRAD_TRY(prad_example_draw(&example->arena, &exam, &coloured, runtime, drawn, error));
+        PRAD_TRY(
+            prad_example_add_picture(&example->arena, &exam, &coloured, runtime, drawn, error));
     }
     return PRAD_OK;
 }

@@ -7,12 +7,12 @@
 typedef struct prad_lesion_picture {
     const prad_source *source;
     size_t row;
-    size_t feature;    /* Of the source's bank, whose map lies over the image; or PRAD_NO_FEATURE. */
+    size_t feature; /* Of the source's bank, whose map lies over the image; or PRAD_NO_FEATURE. */
     const char *title; /* NULL for the image's name. */
 } prad_lesion_picture;
 
-prad_status prad_example_draw(prad_arena *arena, prad_exam *exam, const prad_lesion_picture *wanted,
-                              const prad_runtime *runtime, prad_example *example,
-                              prad_error *error);
+prad_status prad_example_add_picture(prad_arena *arena, prad_exam *exam,
+                                     const prad_lesion_picture *wanted, const prad_runtime *runtime,
+                                     prad_example *example, prad_error *error);
 
 #endif
