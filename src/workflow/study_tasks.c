@@ -97,7 +97,7 @@ prad_status prad_study_train(prad_job *job, const prad_recipe *recipe,
                              const prad_feature_table *table, const prad_texts *images) {
     prad_findings findings = {.job = job, .recipe = recipe, .table = table};
     prad_scopes scopes;
-    PRAD_TRY(refuse_absent_images(job, table, &recipe->images));
+    PRAD_TRY(refuse_absent_images(job, table, images));
     PRAD_TRY(prad_scopes_find(job, recipe, table, images, &scopes));
     PRAD_TRY(start_tasks(&findings, &scopes));
     for (size_t index = 0; index < findings.studies.count; index++) {
