@@ -4,6 +4,7 @@
 #define PRAD_FEATURES_BANK_H
 
 #include "base/parallel.h"
+#include "base/text.h"
 #include "data/setting.h"
 #include "features/scene.h"
 
@@ -82,5 +83,9 @@ prad_feature_kind prad_feature_kind_of(const char *column);
 
 /* A family's name for people. */
 const char *prad_family_title(const prad_component *family);
+
+/* Appends the families' names for people, each once. A summary gives those that it summarises. */
+prad_status prad_family_titles(prad_arena *arena, const prad_instances *families,
+                               prad_texts *titles);
 
 #endif

@@ -1,5 +1,7 @@
 /* The image itself as a map. */
-#include "features/family.h"
+#include "features/summary.h"
+
+#include <string.h>
 
 static prad_status lay_out(prad_layout *layout, const void *settings) {
     (void)settings;
@@ -13,10 +15,21 @@ static prad_status compute_slice(const prad_slice_job *job) {
     return PRAD_OK;
 }
 
+static const char *title_of(const char *name) {
+    static const char stem[] = "intensity-";
+    prad_measure measure;
+    return strncmp(name, stem, sizeof stem - 1) == 0 &&
+                   prad_measure_parse(name + sizeof stem - 1, &measure) &&
+                   measure.comparison != PRAD_IN_REGION
+               ? "Whole-gland statistics"
+               : NULL;
+}
+
 const prad_family prad_intensity_family = {
     .component = {.name = "intensity", .help = "The image's own values"},
     .kind = {.family = "First order", .is_first_order = true},
     .stems = {"intensity"},
+    .title_of = title_of,
     .lay_out = lay_out,
     .compute_slice = compute_slice,
 };

@@ -39,7 +39,7 @@ static const char *const prefixes[] = {
     [PRAD_RATIO] = "ratio_",       [PRAD_SEPARATION] = "separation_",
 };
 
-static bool parse_measure(const char *text, prad_measure *measure) {
+bool prad_measure_parse(const char *text, prad_measure *measure) {
     for (prad_comparison comparison = 0; comparison < PRAD_COUNT_OF(prefixes); comparison++) {
         const size_t length = strlen(prefixes[comparison]);
         *measure = (prad_measure){.name = text, .comparison = comparison};
@@ -49,10 +49,6 @@ static bool parse_measure(const char *text, prad_measure *measure) {
         }
     }
     return false;
-}
-
-bool prad_is_measure(const char *text) {
-    return parse_measure(text, &(prad_measure){0});
 }
 
 static prad_status check(const void *settings, prad_error *error) {
@@ -80,7 +76,7 @@ static prad_status lay_out(prad_layout *layout, const void *settings) {
                               .bins_span_gland = chosen->bin_range == SPAN_GLAND};
     PRAD_NEW(layout->arena, summary->measures, summary->count);
     for (size_t index = 0; index < summary->count; index++) {
-        parse_measure(chosen->statistics.items[index], &summary->measures[index]);
+        prad_measure_parse(chosen->statistics.items[index], &summary->measures[index]);
     }
     prad_layout inner = *layout;
     inner.summary = summary;
@@ -96,6 +92,21 @@ const prad_family prad_summary_family = {
     .kind = {.family = "Summaries of maps"},
     .lay_out = lay_out,
 };
+
+prad_status prad_family_titles(prad_arena *arena, const prad_instances *families,
+                               prad_texts *titles) {
+    for (size_t index = 0; index < families->count; index++) {
+        const prad_instance *family = &families->items[index];
+        const char *title = prad_family_title(family->component);
+        if (family->component == &prad_summary_family.component) {
+            PRAD_TRY(prad_family_titles(arena, &((const summary_settings *)family->settings)->of,
+                                        titles));
+        } else if (prad_texts_find(titles, title) == titles->count) {
+            PRAD_TRY(prad_texts_add(arena, titles, title));
+        }
+    }
+    return PRAD_OK;
+}
 
 static bool has_gland_bins(const prad_summary *summary, const prad_measure *measure) {
     return summary->bins_span_gland && prad_statistic_has_bins(measure->statistic);

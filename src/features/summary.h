@@ -28,7 +28,11 @@ typedef struct prad_summary {
 } prad_summary;
 
 /* Whether `text` names a measure, as "median" and "relative_p25" do. */
-bool prad_is_measure(const char *text);
+bool prad_measure_parse(const char *text, prad_measure *measure);
+
+static inline bool prad_is_measure(const char *text) {
+    return prad_measure_parse(text, &(prad_measure){0});
+}
 
 /* Whether the measure needs the map beyond the region. */
 bool prad_summary_reads_gland(const prad_summary *summary, size_t measure);

@@ -1,0 +1,106 @@
+#include "workflow/single_image.h"
+
+#include "io/volume_file.h"
+#include "workflow/exam.h"
+
+prad_status prad_extraction_choose(prad_job *job, prad_extraction_choice *choice) {
+    const prad_options *options = job->options;
+    prad_recipe *recipe = &choice->model.recipe;
+    if (options->model == NULL) {
+        PRAD_TRY(prad_recipe_load(job, recipe));
+        choice->extraction = &recipe->extraction;
+        choice->images = *prad_recipe_images(recipe);
+        return PRAD_OK;
+    }
+    if (options->recipe != NULL) {
+        return PRAD_FAIL(job->error, PRAD_ERROR_USAGE,
+                         "--model brings its own recipe. Leave -r out");
+    }
+    PRAD_TRY(prad_model_read(job, options->model, &choice->model));
+    PRAD_TRY(prad_model_require_images(job, options->model, &choice->model));
+    choice->extraction = &choice->model.extraction;
+    choice->images = recipe->images;
+    for (size_t index = 0; recipe->images.count == 0 && index < choice->extraction->images.count;
+         index++) {
+        PRAD_TRY(prad_texts_add(job->arena, &choice->images,
+                                choice->extraction->images.items[index].name));
+    }
+    return PRAD_OK;
+}
+
+prad_status prad_add_constant_column(prad_job *job, prad_table *table, const char *name,
+                                     const char *cell) {
+    if (name == NULL) {
+        return PRAD_ERROR_MEMORY;
+    }
+    PRAD_GROW(job->arena, table->columns, table->column_count);
+    prad_column *column = &table->columns[table->column_count++];
+    *column = (prad_column){.name = name, .words = table->row_count};
+    PRAD_NEW(job->arena, column->texts, table->row_count);
+    PRAD_NEW(job->arena, column->numbers, table->row_count);
+    for (size_t row = 0; row < table->row_count; row++) {
+        column->texts[row] = cell;
+    }
+    return PRAD_OK;
+}
+
+/* A fitted image can be given as its series or as the finished map, and only the file tells. */
+static prad_status heading_for(prad_job *job, const prad_extraction *extraction, const char *name,
+                               const char **heading) {
+    const prad_image_recipe *image = prad_extraction_image(extraction, name);
+    PRAD_ASSIGN_OR_RETURN(*heading, prad_arena_format(job->arena, "image:%s", name));
+    if (image == NULL || image->columns.count == 0 ||
+        prad_role_kind(image->columns.items[0]) != PRAD_COLUMN_SERIES) {
+        return PRAD_OK;
+    }
+    PRAD_SCRATCH(scratch);
+    prad_volume volume;
+    prad_texts notes = {0};
+    prad_texts paths;
+    PRAD_TRY(prad_paths_resolve(&scratch, ".", job->inputs[0], &paths));
+    if (prad_volume_read(&scratch, &paths, PRAD_USE_ANY, &volume, &notes, job->error) == PRAD_OK &&
+        volume.frames > 1) {
+        *heading = image->columns.items[0];
+    }
+    return prad_arena_status(&scratch);
+}
+
+/* `*chosen` is NULL for an image that needs no name. */
+static prad_status choose_image(prad_job *job, const prad_extraction_choice *choice,
+                                const char **chosen) {
+    const prad_options *options = job->options;
+    const char *name = options->image_name;
+    if (name != NULL && prad_extraction_image_like(choice->extraction, name) != NULL) {
+        name = prad_extraction_image_like(choice->extraction, name)->name;
+    }
+    if (options->model != NULL && name == NULL && choice->images.count == 1) {
+        name = choice->images.items[0];
+    }
+    if (options->model != NULL &&
+        (name == NULL || !prad_extraction_image(choice->extraction, name))) {
+        return PRAD_FAIL(job->error, PRAD_ERROR_USAGE,
+                         "say with --as which of the model's images this is: %s",
+                         prad_texts_join(job->arena, &choice->images, choice->images.count));
+    }
+    *chosen = name;
+    return PRAD_OK;
+}
+
+prad_status prad_plan_single_image(prad_job *job, const prad_extraction_choice *choice,
+                                   const char *mask, prad_cohort *cohort, prad_plan *plan) {
+    const char *gland = job->options->gland;
+    const char *name = NULL;
+    PRAD_TRY(choose_image(job, choice, &name));
+    const char *used_name = name != NULL ? name : "image";
+    const char *heading = NULL;
+    PRAD_TRY(heading_for(job, choice->extraction, used_name, &heading));
+    PRAD_TRY(prad_add_constant_column(job, &cohort->table, heading, job->inputs[0]));
+    PRAD_TRY(prad_add_constant_column(job, &cohort->table, "lesion_mask", mask));
+    PRAD_TRY(
+        prad_add_constant_column(job, &cohort->table, "gland_mask", gland != NULL ? gland : ""));
+    PRAD_TRY(prad_cohort_assign_roles(job, &(prad_texts){0}, false, cohort));
+    PRAD_TRY(prad_plan_create(job, cohort, &choice->model.recipe.input, choice->extraction,
+                              &(prad_texts){1, &used_name}, plan));
+    plan->unprefixed = name == NULL;
+    return PRAD_OK;
+}
