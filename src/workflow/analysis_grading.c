@@ -125,8 +125,9 @@ static void add_agreement(prad_chapter *chapter, prad_value *figures, const grad
     prad_results_number(arena, figures, "rows", (double)matrix->rows);
     prad_value *rows = prad_results_list(arena, figures, "confusion");
     for (size_t truth = 0; truth < classes->count; truth++) {
-        prad_value_add(arena, rows, NULL,
-                       prad_value_numbers(arena, matrix->counts + truth * classes->count, classes->count));
+        prad_value_add(
+            arena, rows, NULL,
+            prad_value_numbers(arena, matrix->counts + truth * classes->count, classes->count));
     }
 }
 
@@ -158,7 +159,7 @@ static prad_status run(prad_findings *findings, const void *settings) {
     if (all.rows == 0) {
         return PRAD_TELL(findings->job, NOTE,
                          "No lesion has a predicted grade, which needs two tasks of one group that "
-                         "hold no other task's grades");
+                         "hold no other task's grades, and a learner with a threshold");
     }
     prad_chapter *chapter = NULL;
     prad_value *figures = prad_findings_figures(findings, "grading");
@@ -166,8 +167,9 @@ static prad_status run(prad_findings *findings, const void *settings) {
     prad_chapter_paragraph(chapter,
                            "A lesion gets the grade of the task that is surest of it, by %s. Kappa "
                            "is 0 for chance and 1 for full agreement.",
-                           findings->report->is_external ? "the saved model's margins"
-                                                         : "the margins of the models that held it out");
+                           findings->report->is_external
+                               ? "the saved model's margins"
+                               : "the margins of the models that held it out");
     prad_value *names = prad_results_list(arena, figures, "classes");
     for (size_t index = 0; index < classes.count; index++) {
         prad_results_text(arena, names, NULL, classes.names[index]);
@@ -181,8 +183,9 @@ static prad_status run(prad_findings *findings, const void *settings) {
 
 const prad_analysis prad_grading_analysis = {
     .component = {.name = "grading",
-                  .help = "The confusion matrix and quadratic kappa of the one grade that the grade "
-                          "sets give each lesion."},
+                  .help =
+                      "The confusion matrix and quadratic kappa of the one grade that the grade "
+                      "sets give each lesion."},
     .run = run,
     .suits_saved_models = true,
 };

@@ -150,8 +150,8 @@ static prad_status write_chapter(prad_findings *findings, const prad_evaluation 
         "lesions. The p-value is the share of all %zu runs that did at least as well as the real "
         "one.%s",
         prad_phrase_count(findings->job->arena, count, "shuffle"), count + 1,
-        report->leaks.count > 0 ? " What this protocol scores on shuffled labels comes from its "
-                                  "leaks alone: judge its AUC against that, and not against 0.5."
+        report->leaks.count > 0 ? " Leaks raise the AUC of shuffled labels too, so "
+                                  "judge this protocol against those, and not against 0.5."
                                 : "");
     PRAD_TRY(add_table(chapter, report, twins));
     prad_chapter_null(chapter, "The observed AUC against those of shuffled labels",

@@ -28,18 +28,15 @@ bool prad_verdict_grades(const prad_verdicts *verdicts, const prad_verdict *verd
     return own != 0;
 }
 
-static double sureness(const prad_verdict *verdict, size_t row) {
-    return (verdict->margins != NULL ? verdict->margins : verdict->scores)[row];
-}
-
 const prad_verdict *prad_verdicts_choose(const prad_verdicts *verdicts, size_t row) {
     const prad_verdict *best = NULL;
     size_t heard = 0;
     for (size_t index = 0; index < verdicts->count; index++) {
         const prad_verdict *verdict = &verdicts->items[index];
-        if (!isnan(sureness(verdict, row)) && prad_verdict_grades(verdicts, verdict)) {
+        if (verdict->margins != NULL && !isnan(verdict->margins[row]) &&
+            prad_verdict_grades(verdicts, verdict)) {
             heard++;
-            best = best == NULL || sureness(verdict, row) > sureness(best, row) ? verdict : best;
+            best = best == NULL || verdict->margins[row] > best->margins[row] ? verdict : best;
         }
     }
     return heard >= 2 ? best : NULL;

@@ -18,8 +18,8 @@ typedef PRAD_LIST_OF(prad_verdict) prad_verdicts;
 /* Whether a task's grades hold no other task's of its group, so that it has a say in grading. */
 bool prad_verdict_grades(const prad_verdicts *verdicts, const prad_verdict *verdict);
 
-/* The task that is surest of the row among those with a say; the first of equals. NULL if fewer
- * than two scored it. */
+/* The task with the widest margin for the row among those with a say; the first of equals. NULL
+ * if fewer than two gave it one. */
 const prad_verdict *prad_verdicts_choose(const prad_verdicts *verdicts, size_t row);
 
 /* A set of several grades is called by its lowest. */
