@@ -1,8 +1,8 @@
-/* maps IMAGE MASK FAMILIES ISA THREADS REPEATS OUT: times every map of some families over a mask in
- * memory, with the mask as the gland. Prints the fastest run in seconds and then the maps' names, and
- * writes their values to OUT as doubles, map after map.
+/* maps IMAGE GLAND FAMILIES ISA THREADS REPEATS OUT [LESION]: times every map of some families over
+ * the gland in memory, or with LESION every feature of that. Prints the fastest run in seconds and
+ * then the names, and writes the values to OUT as doubles, map after map.
  *
- * FAMILIES is YAML, as in "families: [edges]". */
+ * FAMILIES is YAML, as in "families: [edges]". The masks are on the image's grid. */
 #include "base/file.h"
 #include "clock.h"
 #include "codec/yaml.h"
@@ -22,19 +22,25 @@ static prad_status make_bank(prad_arena *arena, const char *text, const prad_ban
     prad_value *map = NULL;
     prad_instances families;
     PRAD_TRY(prad_yaml_parse(arena, text, strlen(text), &map, error));
-    PRAD_TRY(prad_settings_read(arena, &(prad_component){.settings = table}, map, &families, error));
+    PRAD_TRY(
+        prad_settings_read(arena, &(prad_component){.settings = table}, map, &families, error));
     return prad_bank_create(arena, &families, &(prad_texture_scale){.grey_high = 1}, bank, error);
 }
 
-static prad_status make_scene(prad_arena *arena, const char *image_path, const char *mask_path,
-                              prad_scene *scene, prad_error *error) {
+static prad_status read_region(prad_arena *arena, const char *path, prad_region *region,
+                               prad_error *error) {
     prad_texts notes = {0};
-    prad_volume image;
     prad_mask mask;
-    PRAD_TRY(prad_image_read(arena, image_path, &image, &notes, error));
-    PRAD_TRY(prad_mask_open(arena, mask_path, &mask, &notes, error));
-    PRAD_TRY(prad_mask_region(arena, &mask, &image, &scene->region, &notes, error));
-    scene->gland = scene->region;
+    PRAD_TRY(prad_mask_open(arena, path, &mask, &notes, error));
+    return prad_mask_region(arena, &mask, NULL, region, &notes, error);
+}
+
+static prad_status make_scene(prad_arena *arena, char **arguments, prad_scene *scene,
+                              prad_error *error) {
+    prad_volume image;
+    PRAD_TRY(prad_image_read(arena, arguments[1], &image, &(prad_texts){0}, error));
+    PRAD_TRY(read_region(arena, arguments[2], &scene->gland, error));
+    PRAD_TRY(read_region(arena, arguments[arguments[8] != NULL ? 8 : 2], &scene->region, error));
     const prad_box whole = prad_grid_box(&image.grid);
     return prad_volume_patch(arena, &image, 0, &whole, &scene->patch);
 }
@@ -47,12 +53,15 @@ static prad_status run(char **arguments, prad_error *error) {
     const prad_bank *bank = NULL;
     prad_scene scene;
     PRAD_TRY(make_bank(&arena, arguments[3], &bank, error));
-    PRAD_TRY(make_scene(&arena, arguments[1], arguments[2], &scene, error));
+    PRAD_TRY(make_scene(&arena, arguments, &scene, error));
     const prad_texts *names = prad_bank_names(bank);
-    const size_t voxels = scene.region.count;
+    const bool is_lesion = arguments[8] != NULL;
+    const size_t voxels = is_lesion ? 1 : scene.region.count;
+    const char **reasons = NULL;
     double *values = NULL;
     prad_map_column *columns = NULL;
     PRAD_NEW(&arena, values, names->count * voxels);
+    PRAD_NEW(&arena, reasons, names->count);
     PRAD_NEW(&arena, columns, names->count);
     for (size_t index = 0; index < names->count; index++) {
         columns[index] = (prad_map_column){.feature = index, .doubles = values + index * voxels};
@@ -60,7 +69,9 @@ static prad_status run(char **arguments, prad_error *error) {
     double fastest = INFINITY;
     for (size_t left = strtoul(arguments[6], NULL, 10); left > 0; left--) {
         const double start = wall_seconds();
-        PRAD_TRY(prad_bank_maps(&runtime, bank, &scene, &scene.region, columns, names->count, error));
+        PRAD_TRY(is_lesion ? prad_bank_extract(&runtime, bank, &scene, NULL, values, reasons, error)
+                           : prad_bank_maps(&runtime, bank, &scene, &scene.region, columns,
+                                            names->count, error));
         fastest = fmin(fastest, wall_seconds() - start);
     }
     printf("%.7f\n", fastest);
@@ -71,8 +82,9 @@ static prad_status run(char **arguments, prad_error *error) {
 }
 
 int main(int count, char **arguments) {
-    prad_error error = {"Usage: maps IMAGE MASK FAMILIES best|baseline THREADS REPEATS OUT"};
-    if (count != 8 || run(arguments, &error) != PRAD_OK) {
+    prad_error error = {
+        "Usage: maps IMAGE GLAND FAMILIES best|baseline THREADS REPEATS OUT [LESION]"};
+    if (count < 8 || count > 9 || run(arguments, &error) != PRAD_OK) {
         fprintf(stderr, "%s\n", error.message);
         return 1;
     }
