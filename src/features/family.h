@@ -76,10 +76,10 @@ extern const char prad_no_gland[];
  * region and gland on that patch's grid, which may be any. Its memory can be reused afterwards. */
 prad_status prad_deliver_map(const prad_region_job *job, size_t output, const prad_scene *map);
 
-/* The same for plain lists, which are left as they are. `gland` is NULL if there is no gland, and an
- * empty list has statistics of 0. */
-prad_status prad_deliver_values(const prad_region_job *job, size_t output, const prad_numbers *region,
-                                const prad_numbers *gland);
+/* The same for plain lists, which are left as they are. `gland` is NULL if there is no gland, and
+ * an empty list has statistics of 0. */
+prad_status prad_deliver_values(const prad_region_job *job, size_t output,
+                                const prad_numbers *region, const prad_numbers *gland);
 
 /* The bank under construction. */
 typedef struct prad_layout {
@@ -107,12 +107,13 @@ typedef struct prad_family {
 typedef struct prad_part_outline {
     const void *plan; /* Whatever the part needs; it must live in the layout's arena. */
     size_t output_count;
-    int margin[3];       /* The voxels that it reads beyond its windows, or beyond the region. */
+    int margin[3]; /* The voxels that it reads beyond its windows, or beyond the region. */
     /* Optional, for a family of the whole region: sets a margin that depends on the grid. */
     void (*reach)(const void *plan, const prad_grid *grid, int margin[3]);
     bool uses_gland;
     bool is_confined; /* For a local family; it implies `uses_gland`. */
     bool makes_maps;  /* For a family of the whole region: see prad_deliver_map. */
+    bool is_image;    /* Those maps hold their value, or NaN, at every voxel of their patches. */
 } prad_part_outline;
 
 /* Parts are numbered in the order of adding. `number` may be NULL. */
