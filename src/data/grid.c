@@ -2,6 +2,16 @@
 
 #include <math.h>
 
+prad_affine prad_affine_turn(int axis, double radians) {
+    const int first = (axis + 1) % 3;
+    const int second = (axis + 2) % 3;
+    prad_affine turn = PRAD_IDENTITY;
+    turn.rows[first][first] = turn.rows[second][second] = cos(radians);
+    turn.rows[second][first] = sin(radians);
+    turn.rows[first][second] = -sin(radians);
+    return turn;
+}
+
 void prad_affine_apply(const prad_affine *affine, const double point[3], double mapped[3]) {
     for (int axis = 0; axis < 3; axis++) {
         const double *row = affine->rows[axis];
@@ -67,4 +77,18 @@ prad_box prad_box_widen(const prad_box *box, const int margin[3], const prad_gri
         wide.size[axis] = (end < grid->size[axis] ? end : grid->size[axis]) - wide.start[axis];
     }
     return wide;
+}
+
+prad_box prad_box_widen_mm(const prad_box *box, double margin_mm, const prad_grid *grid) {
+    int margin[3];
+    for (int axis = 0; axis < 3; axis++) {
+        margin[axis] =
+            (int)fmin(round(margin_mm / prad_grid_spacing_mm(grid, axis)), grid->size[axis]);
+    }
+    return prad_box_widen(box, margin, grid);
+}
+
+prad_box prad_grid_middle(const prad_grid *grid, double side_mm) {
+    const prad_box centre = {{grid->size[0] / 2, grid->size[1] / 2, grid->size[2] / 2}, {1, 1, 1}};
+    return prad_box_widen_mm(&centre, side_mm / 2, grid);
 }

@@ -21,6 +21,10 @@ typedef struct prad_box {
     int size[3];
 } prad_box;
 
+#define PRAD_IDENTITY ((prad_affine){{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}})
+
+/* A right-handed rotation about one axis, through the origin. */
+prad_affine prad_affine_turn(int axis, double radians);
 void prad_affine_apply(const prad_affine *affine, const double point[3], double mapped[3]);
 /* Applies `inner` first. */
 prad_affine prad_affine_compose(const prad_affine *outer, const prad_affine *inner);
@@ -33,6 +37,11 @@ prad_box prad_grid_box(const prad_grid *grid);
 
 /* `box` with `margin` more voxels on each side of each axis, clipped to the grid. */
 prad_box prad_box_widen(const prad_box *box, const int margin[3], const prad_grid *grid);
+
+prad_box prad_box_widen_mm(const prad_box *box, double margin_mm, const prad_grid *grid);
+
+/* A cube about that wide in the middle of the grid, clipped to it. */
+prad_box prad_grid_middle(const prad_grid *grid, double side_mm);
 
 static inline size_t prad_box_count(const prad_box *box) {
     return (size_t)box->size[0] * (size_t)box->size[1] * (size_t)box->size[2];

@@ -2,6 +2,7 @@
 
 #include <limits.h>
 #include <math.h>
+#include <string.h>
 
 static prad_box bounds_of_flags(const prad_box *box, const uint8_t *flags) {
     int low[3] = {INT_MAX, INT_MAX, INT_MAX};
@@ -46,6 +47,32 @@ prad_status prad_region_from_flags(prad_arena *arena, const prad_grid *grid, con
     }
     region->count = count;
     return PRAD_OK;
+}
+
+prad_status prad_region_of_box(prad_arena *arena, const prad_grid *grid, const prad_box *box,
+                               prad_region *region) {
+    *region = (prad_region){.grid = *grid, .box = *box, .count = prad_box_count(box)};
+    PRAD_NEW_UNSET(arena, region->inside, region->count);
+    memset(region->inside, 1, region->count);
+    return PRAD_OK;
+}
+
+void prad_region_centre(const prad_region *region, double centre[3]) {
+    const prad_box *box = &region->box;
+    const uint8_t *inside = region->inside;
+    double sums[3] = {0};
+    for (int z = 0; z < box->size[2]; z++) {
+        for (int y = 0; y < box->size[1]; y++) {
+            for (int x = 0; x < box->size[0]; x++, inside++) {
+                sums[0] += *inside * x;
+                sums[1] += *inside * y;
+                sums[2] += *inside * z;
+            }
+        }
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        centre[axis] = box->start[axis] + sums[axis] / (double)region->count;
+    }
 }
 
 prad_status prad_region_values(prad_arena *arena, const prad_region *region,

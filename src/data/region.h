@@ -22,6 +22,13 @@ static inline bool prad_region_contains(const prad_region *region, int x, int y,
 prad_status prad_region_from_flags(prad_arena *arena, const prad_grid *grid, const prad_box *box,
                                    const uint8_t *flags, prad_region *region);
 
+/* Every voxel of the box. */
+prad_status prad_region_of_box(prad_arena *arena, const prad_grid *grid, const prad_box *box,
+                               prad_region *region);
+
+/* The mean index of its voxels, of which there is at least one. */
+void prad_region_centre(const prad_region *region, double centre[3]);
+
 /* The finite values of the region's voxels, in storage order. The patch must cover the region. */
 prad_status prad_region_values(prad_arena *arena, const prad_region *region,
                                const prad_patch *patch, prad_numbers *values);

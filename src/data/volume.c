@@ -44,3 +44,26 @@ prad_status prad_volume_patch(prad_arena *arena, const prad_volume *volume, size
     }
     return PRAD_OK;
 }
+
+prad_status prad_volume_mean(prad_arena *arena, const prad_volume *volume, const bool *chosen,
+                             const prad_box *box, prad_patch *patch) {
+    const size_t count = prad_box_count(box);
+    size_t frames = 0;
+    for (size_t frame = 0; frame < volume->frames; frame++) {
+        if (chosen != NULL && !chosen[frame]) {
+            continue;
+        }
+        if (++frames == 1) {
+            PRAD_TRY(prad_volume_patch(arena, volume, frame, box, patch));
+            continue;
+        }
+        PRAD_SCRATCH(scratch);
+        prad_patch next;
+        PRAD_TRY(prad_volume_patch(&scratch, volume, frame, box, &next));
+        const double share = 1 / (double)frames;
+        for (size_t voxel = 0; voxel < count; voxel++) {
+            patch->values[voxel] += (next.values[voxel] - patch->values[voxel]) * share;
+        }
+    }
+    return PRAD_OK;
+}

@@ -64,4 +64,8 @@ void prad_volume_values(const prad_volume *volume, size_t first, size_t count, d
 prad_status prad_volume_patch(prad_arena *arena, const prad_volume *volume, size_t frame,
                               const prad_box *box, prad_patch *patch);
 
+/* The same for the mean of the frames that `chosen` marks, at least one. NULL marks all. */
+prad_status prad_volume_mean(prad_arena *arena, const prad_volume *volume, const bool *chosen,
+                             const prad_box *box, prad_patch *patch);
+
 #endif

@@ -1,7 +1,6 @@
 #include "features/scene.h"
 
 #include <math.h>
-#include <string.h>
 
 prad_box prad_box_around(const prad_box *first, const prad_box *second) {
     if (prad_box_count(first) == 0 || prad_box_count(second) == 0) {
@@ -19,14 +18,6 @@ prad_box prad_box_around(const prad_box *first, const prad_box *second) {
 
 prad_box prad_whole_slices(const prad_grid *grid, const prad_box *box) {
     return (prad_box){{0, 0, box->start[2]}, {grid->size[0], grid->size[1], box->size[2]}};
-}
-
-prad_status prad_region_of_box(prad_arena *arena, const prad_grid *grid, const prad_box *box,
-                               prad_region *region) {
-    *region = (prad_region){.grid = *grid, .box = *box, .count = prad_box_count(box)};
-    PRAD_NEW_UNSET(arena, region->inside, region->count);
-    memset(region->inside, 1, region->count);
-    return PRAD_OK;
 }
 
 prad_status prad_region_finite(prad_arena *arena, const prad_region *region,

@@ -16,10 +16,6 @@ prad_box prad_box_around(const prad_box *first, const prad_box *second);
 
 prad_box prad_whole_slices(const prad_grid *grid, const prad_box *box);
 
-/* Every voxel of the box. */
-prad_status prad_region_of_box(prad_arena *arena, const prad_grid *grid, const prad_box *box,
-                               prad_region *region);
-
 /* The region's voxels that are finite in the patch. */
 prad_status prad_region_finite(prad_arena *arena, const prad_region *region,
                                const prad_patch *patch, prad_region *finite);

@@ -10,7 +10,7 @@ static const double most_voxels_per_axis = 1e6;
 
 prad_grid prad_grid_at_spacing(const prad_grid *grid, const double spacing_mm[3]) {
     prad_grid spaced = *grid;
-    prad_affine to_old = {.rows = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
+    prad_affine to_old = PRAD_IDENTITY;
     for (int axis = 0; axis < 3; axis++) {
         const double step = spacing_mm[axis] / prad_grid_spacing_mm(grid, axis);
         if (step == 0 || fabs(step - 1) < 1e-4) {

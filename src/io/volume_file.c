@@ -219,8 +219,10 @@ prad_status prad_volume_write(const char *path, const prad_volume *volume, prad_
 
 bool prad_volume_is_ours(const char *path) {
     PRAD_SCRATCH(scratch);
-    prad_bytes bytes;
+    const size_t longest_header = 544;
+    char start[4096];
+    prad_bytes bytes = {start, prad_file_read_start(path, start, sizeof start)};
     prad_error unused;
-    return prad_stored_read(&scratch, path, PRAD_IMAGE_BYTE_LIMIT, &bytes, &unused) == PRAD_OK &&
+    return prad_gzip_inflate_start(&scratch, longest_header, &bytes, &unused) == PRAD_OK &&
            prad_nifti_is_ours(&bytes);
 }

@@ -3,6 +3,7 @@
 #include "io/clinical.h"
 #include "report/check_page.h"
 #include "report/remarks.h"
+#include "workflow/detection.h"
 #include "workflow/inspection.h"
 #include "workflow/outcome.h"
 
@@ -143,9 +144,11 @@ static prad_status check(prad_job *job) {
     PRAD_TRY(prad_job_problem(job, prad_cohort_require_patients(job, &cohort)));
     PRAD_TRY(check_labels(job, &cohort, &recipe.task));
     PRAD_TRY(check_zones(job, &cohort));
-    PRAD_TRY(has_recipe ? prad_plan_create(job, &cohort, &recipe.input, &recipe.extraction,
-                                           prad_recipe_images(&recipe), &plan)
-                        : prad_plan_columns(job, &cohort, &recipe, &plan));
+    const prad_texts *images = prad_recipe_images(&recipe);
+    PRAD_TRY(!has_recipe ? prad_plan_columns(job, &cohort, &recipe, &plan)
+             : prad_recipe_is_of_voxels(&recipe)
+                 ? prad_plan_exams(job, &cohort, &recipe.input, &recipe.extraction, images, &plan)
+                 : prad_plan_create(job, &cohort, &recipe.input, &recipe.extraction, images, &plan));
     prad_inspection inspection = {.plan = &plan,
                                   .draws = job->options->output != NULL,
                                   .checks_all_masks = true,

@@ -1,5 +1,6 @@
 /* extract, for a cohort or for one image and its mask. */
 #include "base/file.h"
+#include "workflow/detection.h"
 #include "workflow/exam.h"
 #include "workflow/row_files.h"
 #include "workflow/single_image.h"
@@ -19,7 +20,16 @@ static prad_status check_output(prad_job *job) {
     return prad_folder_create(folder, job->error);
 }
 
-static prad_status extract_plan(prad_job *job, prad_plan *plan) {
+static prad_status choose_extraction(prad_job *job, prad_extraction_choice *choice) {
+    PRAD_TRY(prad_extraction_choose(job, choice));
+    return prad_detection_refuse_table(job, &choice->model.recipe, "extract");
+}
+
+static prad_status extract_plan(prad_job *job, const prad_recipe *recipe, prad_plan *plan) {
+    /* The copies that a model was trained with are not made again unless they are asked for. */
+    const bool makes_copies = job->options->model == NULL || job->options->perturb != NULL;
+    plan->extraction.perturbation.copies = makes_copies ? recipe->extraction.perturbation.copies : 0;
+    plan->seed = (uint64_t)recipe->seed;
     const char *path = job->options->output;
     const size_t rows = plan->cohort->table.row_count;
     prad_texts learned = {0};
@@ -60,12 +70,12 @@ static prad_status extract_cohort(prad_job *job) {
     prad_extraction_choice choice;
     prad_cohort cohort;
     prad_plan plan;
-    PRAD_TRY(prad_extraction_choose(job, &choice));
+    PRAD_TRY(choose_extraction(job, &choice));
     const prad_input_recipe *input = &choice.model.recipe.input;
     PRAD_TRY(prad_cohort_read(job, job->inputs[0], input, job->options->model != NULL, &cohort));
     PRAD_TRY(prad_cohort_require_patients(job, &cohort));
     PRAD_TRY(prad_plan_create(job, &cohort, input, choice.extraction, &choice.images, &plan));
-    return extract_plan(job, &plan);
+    return extract_plan(job, &choice.model.recipe, &plan);
 }
 
 /* One image and its mask become a cohort with a row per label or segment. */
@@ -103,12 +113,12 @@ static prad_status extract_image(prad_job *job) {
                          "--images goes with a cohort. For one image, use --as");
     }
     prad_extraction_choice choice;
-    PRAD_TRY(prad_extraction_choose(job, &choice));
+    PRAD_TRY(choose_extraction(job, &choice));
     prad_cohort cohort = {0};
     prad_plan plan;
     PRAD_TRY(start_table_of_labels(job, &cohort.table));
     PRAD_TRY(prad_plan_single_image(job, &choice, job->inputs[1], &cohort, &plan));
-    return extract_plan(job, &plan);
+    return extract_plan(job, &choice.model.recipe, &plan);
 }
 
 prad_status prad_extract(const char *cohort, const prad_options *options, prad_outcome *outcome) {

@@ -62,6 +62,9 @@ static prad_status read_series(const prad_exam *exam, const prad_texts *paths, p
     if (series->echo_times_ms.count == 0) {
         series->echo_times_ms = input->echo_times_ms;
     }
+    if (series->times_s.count == 0) {
+        series->times_s = input->times_s;
+    }
     return PRAD_OK;
 }
 

@@ -3,6 +3,7 @@
 #define PRAD_WORKFLOW_EXAM_H
 
 #include "io/mask_file.h"
+#include "num/moments.h"
 #include "prep/nyul.h"
 #include "workflow/plan.h"
 
@@ -15,6 +16,9 @@ typedef struct prad_exam_file {
     /* Of an image, once they have been measured under the gland masks named here. */
     prad_landmarks landmarks;
     const char *landmarks_key;
+    /* Of the whole volume of the image that is named here. */
+    prad_moments moments;
+    const prad_image_recipe *moments_key;
 } prad_exam_file;
 
 /* Start one with its arena and its plan. */

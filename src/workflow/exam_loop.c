@@ -122,3 +122,28 @@ prad_status prad_visit_keep_notes(const prad_row_visit *visit, const prad_view *
     }
     return PRAD_OK;
 }
+
+prad_status prad_tell_failed_rows(prad_job *job, const prad_cohort *cohort, const prad_texts *rows_problems, const char **failures) {
+    size_t failed = 0;
+    for (size_t row = 0; row < cohort->table.row_count; row++) {
+        const prad_texts *problems = &rows_problems[row];
+        failed += problems->count > 0;
+        if (problems->count == 0 || failures[row] != NULL) {
+            continue;
+        }
+        prad_text causes = {.arena = job->arena};
+        for (size_t index = 0; index < problems->count; index++) {
+            prad_text_add_format(&causes, "%s%s", index > 0 ? ". Also: " : "",
+                                 problems->items[index]);
+        }
+        failures[row] = prad_text_get(&causes);
+        PRAD_TRY(PRAD_TELL(job, FAILED_ROW, "%s: %s: %s", cohort->table.path,
+                           prad_cohort_row_name(job->arena, cohort, row), failures[row]));
+    }
+    if (failed == cohort->table.row_count) {
+        return PRAD_FAIL(job->error, PRAD_ERROR_INPUT,
+                         "%s: no row could be finished. The first cause was: %s",
+                         cohort->table.path, failures[0]);
+    }
+    return PRAD_OK;
+}

@@ -29,4 +29,9 @@ prad_status prad_visit_keep_problem(const prad_row_visit *visit, prad_status sta
 prad_status prad_visit_keep_notes(const prad_row_visit *visit, const prad_view *view,
                                   prad_texts *notes);
 
+/* Tells each row that has problems but no failure yet, and gives it one. It is an error if all rows
+ * have failed. */
+prad_status prad_tell_failed_rows(prad_job *job, const prad_cohort *cohort,
+                                  const prad_texts *rows_problems, const char **failures);
+
 #endif

@@ -10,6 +10,7 @@ typedef struct prad_exam_view {
     /* The T2w image if the plan has one, and else its first. Maps are written on this grid, in this
      * storage order. */
     const prad_volume *reference;
+    prad_grid reference_grid; /* Its voxels, where registration has put them. Resample maps to this. */
     /* One for each of the plan's sources, for prad_view_patch. A voxel that lies beyond an image is
      * NaN. Each gathers notes of its own. */
     prad_view *views;
@@ -20,6 +21,7 @@ typedef struct prad_exam_view {
     prad_region transition;
     /* Every label of the lesion mask, also where it leaves the gland. It may well be empty. */
     prad_region cancer;
+    double highest_label; /* Of that mask, or 0. */
     bool has_cancer_mask; /* False if the row names none, as for a new patient. */
 } prad_exam_view;
 

@@ -31,10 +31,35 @@ static bool landmarks_are_usable(const prad_image_recipe *image) {
     return landmarks->count == 0 || landmarks->count == PRAD_NYUL_LANDMARKS;
 }
 
+static prad_status check_map(const prad_image_recipe *image, prad_error *error) {
+    size_t map = 0;
+    if (*image->map == '\0' || prad_image_signal_model(image, &map) != NULL ||
+        prad_image_kinetic_map(image) != PRAD_KINETIC_MAPS ||
+        strcmp(image->map, PRAD_HIGH_B_MAP) == 0) {
+        return PRAD_OK;
+    }
+    PRAD_SCRATCH(scratch);
+    const prad_texts kinetic = {PRAD_KINETIC_MAPS, (const char **)prad_kinetic_names};
+    return PRAD_FAIL(error, PRAD_ERROR_USAGE,
+                     "no fit gives a map '%s'. Choose from adc, adck, k, t2, " PRAD_HIGH_B_MAP
+                     ", %s",
+                     image->map, prad_texts_join(&scratch, &kinetic, kinetic.count));
+}
+
+static prad_status check_spacing(const prad_numbers *spacing_mm, prad_error *error) {
+    bool is_usable = spacing_mm->count == 0 || spacing_mm->count == 3;
+    for (size_t axis = 0; axis < spacing_mm->count; axis++) {
+        is_usable &= spacing_mm->items[axis] == 0 || spacing_mm->items[axis] >= 0.1;
+    }
+    return is_usable ? PRAD_OK
+                     : PRAD_FAIL(error, PRAD_ERROR_USAGE,
+                                 "spacing_mm needs three numbers, or none. Give at least 0.1 for "
+                                 "each axis, or 0 to keep it");
+}
+
 static prad_status check_image(const void *settings, prad_error *error) {
     const prad_image_recipe *image = settings;
     const prad_numbers *range = &image->grey_range;
-    size_t map = 0;
     if (range->count != 0 && (range->count != 2 || range->items[0] >= range->items[1])) {
         return PRAD_FAIL(error, PRAD_ERROR_USAGE,
                          "grey_range needs two numbers, the smaller first, or none");
@@ -47,10 +72,8 @@ static prad_status check_image(const void *settings, prad_error *error) {
         return PRAD_FAIL(error, PRAD_ERROR_USAGE, "landmarks needs %d rising numbers, or none",
                          PRAD_NYUL_LANDMARKS);
     }
-    if (*image->map != '\0' && prad_image_signal_model(image, &map) == NULL) {
-        return PRAD_FAIL(error, PRAD_ERROR_USAGE,
-                         "no fit gives a map '%s'. Choose from adc, adck, k, t2", image->map);
-    }
+    PRAD_TRY(check_map(image, error));
+    PRAD_TRY(check_spacing(&image->spacing_mm, error));
     PRAD_TRY(check_windows(&image->windows, error));
     return check_windows(&image->coarse_windows, error);
 }
@@ -62,10 +85,12 @@ static const prad_setting image_table[] = {
     {PRAD_FIELD(prad_image_recipe, columns, TEXTS), .fallback = "",
      .help = "Where it comes from: the first of these columns that the cohort has."},
     {PRAD_FIELD(prad_image_recipe, map, TEXT), .fallback = "",
-     .help = "The map to fit when the column is a series: adc, adck, k or t2."},
+     .help = "The map to make when the column is a series: adc, adck, k, t2, high_b, or a kinetic "
+ "map such as time_to_peak."},
     {PRAD_FIELD(prad_image_recipe, standardise, CHOICE), .fallback = "none",
-     .choices = (const char *const[]){"none", "nyul", NULL},
-     .help = "none, or nyul to match histogram landmarks across exams."},
+     .choices = (const char *const[]){"none", "nyul", "zscore", NULL},
+     .help = "none, nyul to match histogram landmarks across exams, or zscore for a mean of 0 and a "
+"deviation of 1 over the whole volume."},
     {PRAD_FIELD(prad_image_recipe, landmark_region, CHOICE), .fallback = "auto",
      .choices = (const char *const[]){"auto", "gland", "image", NULL},
      .help = "Where landmarks are measured: gland, image, or auto for the gland if every row has "
@@ -82,6 +107,19 @@ static const prad_setting image_table[] = {
      .help = "If given, these replace them when the cohort's median pixel is coarse."},
     {PRAD_FIELD(prad_image_recipe, coarse_pixel_mm, NUMBER), .fallback = "0.8", .maximum = 100,
      .help = "The width from which a pixel is coarse."},
+    {PRAD_FIELD(prad_image_recipe, optional, FLAG), .fallback = "false",
+     .help = "As a default image, it is left out with a note unless every row has it."},
+    {PRAD_FIELD(prad_image_recipe, registration, CHOICE), .fallback = "none",
+     .choices = (const char *const[]){"none", "rigid", "affine", NULL},
+     .help = "To the T2w image, by mutual information around the gland: none, rigid or affine."},
+    {PRAD_FIELD(prad_image_recipe, bias_correction, CHOICE), .fallback = "never",
+     .choices = (const char *const[]){"never", "endorectal", "always", NULL},
+     .help = "When N4 removes the coil's bias field: never, endorectal for the rows so marked, or "
+             "always."},
+    {PRAD_FIELD(prad_image_recipe, spacing_mm, NUMBERS), .fallback = "", .maximum = 100,
+     .help = "The voxel size to resample to, along rows, columns and slices. 0 keeps an axis."},
+    {PRAD_FIELD(prad_image_recipe, families, COMPONENTS), .registry = prad_families,
+     .help = "If given, these replace the extraction's families for this image."},
     {0},
 };
 
@@ -102,6 +140,34 @@ static prad_status check_extraction(const void *settings, prad_error *error) {
     return PRAD_OK;
 }
 
+static const prad_setting square_table[] = {
+    {PRAD_FIELD(prad_square, pixels, INTEGER), .fallback = "0", .maximum = PRAD_SQUARE_LIMIT,
+     .help = "Its side. With 0, lesions keep their outlines or discs."},
+    {PRAD_FIELD(prad_square, pixel_mm, NUMBER), .fallback = "0.5", .minimum = 0.1, .maximum = 100,
+     .help = "The size that its pixels are resampled to."},
+    {0},
+};
+
+static const prad_component square_settings = {
+    .name = "square", .settings = square_table, .size = sizeof(prad_square)};
+
+static const prad_setting perturbation_table[] = {
+    {PRAD_FIELD(prad_perturbation, copies, INTEGER), .fallback = "0", .maximum = 100,
+     .help = "Of each lesion (--perturb)."},
+    {PRAD_FIELD(prad_perturbation, noise, NUMBER), .fallback = "1", .maximum = 10,
+     .help = "The deviation of the added noise, in multiples of the image's own."},
+    {PRAD_FIELD(prad_perturbation, shift_voxels, NUMBER), .fallback = "0.5", .maximum = 2,
+     .help = "The largest shift along each axis."},
+    {PRAD_FIELD(prad_perturbation, rotation_degrees, NUMBER), .fallback = "5", .maximum = 45,
+     .help = "The largest rotation within the slice."},
+    {PRAD_FIELD(prad_perturbation, contour_mm, NUMBER), .fallback = "0.75", .maximum = 10,
+     .help = "How far the outline moves in or out, as a root mean square."},
+    {0},
+};
+
+static const prad_component perturbation_settings = {
+    .name = "perturbation", .settings = perturbation_table, .size = sizeof(prad_perturbation)};
+
 static const prad_setting extraction_table[] = {
     {PRAD_FIELD(prad_extraction, images, SECTIONS), .section = &image_settings,
      .help = "The images that can be asked for, and how each comes from the cohort."},
@@ -109,6 +175,10 @@ static const prad_setting extraction_table[] = {
      .maximum = 100, .help = "The region around a lesion that is given as a point."},
     {PRAD_FIELD(prad_extraction, families, COMPONENTS), .registry = prad_families,
      .help = "The features of each image."},
+    {PRAD_FIELD(prad_extraction, square, SECTION), .section = &square_settings,
+     .help = "A square on one slice, centred on the lesion, that serves as its region."},
+    {PRAD_FIELD(prad_extraction, perturbation, SECTION), .section = &perturbation_settings,
+     .help = "Altered copies of each lesion, which show how robust its features are."},
     {0},
 };
 
@@ -150,9 +220,57 @@ const prad_signal_model *prad_image_signal_model(const prad_image_recipe *image,
     return NULL;
 }
 
+prad_kinetic_map prad_image_kinetic_map(const prad_image_recipe *image) {
+    const prad_texts names = {PRAD_KINETIC_MAPS, (const char **)prad_kinetic_names};
+    return (prad_kinetic_map)prad_texts_find(&names, image->map);
+}
+
+size_t prad_extraction_reference(const prad_extraction *extraction) {
+    for (size_t index = 0; index < extraction->images.count; index++) {
+        const prad_texts *columns = &extraction->images.items[index].columns;
+        if (prad_texts_find(columns, PRAD_ANATOMY_COLUMN) < columns->count) {
+            return index;
+        }
+    }
+    return 0;
+}
+
 bool prad_image_is_open(const prad_image_recipe *image) {
     return image->grey_range.count == 0 || image->coarse_windows.count > 0 ||
            (image->standardise == PRAD_STANDARDISE_NYUL && image->landmarks.count == 0);
+}
+
+static void remove_key(prad_value *map, const char *key) {
+    size_t kept = 0;
+    for (size_t index = 0; index < map->count; index++) {
+        map->items[kept] = map->items[index];
+        kept += strcmp(map->items[index]->key, key) != 0;
+    }
+    map->count = kept;
+}
+
+/* The settings of an extraction with one image, less those that change none of its values. Saved
+ * tables and models hold digests of this, so a setting that is added must be absent by default. */
+static prad_value *deciding_settings(prad_arena *arena, const prad_extraction *alone) {
+    prad_value *settings = prad_settings_write(arena, &prad_extraction_settings, alone);
+    const prad_value *unset =
+        prad_settings_write(arena, &image_settings, &(prad_image_recipe){.name = "", .map = ""});
+    if (prad_arena_status(arena) != PRAD_OK) {
+        return NULL;
+    }
+    prad_value *image = prad_value_find(settings, "images")->items[0];
+    for (const prad_setting *setting = image_table; setting->name != NULL; setting++) {
+        if (setting->offset >= offsetof(prad_image_recipe, optional) &&
+            prad_value_equal(prad_value_find(image, setting->name),
+                             prad_value_find(unset, setting->name))) {
+            remove_key(image, setting->name);
+        }
+    }
+    remove_key(settings, "perturbation");
+    if (alone->square.pixels == 0) {
+        remove_key(settings, "square");
+    }
+    return settings;
 }
 
 const char *prad_image_fingerprint(prad_arena *arena, const prad_extraction *extraction,
@@ -167,14 +285,17 @@ const char *prad_image_fingerprint(prad_arena *arena, const prad_extraction *ext
     /* The column matters only if it holds the scanner's ADC, which differs from a fitted one. */
     prad_image_recipe settings = *image;
     settings.columns.count = prad_texts_find(&image->columns, "adc") < image->columns.count;
+    settings.optional = false;
+    settings.families = (prad_instances){0};
     prad_extraction alone = *extraction;
+    alone.families = *prad_image_families(extraction, image);
     alone.images.count = 1;
     alone.images.items = &settings;
     PRAD_SCRATCH(scratch);
     prad_text text = {.arena = &scratch};
     prad_error error;
-    if (prad_json_format(prad_settings_write(&scratch, &prad_extraction_settings, &alone), &text,
-                         &error) != PRAD_OK) {
+    const prad_value *deciding = deciding_settings(&scratch, &alone);
+    if (deciding == NULL || prad_json_format(deciding, &text, &error) != PRAD_OK) {
         return NULL;
     }
     return prad_arena_format(arena, "%s:%010" PRIx64, image->name,

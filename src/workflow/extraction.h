@@ -4,11 +4,21 @@
 
 #include "data/setting.h"
 #include "fit/fit.h"
+#include "fit/kinetics.h"
+#include "prep/perturbation.h"
+#include "prep/registration.h"
 
 typedef enum prad_standardisation {
     PRAD_STANDARDISE_NONE,
     PRAD_STANDARDISE_NYUL,
+    PRAD_STANDARDISE_ZSCORE,
 } prad_standardisation;
+
+typedef enum prad_bias_correction {
+    PRAD_CORRECT_NEVER,
+    PRAD_CORRECT_ENDORECTAL,
+    PRAD_CORRECT_ALWAYS,
+} prad_bias_correction;
 
 typedef enum prad_landmark_region {
     PRAD_LANDMARKS_AUTOMATIC,
@@ -28,12 +38,29 @@ typedef struct prad_image_recipe {
     prad_integers windows;
     prad_integers coarse_windows;
     double coarse_pixel_mm;
+    /* The settings from here on are zeros by default, and fingerprints then leave them out. */
+    bool optional;
+    prad_registration registration;
+    prad_bias_correction bias_correction;
+    prad_numbers spacing_mm;
+    prad_instances families;
 } prad_image_recipe;
+
+enum {
+    PRAD_SQUARE_LIMIT = 1001
+};
+
+typedef struct prad_square {
+    int pixels; /* 0 if lesions keep their outlines. */
+    double pixel_mm;
+} prad_square;
 
 typedef struct prad_extraction {
     PRAD_LIST_OF(prad_image_recipe) images;
     double disc_radius_mm;
     prad_instances families;
+    prad_square square;
+    prad_perturbation perturbation;
     /* Not a setting: those that were saved with it. They are never worked out again, because a
      * later version with more settings would get other digests. */
     prad_texts fingerprints;
@@ -43,6 +70,23 @@ extern const prad_component prad_extraction_settings;
 
 /* The image whose settings serve every column that the recipe does not name. */
 #define PRAD_OTHER_IMAGE "other"
+
+/* The column that images are registered to. */
+#define PRAD_ANATOMY_COLUMN "t2w"
+
+/* The map that is the mean of a diffusion series' frames with the highest b-value. */
+#define PRAD_HIGH_B_MAP "high_b"
+
+/* The position of the image whose grid a whole exam takes: the T2w image, or else the first. */
+size_t prad_extraction_reference(const prad_extraction *extraction);
+
+static inline const prad_instances *prad_image_families(const prad_extraction *extraction,
+                                                        const prad_image_recipe *image) {
+    return image->families.count > 0 ? &image->families : &extraction->families;
+}
+
+/* PRAD_KINETIC_MAPS if the image is none of them. */
+prad_kinetic_map prad_image_kinetic_map(const prad_image_recipe *image);
 
 /* NULL if there is none of that name. */
 const prad_image_recipe *prad_extraction_image(const prad_extraction *extraction, const char *name);

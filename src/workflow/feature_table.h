@@ -9,10 +9,15 @@
 #define PRAD_FINGERPRINT_COLUMN "image_settings"
 #define PRAD_STATUS_COLUMN "status"
 
+/* Where a table holds perturbed copies: 0 for a lesion as it was scanned, and 1 to N for those. */
+#define PRAD_PERTURBATION_COLUMN "perturbation"
+
 typedef struct prad_feature_table {
     const prad_cohort *cohort;
     prad_texts names;
     double **values;       /* At [feature][row]. */
+    /* Perturbed copy c, from 1, follows at [feature][c * row_count + row]. Copies are no lesions. */
+    size_t copy_count;
     const char **failures; /* Of each row; NULL for one that finished. */
     prad_texts *notes;     /* Of each row. */
     const char **zones;    /* Of each row, from the table or the zones mask; "" if unknown. */

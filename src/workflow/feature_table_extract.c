@@ -22,85 +22,76 @@ typedef struct batch {
     prad_texts *problems; /* Of each row. */
 } batch;
 
-static prad_status extract_image(const batch *work, const prad_row_visit *visit, size_t image) {
-    const image_work *state = &work->images[image];
+/* A feature's column holds each row's own value, and then each row's value in every copy. */
+static size_t column_length(const prad_feature_table *table) {
+    return (1 + table->copy_count) * table->cohort->table.row_count;
+}
+
+static prad_status measure(const batch *work, const prad_row_visit *visit, prad_view *view,
+                           size_t copy) {
+    const image_work *state = &work->images[view->source - work->plan->sources];
+    const size_t count = prad_bank_names(view->source->bank)->count;
+    double *values = NULL;
+    PRAD_NEW(view->arena, values, count);
+    PRAD_TRY(prad_lesion_features(view, visit->runtime, state->wanted, values, visit->error));
+    for (size_t feature = 0; feature < count; feature++) {
+        if (state->wanted[feature]) {
+            state->columns[feature][copy * work->plan->cohort->table.row_count + visit->row] =
+                values[feature];
+        }
+    }
+    return PRAD_OK;
+}
+
+static prad_status measure_copies(const batch *work, const prad_row_visit *visit, prad_view *view) {
+    if (work->table->copy_count == 0 || view->lesion.count == 0) {
+        return PRAD_OK;
+    }
+    double noise = 0;
+    PRAD_TRY(prad_view_measure_noise(view, visit->runtime, &noise, visit->error));
+    for (size_t copy = 1; copy <= work->table->copy_count; copy++) {
+        PRAD_SCRATCH(scratch);
+        prad_view perturbed;
+        PRAD_TRY(prad_view_perturb(&scratch, view, copy, noise, &perturbed));
+        PRAD_TRY(measure(work, visit, &perturbed, copy));
+    }
+    return PRAD_OK;
+}
+
+static prad_status extract_image(const batch *work, const prad_row_visit *visit,
+                                 const prad_source *source, bool finds_zone) {
     const size_t row = visit->row;
     PRAD_SCRATCH(scratch);
     prad_view view;
-    PRAD_TRY(prad_view_open(&scratch, visit->exam, &work->plan->sources[image], row, &view,
-                            visit->error));
-    if (image == 0 && *work->table->zones[row] == '\0') {
+    PRAD_TRY(prad_view_open(&scratch, visit->exam, source, row, &view, visit->error));
+    if (finds_zone && *work->table->zones[row] == '\0') {
         PRAD_TRY(prad_view_zone(&view, &work->table->zones[row], visit->error));
     }
-    const size_t count = prad_bank_names(view.source->bank)->count;
-    double *values = NULL;
-    PRAD_NEW(&scratch, values, count);
-    PRAD_TRY(prad_lesion_features(&view, visit->runtime, state->wanted, values, visit->error));
-    for (size_t feature = 0; feature < count; feature++) {
-        if (state->wanted[feature]) {
-            state->columns[feature][row] = values[feature];
-        }
-    }
+    PRAD_TRY(measure(work, visit, &view, 0));
+    PRAD_TRY(measure_copies(work, visit, &view));
     return prad_visit_keep_notes(visit, &view, &work->table->notes[row]);
 }
 
 static prad_status extract_row(void *shared, const prad_row_visit *visit) {
     const batch *work = shared;
     prad_texts *problems = &work->problems[visit->row];
+    bool finds_zone = true;
     for (size_t image = 0; image < work->plan->extraction.images.count && problems->count == 0;
          image++) {
-        PRAD_TRY(prad_visit_keep_problem(visit, extract_image(work, visit, image), problems));
+        const prad_source *source = &work->plan->sources[image];
+        const prad_status status = extract_image(work, visit, source, finds_zone);
+        bool is_needed = true;
+        if (status == PRAD_ERROR_INPUT) {
+            PRAD_TRY(prad_row_needs_image(visit->exam, source, visit->row, &is_needed));
+        }
+        PRAD_TRY(prad_visit_keep_problem(visit, is_needed ? status : PRAD_OK, problems));
+        finds_zone &= status != PRAD_OK;
     }
     return PRAD_OK;
 }
 
-/* Marks and tells the rows that have failed since the last call. */
 static prad_status tell_failures(prad_job *job, const batch *work) {
-    const prad_cohort *cohort = work->plan->cohort;
-    const char **failures = work->table->failures;
-    size_t failed = 0;
-    for (size_t row = 0; row < cohort->table.row_count; row++) {
-        const prad_texts *problems = &work->problems[row];
-        failed += problems->count > 0;
-        if (problems->count == 0 || failures[row] != NULL) {
-            continue;
-        }
-        prad_text causes = {.arena = job->arena};
-        for (size_t index = 0; index < problems->count; index++) {
-            prad_text_add_format(&causes, "%s%s", index > 0 ? ". Also: " : "",
-                                 problems->items[index]);
-        }
-        failures[row] = prad_text_get(&causes);
-        PRAD_TRY(PRAD_TELL(job, FAILED_ROW, "%s: %s: %s", cohort->table.path,
-                           prad_cohort_row_name(job->arena, cohort, row), failures[row]));
-    }
-    if (failed == cohort->table.row_count) {
-        return PRAD_FAIL(job->error, PRAD_ERROR_INPUT,
-                         "%s: no row could be finished. The first cause was: %s",
-                         cohort->table.path, failures[0]);
-    }
-    return PRAD_OK;
-}
-
-static prad_status learn_open_settings(prad_job *job, const prad_inspection *inspection) {
-    const prad_plan *plan = inspection->plan;
-    const size_t rows = plan->cohort->table.row_count;
-    PRAD_SCRATCH(scratch);
-    size_t *order = NULL;
-    prad_image_measure *usable = NULL;
-    PRAD_TRY(prad_plan_row_order(&scratch, plan, &order));
-    PRAD_NEW(&scratch, usable, rows);
-    for (size_t image = 0; image < plan->extraction.images.count; image++) {
-        size_t count = 0;
-        for (size_t position = 0; position < rows; position++) {
-            const prad_inspected_row *found = &inspection->rows[order[position]];
-            if (found->problems.count == 0) {
-                usable[count++] = found->measures[image];
-            }
-        }
-        PRAD_TRY(prad_image_settings_learn(job->arena, usable, count, plan->sources[image].image));
-    }
-    return PRAD_OK;
+    return prad_tell_failed_rows(job, work->plan->cohort, work->problems, work->table->failures);
 }
 
 static prad_status compare_rows(prad_job *job, const prad_inspection *inspection,
@@ -125,7 +116,7 @@ static prad_status inspect_first(prad_job *job, const batch *work) {
     }
     PRAD_TRY(tell_failures(job, work));
     PRAD_TRY(compare_rows(job, &inspection, work->table));
-    return learn_open_settings(job, &inspection);
+    return prad_inspection_learn(job, &inspection, NULL, work->plan);
 }
 
 static prad_status prepare_to_extract(prad_job *job, const batch *work, size_t image) {
@@ -133,7 +124,7 @@ static prad_status prepare_to_extract(prad_job *job, const batch *work, size_t i
     image_work *state = &work->images[image];
     const prad_texture_scale scale = {source->image->windows, source->image->grey_range.items[0],
                                       source->image->grey_range.items[1]};
-    PRAD_TRY(prad_bank_create(job->arena, &work->plan->extraction.families, &scale, &source->bank,
+    PRAD_TRY(prad_bank_create(job->arena, prad_image_families(&work->plan->extraction, source->image), &scale, &source->bank,
                               job->error));
     const prad_texts *names = prad_bank_names(source->bank);
     PRAD_NEW(job->arena, state->names, names->count);
@@ -149,7 +140,11 @@ static prad_status prepare_to_extract(prad_job *job, const batch *work, size_t i
         state->wanted[feature] = work->wanted == NULL || prad_name_index_find(work->wanted, name) <
                                                              work->wanted->names.count;
         if (state->wanted[feature]) {
-            PRAD_NEW(job->arena, state->columns[feature], work->plan->cohort->table.row_count);
+            const size_t length = column_length(work->table);
+            PRAD_NEW_UNSET(job->arena, state->columns[feature], length);
+            for (size_t index = 0; index < length; index++) {
+                state->columns[feature][index] = NAN;
+            }
         }
     }
     return PRAD_OK;
@@ -164,8 +159,9 @@ static prad_status gather_image(prad_job *job, const batch *work, size_t image) 
         if (column == NULL) {
             continue;
         }
-        for (size_t row = 0; row < table->cohort->table.row_count; row++) {
-            column[row] = table->failures[row] == NULL ? column[row] : NAN;
+        for (size_t index = 0; index < column_length(table); index++) {
+            const size_t row = index % table->cohort->table.row_count;
+            column[index] = table->failures[row] == NULL ? column[index] : NAN;
         }
         PRAD_TRY(prad_feature_table_add(job->arena, table, state->names[feature], column));
     }
@@ -178,6 +174,7 @@ prad_status prad_feature_table_extract(prad_job *job, prad_plan *plan, const pra
     const size_t images = plan->extraction.images.count;
     PRAD_TRY(prad_feature_table_start(job, plan->cohort, table));
     table->plan = plan;
+    table->copy_count = wanted == NULL ? (size_t)plan->extraction.perturbation.copies : 0;
     table->extraction = &plan->extraction;
     prad_name_index index;
     batch work = {.plan = plan, .table = table};

@@ -13,7 +13,7 @@ static bool needs_landmarks(const prad_image_recipe *image) {
 prad_status prad_image_settings_measure(prad_view *view, const prad_runtime *runtime,
                                         prad_numbers *values, prad_image_measure *measure,
                                         prad_error *error) {
-    const prad_grid *grid = &view->file->volume.grid;
+    const prad_grid *grid = &view->grid;
     measure->file = prad_cell(view->source->role->column, view->row);
     measure->pixel_mm = (prad_grid_spacing_mm(grid, 0) + prad_grid_spacing_mm(grid, 1)) / 2;
     measure->grey_low = prad_quantile(values->items, values->count, 0.01);
@@ -95,6 +95,6 @@ prad_status prad_image_settings_learn(prad_arena *arena, const prad_image_measur
     if (image->grey_range.count == 0) {
         PRAD_TRY(learn_grey_range(arena, measures, count, &image->grey_range));
     }
-    return needs_landmarks(image) ? learn_landmarks(arena, measures, count, &image->landmarks)
+    return needs_landmarks(image) && count > 0 ? learn_landmarks(arena, measures, count, &image->landmarks)
                                   : PRAD_OK;
 }

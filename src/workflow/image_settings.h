@@ -6,7 +6,7 @@
 
 /* What one row contributes for one image. */
 typedef struct prad_image_measure {
-    const char *file; /* Its cell in the table. */
+    const char *file; /* Its cell in the table, or NULL if the row contributes nothing. */
     double pixel_mm;
     double grey_low; /* NaN if the lesion has no values. */
     double grey_high;
@@ -18,7 +18,7 @@ prad_status prad_image_settings_measure(prad_view *view, const prad_runtime *run
                                         prad_numbers *values, prad_image_measure *measure,
                                         prad_error *error);
 
-/* Fills in the image's open settings from at least one measure. */
+/* Fills in the image's open settings from the measures. */
 prad_status prad_image_settings_learn(prad_arena *arena, const prad_image_measure *measures,
                                       size_t count, prad_image_recipe *image);
 

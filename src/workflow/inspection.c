@@ -4,6 +4,7 @@
 #include "num/order.h"
 #include "report/check_page.h"
 #include "workflow/exam_loop.h"
+#include "workflow/exam_view.h"
 #include "workflow/lesion_features.h"
 
 #include <math.h>
@@ -119,6 +120,61 @@ static prad_status inspect_image(row_work *work, size_t image) {
     return inspection->draws && opened == PRAD_OK ? draw(work, &view) : PRAD_OK;
 }
 
+/* An image that the lesion can do without gives no problem, and then no measure either. */
+static prad_status try_image(row_work *work, size_t image) {
+    const prad_row_visit *visit = work->visit;
+    prad_inspected_row *found = work->found;
+    const prad_texts earlier = found->problems;
+    PRAD_TRY(prad_visit_keep_problem(visit, inspect_image(work, image), &found->problems));
+    bool is_needed = true;
+    if (found->problems.count > earlier.count) {
+        PRAD_TRY(prad_row_needs_image(visit->exam, &work->inspection->plan->sources[image],
+                                      visit->row, &is_needed));
+    }
+    if (!is_needed) {
+        found->problems = earlier;
+        found->measures[image].file = NULL;
+    }
+    return PRAD_OK;
+}
+
+static prad_status look_at_gland(row_work *work, prad_view *view, const prad_region *gland) {
+    const prad_row_visit *visit = work->visit;
+    const ptrdiff_t image = view->source - work->inspection->plan->sources;
+    prad_patch patch;
+    prad_numbers values;
+    PRAD_TRY(digest_image(&view->file->volume, &work->found->image_digests[image]));
+    PRAD_TRY(prad_view_patch(view, visit->runtime, &gland->box, &patch, visit->error));
+    PRAD_TRY(prad_region_values(view->arena, gland, &patch, &values));
+    if (2 * values.count < gland->count) {
+        return PRAD_FAIL(visit->error, PRAD_ERROR_INPUT,
+                         "%s: it covers only %zu of the gland's %zu voxels. Check that the files "
+                         "are of the same exam",
+                         view->file->path, values.count, gland->count);
+    }
+    if (values.count < gland->count && prad_source_leads_column(view->exam->plan, view->source)) {
+        PRAD_TRY(PRAD_NOTE(view->arena, &view->notes,
+                           "%zu of the gland's %zu voxels lie beyond the image or are missing in it",
+                           gland->count - values.count, gland->count));
+    }
+    PRAD_TRY(prad_image_settings_measure(view, visit->runtime, &values,
+                                         &work->found->measures[image], visit->error));
+    PRAD_TRY(prad_visit_keep_notes(visit, view, &work->found->notes));
+    return work->inspection->draws ? draw(work, view) : PRAD_OK;
+}
+
+static prad_status inspect_exam(row_work *work) {
+    const prad_row_visit *visit = work->visit;
+    PRAD_SCRATCH(scratch);
+    prad_exam_view whole;
+    PRAD_TRY(prad_exam_view_open(&scratch, visit->exam, visit->row, &whole, visit->error));
+    for (size_t image = 0; image < work->inspection->plan->extraction.images.count; image++) {
+        PRAD_TRY(prad_visit_keep_problem(visit, look_at_gland(work, &whole.views[image], &whole.gland),
+                                         &work->found->problems));
+    }
+    return PRAD_OK;
+}
+
 static prad_status inspect_row(void *shared, const prad_row_visit *visit) {
     const prad_inspection *inspection = shared;
     const size_t images = inspection->plan->extraction.images.count;
@@ -128,8 +184,11 @@ static prad_status inspect_row(void *shared, const prad_row_visit *visit) {
     found->median_adc = NAN;
     PRAD_NEW(visit->kept, found->measures, images);
     PRAD_NEW(visit->kept, found->image_digests, images);
-    for (size_t image = 0; image < images; image++) {
-        PRAD_TRY(prad_visit_keep_problem(visit, inspect_image(&work, image), &found->problems));
+    if (inspection->plan->is_of_voxels) {
+        PRAD_TRY(prad_visit_keep_problem(visit, inspect_exam(&work), &found->problems));
+    }
+    for (size_t image = 0; image < images && !inspection->plan->is_of_voxels; image++) {
+        PRAD_TRY(try_image(&work, image));
     }
     if (work.drawn.pictures.count > 0) {
         prad_text html = {.arena = &scratch};

@@ -3,6 +3,7 @@
 
 #include "base/name_index.h"
 #include "num/order.h"
+#include "workflow/exam_loop.h"
 
 #include <math.h>
 #include <string.h>
@@ -119,4 +120,24 @@ prad_status prad_inspection_describe_adc(prad_job *job, const prad_inspection *i
     }
     *sentence = text.bytes;
     return prad_arena_status(job->arena);
+}
+
+prad_status prad_inspection_learn(prad_job *job, const prad_inspection *inspection, const bool *chosen, prad_plan *plan) {
+    const size_t rows = plan->cohort->table.row_count;
+    PRAD_SCRATCH(scratch);
+    size_t *order = NULL;
+    prad_image_measure *usable = NULL;
+    PRAD_TRY(prad_plan_row_order(&scratch, plan, &order));
+    PRAD_NEW(&scratch, usable, rows);
+    for (size_t image = 0; image < plan->extraction.images.count; image++) {
+        size_t count = 0;
+        for (size_t position = 0; position < rows; position++) {
+            const prad_inspected_row *found = &inspection->rows[order[position]];
+            if (found->problems.count == 0 && found->measures[image].file != NULL && (chosen == NULL || chosen[order[position]])) {
+                usable[count++] = found->measures[image];
+            }
+        }
+        PRAD_TRY(prad_image_settings_learn(job->arena, usable, count, plan->sources[image].image));
+    }
+    return PRAD_OK;
 }

@@ -202,6 +202,7 @@ prad_status prad_model_read(prad_job *job, const char *path, prad_model *model) 
     }
     /* These were true of the training files, and would misread others without a sign. */
     model->recipe.input.encoding = "";
+    model->recipe.input.arrival_s = (prad_numbers){0};
     model->recipe.input.adc_unit = PRAD_ADC_UNIT_AUTOMATIC;
     model->recipe.images = (prad_texts){0};
     PRAD_TRY(refuse_fixed_settings(job));

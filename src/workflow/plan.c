@@ -1,6 +1,7 @@
 #include "workflow/plan.h"
 
 #include "base/file.h"
+#include "workflow/correction.h"
 #include "workflow/outcome.h"
 #include "workflow/plan_masks.h"
 
@@ -102,6 +103,12 @@ static prad_status choose_landmark_region(prad_job *job, const prad_plan *plan,
                            without, with + without, image->name);
 }
 
+static prad_status refuse_empty_recipe(prad_job *job) {
+    return PRAD_FAIL(job->error, PRAD_ERROR_USAGE,
+                     "the recipe names no images or no feature families. Give --images, or fill in "
+                     "default_images and extraction.families");
+}
+
 static prad_status add_source(prad_job *job, const prad_extraction *extraction, const char *name,
                               prad_plan *plan) {
     const prad_role *role = role_for(plan->cohort, extraction, name);
@@ -118,6 +125,8 @@ static prad_status add_source(prad_job *job, const prad_extraction *extraction, 
     source->image = &plan->extraction.images.items[plan->extraction.images.count++];
     *source->image = *(named != NULL ? named : prad_extraction_image(extraction, PRAD_OTHER_IMAGE));
     source->image->name = name;
+    /* A model needs every image that it was trained on. */
+    source->image->optional = false;
     if (named == NULL && prad_extraction_image_like(extraction, name) != NULL) {
         PRAD_TRY(PRAD_TELL(
             job, NOTE,
@@ -129,7 +138,10 @@ static prad_status add_source(prad_job *job, const prad_extraction *extraction, 
     PRAD_TRY(prad_texts_add(job->arena, &source->image->columns, role->name));
     PRAD_TRY(prad_source_find_masks(
         job, plan->cohort, named != NULL ? &named->columns : &source->image->columns, source));
-    if (plan->masks[PRAD_MASK_LESION] == NULL && source->own_masks[PRAD_MASK_LESION] == NULL &&
+    if (prad_image_families(extraction, source->image)->count == 0) {
+        return refuse_empty_recipe(job);
+    }
+    if (!plan->is_of_voxels && plan->masks[PRAD_MASK_LESION] == NULL && source->own_masks[PRAD_MASK_LESION] == NULL &&
         (plan->point[0] == NULL || plan->point[1] == NULL || plan->point[2] == NULL) &&
         !prad_cohort_has_lesion_shapes(plan->cohort)) {
         return PRAD_FAIL(job->error, PRAD_ERROR_INPUT,
@@ -153,27 +165,108 @@ static prad_status start_plan(prad_job *job, const prad_cohort *cohort,
     for (int kind = 0; kind < PRAD_MASK_KINDS; kind++) {
         plan->masks[kind] = prad_cohort_column(cohort, prad_mask_roles[kind]);
     }
+    if (input->arrival_s.count > 1) {
+        return PRAD_FAIL(job->error, PRAD_ERROR_USAGE,
+                         "input.arrival_s lists %zu times. Give one, or none",
+                         input->arrival_s.count);
+    }
     PRAD_NEW(job->arena, plan->extraction.images.items, most_images);
     PRAD_NEW(job->arena, plan->sources, most_images);
     return PRAD_OK;
 }
 
+/* Leaving an optional image out for all rows keeps the patients who lack it. */
+static bool is_dispensed_with(const prad_job *job, const prad_cohort *cohort,
+                              const prad_extraction *extraction, const char *name) {
+    const prad_image_recipe *image = named_image(extraction, name);
+    if (image == NULL || !image->optional || job->options->images != NULL) {
+        return false;
+    }
+    const prad_role *role = role_for(cohort, extraction, name);
+    bool is_lacking = role == NULL;
+    for (size_t row = 0; row < cohort->table.row_count && !is_lacking; row++) {
+        is_lacking = *prad_cell_if_given(role->column, row) == '\0';
+    }
+    return is_lacking;
+}
+
+static prad_status add_sources(prad_job *job, const prad_extraction *extraction,
+                               const prad_texts *images, prad_plan *plan) {
+    const prad_extraction room = plan->extraction;
+    plan->extraction = *extraction;
+    plan->extraction.images = room.images;
+    prad_texts left_out = {0};
+    prad_texts columns = {0};
+    for (size_t index = 0; index < images->count; index++) {
+        const char *name = images->items[index];
+        if (!is_dispensed_with(job, plan->cohort, extraction, name)) {
+            PRAD_TRY(add_source(job, extraction, name, plan));
+            continue;
+        }
+        const prad_texts *own = &named_image(extraction, name)->columns;
+        const char *column = own->count > 0 ? own->items[0] : name;
+        PRAD_TRY(prad_texts_add(job->arena, &left_out, name));
+        if (prad_texts_find(&columns, column) == columns.count) {
+            PRAD_TRY(prad_texts_add(job->arena, &columns, column));
+        }
+    }
+    if (plan->extraction.images.count == 0) {
+        return left_out.count > 0 ? refuse_image(job, plan->cohort, extraction, left_out.items[0])
+                                  : refuse_empty_recipe(job);
+    }
+    if (left_out.count > 0) {
+        PRAD_TRY(PRAD_TELL(job, NOTE, "Not every row has a %s file, so the run goes on without %s",
+                           prad_texts_join(job->arena, &columns, columns.count),
+                           prad_texts_join(job->arena, &left_out, left_out.count)));
+    }
+    PRAD_TRY(prad_plan_add_corrections(job, plan));
+    return prad_job_problem(job, prad_plan_refuse_stray_masks(job, plan));
+}
+
 prad_status prad_plan_create(prad_job *job, const prad_cohort *cohort,
                              const prad_input_recipe *input, const prad_extraction *extraction,
                              const prad_texts *images, prad_plan *plan) {
-    if (images->count == 0 || extraction->families.count == 0) {
-        return PRAD_FAIL(job->error, PRAD_ERROR_USAGE,
-                         "the recipe names no images or no feature families. Give --images, or "
-                         "fill in default_images and extraction.families");
-    }
     PRAD_TRY(start_plan(job, cohort, input, images->count, plan));
-    plan->extraction.disc_radius_mm = extraction->disc_radius_mm;
-    plan->extraction.families = extraction->families;
-    plan->extraction.fingerprints = extraction->fingerprints;
-    for (size_t index = 0; index < images->count; index++) {
-        PRAD_TRY(add_source(job, extraction, images->items[index], plan));
+    return add_sources(job, extraction, images, plan);
+}
+
+prad_status prad_plan_exams(prad_job *job, const prad_cohort *cohort,
+                            const prad_input_recipe *input, const prad_extraction *extraction,
+                            const prad_texts *images, prad_plan *plan) {
+    PRAD_TRY(start_plan(job, cohort, input, images->count, plan));
+    plan->is_of_voxels = plan->rows_are_exams = true;
+    PRAD_TRY(add_sources(job, extraction, images, plan));
+    const prad_source *reference = &plan->sources[prad_extraction_reference(&plan->extraction)];
+    bool has_gland = false;
+    for (size_t row = 0; row < cohort->table.row_count; row++) {
+        has_gland |= prad_plan_has_gland(plan, reference, row);
     }
-    return prad_job_problem(job, prad_plan_refuse_stray_masks(job, plan));
+    return has_gland ? PRAD_OK
+                     : PRAD_FAIL(job->error, PRAD_ERROR_INPUT,
+                                 "%s: nothing says where the glands are. Add a zones_mask or "
+                                 "gland_mask column",
+                                 cohort->table.path);
+}
+
+prad_status prad_plan_copy(prad_arena *arena, const prad_plan *plan, prad_plan *copy) {
+    const size_t count = plan->extraction.images.count;
+    *copy = *plan;
+    PRAD_NEW(arena, copy->extraction.images.items, count);
+    PRAD_NEW(arena, copy->sources, count);
+    for (size_t index = 0; index < count; index++) {
+        copy->extraction.images.items[index] = plan->extraction.images.items[index];
+        copy->sources[index] = plan->sources[index];
+        copy->sources[index].image = &copy->extraction.images.items[index];
+    }
+    return PRAD_OK;
+}
+
+bool prad_source_leads_column(const prad_plan *plan, const prad_source *source) {
+    const prad_source *first = plan->sources;
+    while (first->role != source->role) {
+        first++;
+    }
+    return strcmp(first->image->name, source->image->name) == 0;
 }
 
 static prad_status add_column(prad_job *job, const prad_role *role, prad_plan *plan) {

@@ -25,6 +25,10 @@ static const prad_setting input_table[] = {
      .choices = (const char *const[]){"auto", "1", "1e-3", "1e-6", NULL},
      .help = "The mm²/s in one stored unit of a finished ADC map: 1, 1e-3, 1e-6, or auto to tell "
              "from each map's tissue."},
+    {PRAD_FIELD(prad_input_recipe, times_s, NUMBERS), .fallback = "",
+     .help = "Of each frame, for a contrast series that has no .json file."},
+    {PRAD_FIELD(prad_input_recipe, arrival_s, NUMBERS), .fallback = "",
+     .help = "The time of the first frame with contrast. If empty, it is found in each exam."},
     {0},
 };
 

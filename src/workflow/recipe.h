@@ -27,6 +27,8 @@ typedef struct prad_input_recipe {
     prad_numbers b_values;
     prad_numbers echo_times_ms;
     prad_adc_unit adc_unit;
+    prad_numbers times_s;
+    prad_numbers arrival_s;
 } prad_input_recipe;
 
 typedef struct prad_group_recipe {

@@ -1,5 +1,7 @@
 #include "workflow/row_mask.h"
 
+#include "image/resample.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -83,8 +85,27 @@ prad_status prad_row_mask_open(prad_view *view, prad_mask_kind kind, prad_row_ma
     }
     prad_exam_file *file = NULL;
     PRAD_TRY(prad_view_open_file(view, cell, PRAD_COLUMN_MASK, &file, error));
-    *opened = (prad_row_mask){file->path, file->mask, &view->file->volume};
-    return file->mask.form == PRAD_MASK_SHAPES
-               ? find_reference(view, kind, file, &opened->reference, error)
-               : PRAD_OK;
+    *opened = (prad_row_mask){file->path, file->mask, &view->file->volume,
+                              *prad_cell_if_given(view->source->own_masks[kind], view->row) != '\0'};
+    if (file->mask.form == PRAD_MASK_SHAPES) {
+        PRAD_TRY(find_reference(view, kind, file, &opened->reference, error));
+        const prad_plan *plan = view->exam->plan;
+        opened->is_own = opened->reference == &view->file->volume &&
+                         prad_plan_mask_column(plan, view->source, kind, view->row) != plan->masks[kind];
+    }
+    return PRAD_OK;
+}
+
+prad_status prad_row_mask_region(const prad_view *view, const prad_row_mask *opened,
+                                 prad_region *region, prad_texts *notes, prad_error *error) {
+    PRAD_TRY(prad_mask_region(view->arena, &opened->mask, opened->reference, region, notes, error));
+    region->grid = prad_grid_moved(&region->grid, opened->is_own ? &view->to_anatomy : NULL);
+    return PRAD_OK;
+}
+
+prad_status prad_row_mask_blame(const prad_view *view, const prad_row_mask *opened,
+                                prad_status status, prad_error *error) {
+    return status == PRAD_OK
+               ? status
+               : PRAD_FAIL_AT(error, status, "%s on %s", opened->path, view->file->path);
 }

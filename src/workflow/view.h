@@ -11,27 +11,54 @@ typedef struct prad_view {
     const prad_source *source;
     size_t row;
     prad_exam_file *file;
-    prad_grid grid; /* Of its regions and patches. It need not be that of the file. */
+    prad_affine to_anatomy; /* From the file's millimetres to those of the T2w image. */
+    prad_grid stored; /* The file's grid, moved by that. */
+    prad_grid grid; /* Of its regions and patches. */
+    bool has_foreign_grid; /* `grid` is another image's, and what lies beyond this one is missing. */
     prad_region lesion;
+    prad_region outline; /* The lesion, before a square or a perturbation took its place. */
+    double noise; /* The deviation of what is added to each stored voxel. */
+    prad_random noise_stream;
     prad_texts notes; /* What the user should know, gathered as the view is used. */
 } prad_view;
 
 prad_status prad_view_open(prad_arena *arena, prad_exam *exam, const prad_source *source,
                            size_t row, prad_view *view, prad_error *error);
 
+/* The same, with no lesion. */
+prad_status prad_view_open_image(prad_arena *arena, prad_exam *exam, const prad_source *source,
+                                 size_t row, prad_view *view, prad_error *error);
+
 /* The region is empty if the row names no gland. */
-prad_status prad_view_gland(prad_view *view, prad_region *gland, prad_error *error);
+prad_status prad_view_gland_on(prad_view *view, const prad_grid *grid, prad_region *gland,
+                               prad_error *error);
+
+static inline prad_status prad_view_gland(prad_view *view, prad_region *gland, prad_error *error) {
+    return prad_view_gland_on(view, &view->grid, gland, error);
+}
 
 /* The zone that holds most of the lesion by the zones mask, or "" if that tells nothing. */
 prad_status prad_view_zone(prad_view *view, const char **zone, prad_error *error);
+
+/* Whether the row's lesion cannot do without the source's image, by its `needed_zones`. */
+prad_status prad_row_needs_image(prad_exam *exam, const prad_source *source, size_t row,
+                                 bool *is_needed);
 
 /* The image's own landmarks. */
 prad_status prad_view_landmarks(prad_view *view, const prad_runtime *runtime,
                                 prad_landmarks *landmarks, prad_error *error);
 
-/* The voxels of `box` as features see them: fitted, in their unit and standardised. */
+/* The voxels of `box` as features see them: fitted, in their unit, corrected, resampled and standardised. */
 prad_status prad_view_patch(prad_view *view, const prad_runtime *runtime, const prad_box *box,
                             prad_patch *patch, prad_error *error);
+
+/* The deviation of the image's own noise around a lesion that has voxels. */
+prad_status prad_view_measure_noise(prad_view *view, const prad_runtime *runtime, double *noise,
+                                    prad_error *error);
+
+/* One of the perturbed copies of that lesion. */
+prad_status prad_view_perturb(prad_arena *arena, const prad_view *view, size_t copy, double noise,
+                              prad_view *perturbed);
 
 #define PRAD_NO_FEATURE SIZE_MAX
 

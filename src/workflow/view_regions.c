@@ -1,14 +1,16 @@
 /* Finding a row's lesion, gland and zone on an image. */
 #include "workflow/row_mask.h"
 
+#include "image/resample.h"
+#include "io/clinical.h"
+
 #include <math.h>
 #include <string.h>
 
 /* A lesion that lies further outside its image than this is on the wrong image. */
 static const double lesion_overhang_limit = 0.05;
 
-/* Sets `*point` to NULL if the row gives none. */
-static prad_status read_point(const prad_view *view, double coordinates[3], const double **point,
+prad_status prad_view_read_point(const prad_view *view, double coordinates[3], const double **point,
                               prad_error *error) {
     const prad_column *const *columns = view->exam->plan->point;
     int given = 0;
@@ -28,13 +30,6 @@ static prad_status read_point(const prad_view *view, double coordinates[3], cons
                          prad_cell(columns[2], view->row));
     }
     return PRAD_OK;
-}
-
-static prad_status blame(const prad_view *view, const prad_row_mask *opened, prad_status status,
-                         prad_error *error) {
-    return status == PRAD_OK
-               ? status
-               : PRAD_FAIL_AT(error, status, "%s on %s", opened->path, view->file->path);
 }
 
 static bool holds_point(const prad_region *region, const double *point) {
@@ -104,25 +99,20 @@ static prad_status lesion_from_mask(prad_view *view, prad_row_mask *opened, cons
                                     prad_error *error) {
     prad_region drawn;
     PRAD_TRY(choose_lesion(view, opened, point, error));
-    PRAD_TRY(prad_mask_region(view->arena, &opened->mask, opened->reference, &drawn, &view->notes,
-                              error));
+    PRAD_TRY(prad_row_mask_region(view, opened, &drawn, &view->notes, error));
     PRAD_TRY(prad_region_pick_piece(view->arena, point, &drawn, &view->notes, error));
-    return prad_region_place(view->arena, &drawn, &view->file->volume.grid, lesion_overhang_limit,
+    return prad_region_place(view->arena, &drawn, &view->grid, lesion_overhang_limit,
                              &view->lesion, &view->notes, error);
 }
 
-static prad_status find_lesion(prad_view *view, prad_error *error) {
+prad_status prad_view_find_lesion(prad_view *view, const double *point, prad_error *error) {
     const prad_plan *plan = view->exam->plan;
-    double coordinates[3];
-    const double *point = NULL;
     prad_row_mask opened;
-    PRAD_TRY(read_point(view, coordinates, &point, error));
     PRAD_TRY(prad_row_mask_open(view, PRAD_MASK_LESION, &opened, error));
     if (opened.path != NULL) {
-        return blame(view, &opened, lesion_from_mask(view, &opened, point, error), error);
+        return prad_row_mask_blame(view, &opened, lesion_from_mask(view, &opened, point, error), error);
     }
     if (point == NULL && plan->rows_are_exams) {
-        view->lesion = (prad_region){.grid = view->file->volume.grid};
         return prad_texts_add(view->arena, &view->notes,
                               "the row has neither a lesion mask nor a point");
     }
@@ -130,40 +120,33 @@ static prad_status find_lesion(prad_view *view, prad_error *error) {
         return PRAD_FAIL(error, PRAD_ERROR_INPUT,
                          "the row has neither a lesion mask nor a point. Fill in one of them");
     }
+    /* Where a square is to follow, the disc only tells the zone. */
+    prad_texts unused = {0};
+    prad_texts *notes = plan->extraction.square.pixels > 0 ? &unused : &view->notes;
     if (plan->masks[PRAD_MASK_LESION] != NULL) {
-        PRAD_TRY(prad_texts_add(view->arena, &view->notes,
+        PRAD_TRY(prad_texts_add(view->arena, notes,
                                 "there is no mask, so the region is a disc around the point"));
     }
     const prad_status status =
-        prad_region_disc(view->arena, &view->file->volume.grid, point,
-                         plan->extraction.disc_radius_mm, &view->lesion, &view->notes, error);
+        prad_region_disc(view->arena, &view->grid, point,
+                         plan->extraction.disc_radius_mm, &view->lesion, notes, error);
     return status == PRAD_OK ? status : PRAD_FAIL_AT(error, status, "%s", view->file->path);
 }
 
-prad_status prad_view_open(prad_arena *arena, prad_exam *exam, const prad_source *source,
-                           size_t row, prad_view *view, prad_error *error) {
-    *view = (prad_view){.arena = arena, .exam = exam, .source = source, .row = row};
-    const char *cell = prad_cell_if_given(source->role->column, row);
-    if (*cell == '\0') {
-        return PRAD_FAIL(error, PRAD_ERROR_INPUT,
-                         "column '%s' names no file. Fill it in, or leave %s out with --images",
-                         source->role->column->name, source->image->name);
-    }
-    PRAD_TRY(prad_view_open_file(view, cell, source->role->kind, &view->file, error));
-    view->grid = view->file->volume.grid;
-    return find_lesion(view, error);
+/* Segments of a gland or zones mask. On a grid that the recipe made, it is no news that they were
+ * drawn on another. */
+static prad_status place_anatomy(prad_view *view, const prad_row_mask *opened,
+                                 const prad_grid *grid, prad_region *placed, prad_texts *notes,
+                                 prad_error *error) {
+    prad_texts unused = {0};
+    const bool is_news =
+        !view->exam->plan->is_of_voxels && prad_grids_match(grid, &view->file->volume.grid);
+    PRAD_TRY(prad_row_mask_region(view, opened, placed, notes, error));
+    return prad_region_place(view->arena, placed, grid, 1, placed, is_news ? notes : &unused, error);
 }
 
-/* Segments of a gland or zones mask, on the image's grid. */
-static prad_status place_anatomy(prad_view *view, const prad_mask *mask,
-                                 const prad_volume *reference, prad_region *placed,
-                                 prad_texts *notes, prad_error *error) {
-    PRAD_TRY(prad_mask_region(view->arena, mask, reference, placed, notes, error));
-    return prad_region_place(view->arena, placed, &view->file->volume.grid, 1, placed, notes,
-                             error);
-}
-
-prad_status prad_view_gland(prad_view *view, prad_region *gland, prad_error *error) {
+prad_status prad_view_gland_on(prad_view *view, const prad_grid *grid, prad_region *gland,
+                               prad_error *error) {
     prad_row_mask opened;
     prad_texts notes = {0};
     *gland = (prad_region){0};
@@ -176,9 +159,9 @@ prad_status prad_view_gland(prad_view *view, prad_region *gland, prad_error *err
     }
     prad_status status = prad_mask_choose_gland(view->arena, &opened.mask, error);
     if (status == PRAD_OK) {
-        status = place_anatomy(view, &opened.mask, opened.reference, gland, &notes, error);
+        status = place_anatomy(view, &opened, grid, gland, &notes, error);
     }
-    PRAD_TRY(blame(view, &opened, status, error));
+    PRAD_TRY(prad_row_mask_blame(view, &opened, status, error));
     for (size_t index = 0; index < notes.count; index++) {
         PRAD_TRY(PRAD_NOTE(view->arena, &view->notes, "gland: %s", notes.items[index]));
     }
@@ -195,11 +178,12 @@ static prad_status find_zone(prad_view *view, const prad_row_mask *opened, const
         if (name == NULL) {
             continue;
         }
-        const prad_mask one = prad_mask_only(mask, index);
+        prad_row_mask one = *opened;
+        one.mask = prad_mask_only(mask, index);
         prad_region region;
         prad_texts unused = {0};
-        PRAD_TRY(place_anatomy(view, &one, opened->reference, &region, &unused, error));
-        const size_t shared = prad_regions_overlap(&view->lesion, &region);
+        PRAD_TRY(place_anatomy(view, &one, &view->outline.grid, &region, &unused, error));
+        const size_t shared = prad_regions_overlap(&view->outline, &region);
         *zone = shared > most ? name : *zone;
         most = shared > most ? shared : most;
         zones++;
@@ -211,7 +195,7 @@ static prad_status find_zone(prad_view *view, const prad_row_mask *opened, const
                          prad_mask_describe(view->arena, mask));
     }
     /* Where one zone alone was outlined, the rest of the lesion lies in some other. */
-    *zone = zones == 1 && 2 * most <= view->lesion.count ? "" : *zone;
+    *zone = zones == 1 && 2 * most <= view->outline.count ? "" : *zone;
     return PRAD_OK;
 }
 
@@ -219,6 +203,27 @@ prad_status prad_view_zone(prad_view *view, const char **zone, prad_error *error
     prad_row_mask opened;
     *zone = "";
     PRAD_TRY(prad_row_mask_open(view, PRAD_MASK_ZONES, &opened, error));
-    return opened.path != NULL ? blame(view, &opened, find_zone(view, &opened, zone, error), error)
+    return opened.path != NULL ? prad_row_mask_blame(view, &opened, find_zone(view, &opened, zone, error), error)
                                : PRAD_OK;
+}
+
+prad_status prad_row_needs_image(prad_exam *exam, const prad_source *source, size_t row,
+                                 bool *is_needed) {
+    const prad_plan *plan = exam->plan;
+    const prad_texts *zones = &source->needed_zones;
+    const char *zone =
+        prad_zone_parse(prad_cell_if_given(prad_cohort_column(plan->cohort, "zone"), row));
+    for (size_t image = 0; zones->count > 0 && zone == NULL && image < plan->extraction.images.count;
+         image++) {
+        PRAD_SCRATCH(scratch);
+        prad_view view;
+        prad_error ignored;
+        const char *found = "";
+        prad_status status = prad_view_open(&scratch, exam, &plan->sources[image], row, &view, &ignored);
+        status = status == PRAD_OK ? prad_view_zone(&view, &found, &ignored) : status;
+        PRAD_TRY(status == PRAD_ERROR_MEMORY ? status : PRAD_OK);
+        zone = status == PRAD_OK ? prad_zone_parse(found) : NULL;
+    }
+    *is_needed = zones->count == 0 || zone == NULL || prad_texts_find(zones, zone) < zones->count;
+    return PRAD_OK;
 }

@@ -23,6 +23,7 @@ HOMES = {
     "arm_neon.h": "src/kernels",
     "libdeflate.h": "src/codec",
     "dcmtk/config/osconfig.h": "src/io",
+    "itkImage.h": "src/prep",
     "png.h": "src/codec",
     "yaml.h": "src/codec",
     "jansson.h": "src/codec",

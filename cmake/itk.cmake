@@ -1,0 +1,14 @@
+# ITK is mostly templates, so one source holds all that we use of it; see src/prep/itk_adapter.h.
+function(prostrad_add_itk target)
+  find_package(ITK 5.2 CONFIG REQUIRED COMPONENTS ITKBiasCorrection ITKMetricsv4)
+  add_library(itk_adapter OBJECT src/prep/itk_adapter.cpp)
+  target_include_directories(itk_adapter PRIVATE include src)
+  target_include_directories(itk_adapter SYSTEM PRIVATE ${ITK_INCLUDE_DIRS})
+  # Sanitizers and -O3 each multiply the time that the templates take to compile.
+  target_compile_options(itk_adapter PRIVATE -O2 -g0 -fno-sanitize=all)
+  target_link_libraries(itk_adapter PRIVATE ${ITK_LIBRARIES})
+  target_sources(${target} PRIVATE $<TARGET_OBJECTS:itk_adapter>)
+  # Every library that is loaded slows the start of every command, and some builds list a GPL FFTW.
+  target_link_options(${target} INTERFACE LINKER:--as-needed)
+  target_link_libraries(${target} PRIVATE ${ITK_LIBRARIES})
+endfunction()

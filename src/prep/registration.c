@@ -1,0 +1,143 @@
+#include "prep/registration.h"
+
+#include "data/distance.h"
+#include "image/resample.h"
+#include "prep/ascent.h"
+#include "prep/match.h"
+
+#include <math.h>
+
+/* The gland alone has too little structure to fix twelve terms. */
+static const double margin_mm = 25;
+static const double most_shift_mm = 15;
+static const double most_strain = 0.2;
+static const double most_turn_degrees = 15;
+/* In nats. Unrelated images stay below it, and those of one pelvis lie well above. */
+static const double least_information = 0.06;
+
+/* Three shifts, three turns, three stretches and three shears. */
+enum {
+    SHIFTS = 3,
+    RIGID_TERMS = 6
+};
+
+typedef struct stage {
+    prad_match_level level;
+    int terms; /* At most. */
+    double longest_step_mm;
+    double shortest_step_mm;
+} stage;
+
+static const stage stages[] = {
+    {{4, 2000, 16}, RIGID_TERMS, 3, 0.1},
+    {{2, 8000, 24}, PRAD_ASCENT_TERMS, 1, 0.01},
+};
+
+typedef struct search {
+    prad_match match;
+    double centre_mm[3];
+    double radius_mm; /* At this distance a term of 1 moves a point by about a millimetre. */
+} search;
+
+prad_box prad_registration_reach(const prad_grid *fixed, const prad_box *gland,
+                                 const prad_grid *grid) {
+    const prad_box wide = prad_box_widen_mm(gland, margin_mm, fixed);
+    const prad_box reach = prad_resample_reach(grid, &(prad_resampling){0}, fixed, &wide);
+    return prad_box_widen_mm(&reach, grid == fixed ? 0 : most_shift_mm, grid);
+}
+
+static prad_affine transform_of(const search *state, const double *terms) {
+    prad_affine transform = PRAD_IDENTITY;
+    for (int axis = 0; axis < 3; axis++) {
+        const int next = (axis + 1) % 3;
+        transform.rows[axis][axis] += terms[RIGID_TERMS + axis] / state->radius_mm;
+        transform.rows[axis][next] = transform.rows[next][axis] =
+            terms[RIGID_TERMS + 3 + axis] / state->radius_mm;
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        const prad_affine turn = prad_affine_turn(axis, terms[SHIFTS + axis] / state->radius_mm);
+        transform = prad_affine_compose(&turn, &transform);
+    }
+    double moved[3];
+    prad_affine_apply(&transform, state->centre_mm, moved);
+    for (int axis = 0; axis < 3; axis++) {
+        transform.rows[axis][3] = state->centre_mm[axis] + terms[axis] - moved[axis];
+    }
+    return transform;
+}
+
+static double measure(void *context, const double *terms, double *slope) {
+    const search *state = context;
+    const prad_affine transform = transform_of(state, terms);
+    prad_affine by_entry = {0};
+    const double information = prad_match_measure(&state->match, &transform, &by_entry);
+    const double nudge = 1e-5;
+    for (int term = 0; term < PRAD_ASCENT_TERMS; term++) {
+        double nudged[PRAD_ASCENT_TERMS];
+        for (int each = 0; each < PRAD_ASCENT_TERMS; each++) {
+            nudged[each] = terms[each] + (each == term ? nudge : 0);
+        }
+        const prad_affine other = transform_of(state, nudged);
+        slope[term] = 0;
+        for (int entry = 0; entry < 12; entry++) {
+            const int row = entry / 4;
+            const double change = other.rows[row][entry % 4] - transform.rows[row][entry % 4];
+            slope[term] += by_entry.rows[row][entry % 4] * change / nudge;
+        }
+    }
+    return information;
+}
+
+static const char *judge(const search *state, const double *terms, const prad_alignment *found) {
+    double strain = 0;
+    for (int term = RIGID_TERMS; term < PRAD_ASCENT_TERMS; term++) {
+        strain = fmax(strain, fabs(terms[term]) / state->radius_mm);
+    }
+    const double turn = prad_distance(terms + SHIFTS, (double[3]){0}) / state->radius_mm;
+    if (isnan(found->information_before + found->information_after)) {
+        return "an image is flat or one slice, or they barely overlap";
+    }
+    if (found->information_after < least_information) {
+        return "the images have too little in common";
+    }
+    if (found->information_after < found->information_before) {
+        return "it made the match worse";
+    }
+    if (found->shift_mm > most_shift_mm) {
+        return "it moved the gland implausibly far";
+    }
+    return strain > most_strain || turn > most_turn_degrees * M_PI / 180
+               ? "it turned or deformed the gland implausibly"
+               : NULL;
+}
+
+prad_status prad_register(const prad_patch *fixed, const prad_box *gland, const prad_patch *moving,
+                          prad_registration kind, prad_alignment *alignment) {
+    const prad_box box = prad_box_widen_mm(gland, margin_mm, &fixed->grid);
+    const prad_affine identity = PRAD_IDENTITY;
+    search state = {.radius_mm = 25};
+    double centre[3];
+    for (int axis = 0; axis < 3; axis++) {
+        centre[axis] = gland->start[axis] + (gland->size[axis] - 1) / 2.0;
+    }
+    prad_affine_apply(&fixed->grid.index_to_world, centre, state.centre_mm);
+    double terms[PRAD_ASCENT_TERMS] = {0};
+    prad_affine transform = identity;
+    for (const stage *each = stages; each < stages + PRAD_COUNT_OF(stages); each++) {
+        prad_match_free(&state.match);
+        PRAD_TRY(prad_match_create(fixed, &box, moving, &transform, &each->level, &state.match));
+        prad_ascend(&(prad_ascent){measure, &state,
+                                   kind == PRAD_REGISTER_RIGID ? RIGID_TERMS : each->terms,
+                                   each->longest_step_mm, each->shortest_step_mm},
+                    terms);
+        transform = transform_of(&state, terms);
+    }
+    *alignment =
+        (prad_alignment){.shift_mm = prad_distance(terms, (double[3]){0}),
+                         .information_before = prad_match_measure(&state.match, &identity, NULL),
+                         .information_after = prad_match_measure(&state.match, &transform, NULL)};
+    prad_match_free(&state.match);
+    alignment->rejection = judge(&state, terms, alignment);
+    alignment->transform = alignment->rejection == NULL ? transform : identity;
+    return PRAD_OK;
+}
