@@ -1,5 +1,7 @@
 # ITK is mostly templates, so one source holds all that we use of it; see src/prep/itk_adapter.h.
 function(prostrad_add_itk target)
+  # Its search reports every optional program that the libraries behind it lack.
+  set(CMAKE_MESSAGE_LOG_LEVEL WARNING)
   find_package(ITK 5.2 CONFIG REQUIRED COMPONENTS ITKBiasCorrection ITKMetricsv4)
   add_library(itk_adapter OBJECT src/prep/itk_adapter.cpp)
   target_include_directories(itk_adapter PRIVATE include src)
