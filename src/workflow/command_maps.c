@@ -111,16 +111,15 @@ static prad_status write_maps(prad_job *job, const prad_view *view, const prad_s
 
 static prad_status open_image(prad_job *job, prad_plan *plan, prad_exam *exam, prad_view *view) {
     prad_source *source = plan->sources;
-    plan->rows_are_exams = true;
-    PRAD_TRY(prad_view_open(job->arena, exam, source, 0, view, job->error));
-    /* Its last note is that the row has no lesion. */
-    view->notes.count--;
+    /* Maps lie on the image's own grid. */
+    source->image->spacing_mm.count = 0;
+    PRAD_TRY(prad_view_open_image(job->arena, exam, source, 0, view, job->error));
     PRAD_TRY(find_voxels(job, view));
     PRAD_TRY(prad_image_is_open(source->image) ? learn_settings(job, view) : PRAD_OK);
     const prad_texture_scale scale = {source->image->windows, source->image->grey_range.items[0],
                                       source->image->grey_range.items[1]};
-    return prad_bank_create(job->arena, &plan->extraction.families, &scale, &source->bank,
-                            job->error);
+    return prad_bank_create(job->arena, prad_image_families(&plan->extraction, source->image),
+                            &scale, &source->bank, job->error);
 }
 
 static prad_status maps(prad_job *job) {

@@ -12,13 +12,13 @@ static prad_status keep_image_settings(const prad_findings *findings, prad_model
     const prad_feature_table *table = findings->table;
     const prad_texts *images = &findings->report->images;
     prad_arena *arena = findings->job->arena;
+    model->extraction =
+        table->extraction != NULL ? *table->extraction : findings->recipe->extraction;
     model->extraction.fingerprints = table->fingerprints;
-    model->extraction.disc_radius_mm = findings->recipe->extraction.disc_radius_mm;
     if (table->extraction == NULL) {
+        model->extraction.images.count = model->extraction.families.count = 0;
         return PRAD_OK;
     }
-    model->extraction.disc_radius_mm = table->extraction->disc_radius_mm;
-    model->extraction.families = table->extraction->families;
     model->extraction.images.count = images->count;
     PRAD_NEW(arena, model->extraction.images.items, images->count);
     for (size_t index = 0; index < images->count; index++) {
