@@ -62,10 +62,15 @@ static void put_match(bits *out, size_t length) {
     put(out, reversed(3, 5), 5);
 }
 
-prad_gzip_runs prad_gzip_runs_start(prad_arena *arena) {
+prad_gzip_runs prad_gzip_runs_start(prad_arena *arena, size_t expected) {
     /* Deflate, with no name or time, from an unknown system. */
     static const uint8_t header[] = {0x1F, 0x8B, 8, 0, 0, 0, 0, 0, 0, 0xFF};
-    prad_gzip_runs stream = {.packed.arena = arena};
+    prad_gzip_runs stream = {
+        .packed = {.arena = arena, .bytes = prad_arena_unset(arena, expected + 1, 1)}};
+    if (stream.packed.bytes != NULL) {
+        stream.packed.capacity = expected + 1;
+        stream.packed.bytes[0] = '\0';
+    }
     prad_text_add_bytes(&stream.packed, header, sizeof header);
     return stream;
 }

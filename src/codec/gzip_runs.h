@@ -15,7 +15,8 @@ typedef struct prad_gzip_runs {
     uint32_t size;
 } prad_gzip_runs;
 
-prad_gzip_runs prad_gzip_runs_start(prad_arena *arena);
+/* With room for `expected` bytes, which it may outgrow. */
+prad_gzip_runs prad_gzip_runs_start(prad_arena *arena, size_t expected);
 void prad_gzip_runs_add(prad_gzip_runs *stream, const void *data, size_t size);
 /* The word's four bytes as they lie in memory, `count` times. */
 void prad_gzip_runs_repeat(prad_gzip_runs *stream, uint32_t word, size_t count);

@@ -189,7 +189,8 @@ void prad_bank_margin(const prad_bank *bank, const prad_grid *grid, int margin[3
 }
 
 bool prad_bank_has_map(const prad_bank *bank, size_t feature) {
-    return bank->parts.items[bank->features[feature].part].family->compute_slice != NULL;
+    const prad_part *part = &bank->parts.items[bank->features[feature].part];
+    return part->family->compute_slice != NULL || part->outline.is_image;
 }
 
 const char *prad_bank_map_name(const prad_bank *bank, size_t feature) {

@@ -68,7 +68,8 @@ typedef struct prad_map_column {
 /* Fills the columns at `voxels`, which may be any: the scene's region, a sample of it or a box. A
  * value depends on the scene, and not on the other voxels or columns. It is NaN where the voxel is
  * missing or the family gives none. The patch covers the reach of the scope and of the voxels.
- * Beside the columns, memory is that of a few slices per thread. */
+ * Beside the columns, memory is that of a few slices per thread, or of a few copies of
+ * the patch for a family that resamples it. */
 prad_status prad_bank_maps(const prad_runtime *runtime, const prad_bank *bank,
                            const prad_scene *scene, const prad_region *voxels,
                            const prad_map_column *columns, size_t count, prad_error *error);

@@ -33,11 +33,6 @@ void prad_summarise_map(const prad_extraction *extraction, const prad_part *part
     }
 }
 
-struct prad_map_taker {
-    const prad_extraction *extraction;
-    const prad_part *part;
-};
-
 /* With room after it for the median. An empty list becomes one 0. */
 static prad_status copy_values(prad_arena *arena, const prad_numbers *values, prad_numbers *copy) {
     copy->count = values->count > 0 ? values->count : 1;
@@ -47,12 +42,13 @@ static prad_status copy_values(prad_arena *arena, const prad_numbers *values, pr
     return PRAD_OK;
 }
 
-prad_status prad_deliver_values(const prad_region_job *job, size_t output, const prad_numbers *region,
-                                const prad_numbers *gland) {
+prad_status prad_deliver_values(const prad_region_job *job, size_t output,
+                                const prad_numbers *region, const prad_numbers *gland) {
     const prad_extraction *extraction = job->taker->extraction;
     const prad_part *part = job->taker->part;
     for (size_t index = 0; index < part->features.count && job->wanted[output]; index++) {
-        const prad_feature *feature = &extraction->stage.bank->features[part->features.items[index]];
+        const prad_feature *feature =
+            &extraction->stage.bank->features[part->features.items[index]];
         if (feature->output == output && feature->measure == 0) {
             PRAD_SCRATCH(scratch);
             prad_numbers own;
@@ -68,6 +64,9 @@ prad_status prad_deliver_values(const prad_region_job *job, size_t output, const
 }
 
 prad_status prad_deliver_map(const prad_region_job *job, size_t output, const prad_scene *map) {
+    if (job->taker->take_image != NULL) {
+        return job->taker->take_image(job->taker, output, &map->patch);
+    }
     PRAD_SCRATCH(scratch);
     prad_numbers region;
     prad_numbers gland = {0};
@@ -91,24 +90,20 @@ static prad_status wanted_outputs(prad_arena *arena, const prad_bank *bank, cons
     return PRAD_OK;
 }
 
-static prad_status extract_whole(const prad_extraction *extraction, const prad_part *part, prad_isa isa, prad_error *error) {
+static prad_status extract_whole(const prad_extraction *extraction, const prad_part *part,
+                                 prad_isa isa, prad_error *error) {
     PRAD_SCRATCH(scratch);
     const prad_bank *bank = extraction->stage.bank;
-    const struct prad_map_taker taker = {extraction, part};
+    const prad_map_taker taker = {.extraction = extraction, .part = part};
     prad_region_job job = {.scratch = &scratch,
                            .isa = isa,
-                           .plan = part->outline.plan,
-                           .patch = &extraction->stage.scene.patch,
                            .region = &extraction->region.voxels,
                            .gland = &extraction->gland,
-                           .grey = extraction->stage.grey,
-                           .outline = &extraction->stage.scene.region, .error = error,
-                           .taker = &taker};
+                           .taker = &taker,
+                           .error = error};
     PRAD_TRY(wanted_outputs(&scratch, bank, part, &extraction->region, &job.wanted));
     PRAD_TRY(wanted_outputs(&scratch, bank, part, &extraction->around, &job.wanted_in_gland));
-    PRAD_NEW(&scratch, job.values, part->outline.output_count);
-    PRAD_NEW(&scratch, job.reasons, part->outline.output_count);
-    PRAD_TRY(part->family->compute_region(&job));
+    PRAD_TRY(prad_stage_compute_region(&extraction->stage, part, &job));
     for (size_t index = 0; index < part->features.count; index++) {
         const size_t feature = part->features.items[index];
         const size_t output = bank->features[feature].output;

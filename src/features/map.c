@@ -1,4 +1,5 @@
 /* The driver of local families over any voxels: many features' values at each, slice by slice. */
+#include "features/map_column.h"
 #include "features/sites.h"
 #include "features/stage.h"
 
@@ -88,40 +89,23 @@ static prad_status find_missing(prad_arena *arena, int z, mapped_slice *slice) {
     return PRAD_OK;
 }
 
-static void store(const prad_map_column *column, size_t place, const double *values, size_t count) {
-    /* x - x is NaN for an infinite x, and leaves the loops without branches. */
-    for (size_t index = 0; column->doubles != NULL && index < count; index++) {
-        column->doubles[place + index] = values[index] - (values[index] - values[index]);
-    }
-    for (size_t index = 0; column->floats != NULL && index < count; index++) {
-        const float value = (float)values[index];
-        column->floats[place + index] = value - (value - value);
-    }
-}
-
-static void store_missing(const prad_map_column *column, size_t first, size_t end) {
-    for (size_t place = first; place < end; place++) {
-        store(column, place, &(double){NAN}, 1);
-    }
-}
-
 static void fill_column(const mapped_slice *slice, const placed_windows *placed,
                         const double *values, const prad_map_column *column) {
     size_t done = slice->first;
     if (placed->windows.count == slice->end - slice->first) {
-        store(column, done, values, placed->windows.count);
+        prad_column_store(column, done, values, placed->windows.count);
         done = slice->end;
     }
     for (size_t index = 0; index < placed->windows.run_count && done < slice->end; index++) {
         const size_t length = (size_t)placed->windows.runs[index].length;
-        store_missing(column, done, placed->places[index]);
-        store(column, placed->places[index], values, length);
+        prad_column_clear(column, done, placed->places[index]);
+        prad_column_store(column, placed->places[index], values, length);
         values += length;
         done = placed->places[index] + length;
     }
-    store_missing(column, done, slice->end);
+    prad_column_clear(column, done, slice->end);
     for (size_t index = 0; index < slice->missing.count; index++) {
-        store_missing(column, slice->missing.items[index], slice->missing.items[index] + 1);
+        prad_column_clear(column, slice->missing.items[index], slice->missing.items[index] + 1);
     }
 }
 
@@ -199,12 +183,17 @@ static prad_status map_slice(void *shared, size_t index, const prad_runtime *run
         PRAD_TRY(prad_stage_cut(&scratch, &work->stage, z, &area, is_confined, &slice.planes));
     }
     PRAD_TRY(find_missing(&scratch, z, &slice));
-    return prad_parallel_for(runtime, NULL, work->groups.count - 1, map_part, &slice, error);
+    return prad_parallel_for(runtime, NULL, work->groups.count, map_part, &slice, error);
 }
 
+static bool is_local(const mapping *work, size_t column) {
+    return !work->stage.bank->parts.items[feature_of(work, column)->part].outline.is_image;
+}
+
+/* Those of local families come first. */
 static int compare_parts(const void *shared, size_t first, size_t second) {
-    const size_t one = feature_of(shared, first)->part;
-    const size_t other = feature_of(shared, second)->part;
+    const size_t one = is_local(shared, first) ? feature_of(shared, first)->part : SIZE_MAX;
+    const size_t other = is_local(shared, second) ? feature_of(shared, second)->part : SIZE_MAX;
     return (one > other) - (one < other);
 }
 
@@ -214,7 +203,8 @@ static prad_status group_columns(prad_arena *arena, size_t count, mapping *work)
     PRAD_NEW(arena, work->groups.items, count + 1);
     PRAD_NEW(arena, work->is_needed, bank->supports.count);
     PRAD_NEW(arena, work->demands, bank->supports.count);
-    for (size_t index = 0; index < count; index++) {
+    size_t index = 0;
+    for (; index < count && is_local(work, work->order[index]); index++) {
         const prad_feature *feature = feature_of(work, work->order[index]);
         work->is_needed[feature->support] = true;
         prad_demand_add(&work->demands[feature->support], &bank->parts.items[feature->part]);
@@ -222,7 +212,7 @@ static prad_status group_columns(prad_arena *arena, size_t count, mapping *work)
             work->groups.items[work->groups.count++] = index;
         }
     }
-    work->groups.items[work->groups.count++] = count;
+    work->groups.items[work->groups.count] = index;
     return PRAD_OK;
 }
 
@@ -257,5 +247,8 @@ prad_status prad_bank_maps(const prad_runtime *runtime, const prad_bank *bank,
     PRAD_TRY(prad_stage_set(&scratch, bank, scene, &voxels->box, &work.stage, error));
     PRAD_TRY(group_columns(&scratch, count, &work));
     PRAD_TRY(count_rows(&scratch, &work));
+    if (work.groups.items[work.groups.count] < count) {
+        PRAD_TRY(prad_stage_map_images(runtime, &work.stage, voxels, columns, count, error));
+    }
     return prad_parallel_for(runtime, NULL, (size_t)voxels->box.size[2], map_slice, &work, error);
 }

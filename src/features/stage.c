@@ -87,3 +87,14 @@ prad_status prad_stage_compute(const prad_stage *stage, const prad_stage_slice *
     }
     return part->family->compute_slice(&job);
 }
+
+prad_status prad_stage_compute_region(const prad_stage *stage, const prad_part *part,
+                                      prad_region_job *job) {
+    job->plan = part->outline.plan;
+    job->patch = &stage->scene.patch;
+    job->grey = stage->grey;
+    job->outline = &stage->scene.region;
+    PRAD_NEW(job->scratch, job->values, part->outline.output_count);
+    PRAD_NEW(job->scratch, job->reasons, part->outline.output_count);
+    return part->family->compute_region(job);
+}

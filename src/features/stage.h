@@ -44,4 +44,22 @@ prad_status prad_stage_compute(const prad_stage *stage, const prad_stage_slice *
                                const prad_part *part, prad_isa isa,
                                const prad_window_request *requests, size_t count);
 
+/* Who gets the maps that a part of a region family delivers: an extraction, or `take_image`. */
+typedef struct prad_map_taker {
+    const struct prad_extraction *extraction;
+    const prad_part *part;
+    prad_status (*take_image)(const struct prad_map_taker *taker, size_t output,
+                              const prad_patch *map);
+} prad_map_taker;
+
+/* Runs a part of a region family, after filling in what the stage knows and room for its results.
+ */
+prad_status prad_stage_compute_region(const prad_stage *stage, const prad_part *part,
+                                      prad_region_job *job);
+
+/* As prad_bank_maps, for those of the columns whose part `is_image`. */
+prad_status prad_stage_map_images(const prad_runtime *runtime, const prad_stage *stage,
+                                  const prad_region *voxels, const prad_map_column *columns,
+                                  size_t count, prad_error *error);
+
 #endif

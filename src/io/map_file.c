@@ -6,6 +6,10 @@
 #include <math.h>
 #include <string.h>
 
+enum {
+    WORDS_AT_ONCE = 4096
+};
+
 /* Numbers from 1 in the region, and 0 elsewhere. */
 static prad_status number_voxels(prad_arena *arena, const prad_region *region, uint32_t **numbers) {
     const prad_box whole = prad_grid_box(&region->grid);
@@ -37,6 +41,8 @@ static prad_status find_stretches(prad_arena *arena, const uint32_t *numbers, si
             stretch->filled++;
         }
     }
+    /* Deflate's longest match takes 13 bits for 258 bytes. */
+    form->expected_bytes = 1024 + 4 * form->count + 32 * form->stretch_count + total / 32;
     return PRAD_OK;
 }
 
@@ -64,25 +70,34 @@ prad_status prad_map_form_create(prad_arena *arena, const prad_volume *image,
     return find_stretches(arena, (const uint32_t *)(encoded.data + form->header.size), total, form);
 }
 
+static const uint32_t not_a_number = 0x7FC00000;
+
+static void add_values(prad_gzip_runs *stream, const float *values, const uint32_t *order,
+                       size_t count) {
+    uint32_t stored[WORDS_AT_ONCE];
+    for (size_t done = 0; done < count; done += WORDS_AT_ONCE) {
+        const size_t length = count - done < WORDS_AT_ONCE ? count - done : WORDS_AT_ONCE;
+        for (size_t index = 0; index < length; index++) {
+            const float value = values[order[done + index]];
+            memcpy(&stored[index], &value, sizeof value);
+            /* NaN has many forms, and the file is to be the same on every machine. */
+            stored[index] = isnan(value) ? not_a_number : stored[index];
+        }
+        prad_gzip_runs_add(stream, stored, length * sizeof *stored);
+    }
+}
+
 prad_status prad_map_write(const char *path, const prad_map_form *form, const float *values,
                            prad_error *error) {
     PRAD_SCRATCH(scratch);
-    const uint32_t not_a_number = 0x7FC00000;
-    uint32_t *stored = NULL;
-    PRAD_NEW_UNSET(&scratch, stored, form->count);
-    for (size_t index = 0; index < form->count; index++) {
-        const float value = values[form->order[index]];
-        memcpy(&stored[index], &value, sizeof value);
-        /* NaN has many forms, and the file is to be the same on every machine. */
-        stored[index] = isnan(value) ? not_a_number : stored[index];
-    }
-    prad_gzip_runs stream = prad_gzip_runs_start(&scratch);
+    prad_gzip_runs stream = prad_gzip_runs_start(&scratch, form->expected_bytes);
     prad_gzip_runs_add(&stream, form->header.data, form->header.size);
+    const uint32_t *order = form->order;
     for (size_t index = 0; index < form->stretch_count; index++) {
         const prad_map_stretch stretch = form->stretches[index];
         prad_gzip_runs_repeat(&stream, not_a_number, stretch.blank);
-        prad_gzip_runs_add(&stream, stored, stretch.filled * sizeof *stored);
-        stored += stretch.filled;
+        add_values(&stream, values, order, stretch.filled);
+        order += stretch.filled;
     }
     prad_gzip_runs_finish(&stream);
     PRAD_TRY(prad_arena_status(&scratch));

@@ -18,6 +18,7 @@ typedef struct prad_map_form {
     prad_map_stretch *stretches;
     size_t count;
     uint32_t *order; /* The numbers of the region's voxels, as the file stores them. */
+    size_t expected_bytes;
 } prad_map_form;
 
 /* For maps that are stored as `image` is. The region lies on its grid. */

@@ -1,0 +1,62 @@
+#include "features/map_column.h"
+
+#include "image/resample.h"
+
+#include <math.h>
+
+void prad_column_store(const prad_map_column *column, size_t place, const double *values,
+                       size_t count) {
+    /* x - x is NaN for an infinite x, and leaves the loops without branches. */
+    for (size_t index = 0; column->doubles != NULL && index < count; index++) {
+        column->doubles[place + index] = values[index] - (values[index] - values[index]);
+    }
+    for (size_t index = 0; column->floats != NULL && index < count; index++) {
+        const float value = (float)values[index];
+        column->floats[place + index] = value - (value - value);
+    }
+}
+
+void prad_column_clear(const prad_map_column *column, size_t first, size_t end) {
+    for (size_t place = first; place < end; place++) {
+        prad_column_store(column, place, &(double){NAN}, 1);
+    }
+}
+
+/* The patch as a whole image, so that nothing beyond its box is read. */
+static prad_patch standing_alone(const prad_patch *patch) {
+    prad_patch alone = *patch;
+    const int *start = patch->box.start;
+    double origin[3];
+    prad_affine_apply(&patch->grid.index_to_world, (double[]){start[0], start[1], start[2]},
+                      origin);
+    for (int axis = 0; axis < 3; axis++) {
+        alone.grid.index_to_world.rows[axis][3] = origin[axis];
+        alone.grid.size[axis] = patch->box.size[axis];
+        alone.box.start[axis] = 0;
+    }
+    return alone;
+}
+
+prad_status prad_column_interpolate(const prad_map_column *column, const prad_patch *map,
+                                    const prad_region *voxels) {
+    const prad_patch source = standing_alone(map);
+    const uint8_t *inside = voxels->inside;
+    size_t place = 0;
+    for (int z = 0; z < voxels->box.size[2]; z++) {
+        PRAD_SCRATCH(scratch);
+        prad_box slice = voxels->box;
+        slice.start[2] += z;
+        slice.size[2] = 1;
+        prad_patch moved;
+        PRAD_TRY(prad_patch_resample(&scratch, &source, &(prad_resampling){.repeats_edge = true},
+                                     &voxels->grid, &slice, &moved));
+        size_t count = 0;
+        for (size_t pixel = 0; pixel < prad_box_count(&slice); pixel++) {
+            moved.values[count] = moved.values[pixel];
+            count += *inside++;
+        }
+        prad_column_store(column, place, moved.values, count);
+        place += count;
+    }
+    return PRAD_OK;
+}
