@@ -69,7 +69,7 @@ static prad_status map_part(void *shared, size_t number, const prad_runtime *run
     prad_region_job job = {.scratch = &scratch,
                            .isa = runtime->isa,
                            .region = &work->finite,
-                           .gland = &(prad_region){0},
+                           .gland = &(prad_region){.count = 0},
                            .wanted = wanted,
                            .wanted_in_gland = wanted + part->outline.output_count,
                            .taker = &taker.taker,

@@ -62,7 +62,9 @@ prad_status prad_gabor_pair_create(prad_arena *arena, double sigma, double frequ
                                    prad_gabor_pair *pair) {
     const int radius = (int)floor(3 * sigma);
     const double gain = sqrt(2 * M_PI) * sigma;
-    PRAD_TRY(create_taps(arena, sigma, frequency, cos(angle), radius, gain, &pair->across));
+    pair->is_upright = angle == M_PI_2;
+    PRAD_TRY(create_taps(arena, sigma, frequency, pair->is_upright ? 0 : cos(angle), radius, gain,
+                         &pair->across));
     return create_taps(arena, sigma, frequency, sin(angle), radius, gain, &pair->down);
 }
 
@@ -87,15 +89,17 @@ prad_status prad_gabor_pair_apply(prad_arena *arena, prad_isa isa, const prad_ga
     const prad_rectangle taller = prad_rectangle_widen(area, 0, pair->down.plain.radius);
     prad_plane rows[2];
     prad_plane cosine[2];
-    prad_plane sine[2];
     PRAD_TRY(apply_wave(&scratch, isa, &pair->across, source, 1, &taller, rows));
     PRAD_TRY(apply_wave(&scratch, isa, &pair->down, &rows[0], rows[0].stride, area, cosine));
-    PRAD_TRY(apply_wave(&scratch, isa, &pair->down, &rows[1], rows[1].stride, area, sine));
+    prad_plane sine[2] = {cosine[0], cosine[1]};
+    if (!pair->is_upright) {
+        PRAD_TRY(apply_wave(&scratch, isa, &pair->down, &rows[1], rows[1].stride, area, sine));
+    }
     prad_plane imaginary;
     PRAD_TRY(prad_plane_create(&scratch, area, &imaginary));
     for (int side = 0; side < 2; side++) {
         if (moduli[side] != NULL) {
-            const double sign = side == 0 ? 1 : -1;
+            const double sign = pair->is_upright ? 0 : 1 - 2 * side;
             PRAD_TRY(prad_plane_create(arena, area, moduli[side]));
             kernels->combine(&cosine[0], sign, &sine[1], moduli[side]);
             kernels->combine(&cosine[1], -sign, &sine[0], &imaginary);

@@ -30,6 +30,7 @@ prad_status prad_gabor_apply(prad_arena *arena, prad_isa isa, const prad_gabor *
 typedef struct prad_gabor_pair {
     prad_gabor_taps across;
     prad_gabor_taps down;
+    bool is_upright; /* The wave runs straight down, so it has no sine across. */
 } prad_gabor_pair;
 
 /* The angle is in radians, anticlockwise from the rows as the image is shown. */
