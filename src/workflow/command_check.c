@@ -5,7 +5,7 @@
 #include "report/remarks.h"
 #include "workflow/detection.h"
 #include "workflow/inspection.h"
-#include "workflow/outcome.h"
+#include "workflow/scope.h"
 
 static prad_status load_recipe(prad_job *job, prad_recipe *recipe) {
     if (job->options->recipe != NULL) {
@@ -144,11 +144,14 @@ static prad_status check(prad_job *job) {
     PRAD_TRY(prad_job_problem(job, prad_cohort_require_patients(job, &cohort)));
     PRAD_TRY(check_labels(job, &cohort, &recipe.task));
     PRAD_TRY(check_zones(job, &cohort));
-    const prad_texts *images = prad_recipe_images(&recipe);
-    PRAD_TRY(!has_recipe ? prad_plan_columns(job, &cohort, &recipe, &plan)
-             : prad_recipe_is_of_voxels(&recipe)
-                 ? prad_plan_exams(job, &cohort, &recipe.input, &recipe.extraction, images, &plan)
-                 : prad_plan_create(job, &cohort, &recipe.input, &recipe.extraction, images, &plan));
+    prad_texts images = {0};
+    PRAD_TRY(has_recipe ? prad_images_for_groups(job, &recipe, &cohort, &images) : PRAD_OK);
+    PRAD_TRY(
+        !has_recipe ? prad_plan_columns(job, &cohort, &recipe, &plan)
+        : prad_recipe_is_of_voxels(&recipe)
+            ? prad_plan_exams(job, &cohort, &recipe.input, &recipe.extraction, &images, &plan)
+            : prad_plan_create(job, &cohort, &recipe.input, &recipe.extraction, &images, &plan));
+    PRAD_TRY(has_recipe ? prad_plan_follow_groups(job->arena, &recipe, &plan) : PRAD_OK);
     prad_inspection inspection = {.plan = &plan,
                                   .draws = job->options->output != NULL,
                                   .checks_all_masks = true,

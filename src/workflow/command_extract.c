@@ -3,6 +3,7 @@
 #include "workflow/detection.h"
 #include "workflow/exam.h"
 #include "workflow/row_files.h"
+#include "workflow/scope.h"
 #include "workflow/single_image.h"
 
 #include <math.h>
@@ -28,7 +29,8 @@ static prad_status choose_extraction(prad_job *job, prad_extraction_choice *choi
 static prad_status extract_plan(prad_job *job, const prad_recipe *recipe, prad_plan *plan) {
     /* The copies that a model was trained with are not made again unless they are asked for. */
     const bool makes_copies = job->options->model == NULL || job->options->perturb != NULL;
-    plan->extraction.perturbation.copies = makes_copies ? recipe->extraction.perturbation.copies : 0;
+    plan->extraction.perturbation.copies =
+        makes_copies ? recipe->extraction.perturbation.copies : 0;
     plan->seed = (uint64_t)recipe->seed;
     const char *path = job->options->output;
     const size_t rows = plan->cohort->table.row_count;
@@ -74,8 +76,13 @@ static prad_status extract_cohort(prad_job *job) {
     const prad_input_recipe *input = &choice.model.recipe.input;
     PRAD_TRY(prad_cohort_read(job, job->inputs[0], input, job->options->model != NULL, &cohort));
     PRAD_TRY(prad_cohort_require_patients(job, &cohort));
+    const prad_recipe *recipe = &choice.model.recipe;
+    if (job->options->model == NULL && !prad_cohort_gives_all(&cohort, recipe, &choice.images)) {
+        PRAD_TRY(prad_images_for_groups(job, recipe, &cohort, &choice.images));
+    }
     PRAD_TRY(prad_plan_create(job, &cohort, input, choice.extraction, &choice.images, &plan));
-    return extract_plan(job, &choice.model.recipe, &plan);
+    PRAD_TRY(prad_plan_follow_groups(job->arena, recipe, &plan));
+    return extract_plan(job, recipe, &plan);
 }
 
 /* One image and its mask become a cohort with a row per label or segment. */

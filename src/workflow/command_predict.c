@@ -65,8 +65,24 @@ static prad_status refuse_other_settings(prad_job *job, const prad_model *model,
     return PRAD_OK;
 }
 
+/* A lesion needs only the images that the parts for its zone read. */
+static prad_status mark_zones(prad_arena *arena, const prad_model *model,
+                              const prad_verdicts *verdicts, prad_plan *plan) {
+    for (size_t part = 0; part < model->parts.count; part++) {
+        const prad_texts *inputs = prad_predictor_inputs(model->parts.items[part].predictor);
+        for (size_t image = 0; image < plan->extraction.images.count; image++) {
+            prad_source *source = &plan->sources[image];
+            if (any_input_is_of(inputs, source->image->name)) {
+                PRAD_TRY(prad_source_serves(arena, &verdicts->items[part].scope.zones, source));
+            }
+        }
+    }
+    return PRAD_OK;
+}
+
 /* Only the images and features that the model uses are read and computed. */
-static prad_status extract_inputs(prad_job *job, const prad_model *model, const prad_cohort *cohort,
+static prad_status extract_inputs(prad_job *job, const prad_model *model,
+                                  const prad_verdicts *verdicts, const prad_cohort *cohort,
                                   const prad_texts *inputs, prad_feature_table *table) {
     prad_texts images = {0};
     prad_plan *plan = NULL;
@@ -81,6 +97,7 @@ static prad_status extract_inputs(prad_job *job, const prad_model *model, const 
     PRAD_NEW(job->arena, plan, 1);
     PRAD_TRY(
         prad_plan_create(job, cohort, &model->recipe.input, &model->extraction, &images, plan));
+    PRAD_TRY(mark_zones(job->arena, model, verdicts, plan));
     return prad_feature_table_extract(job, plan, inputs, table);
 }
 
@@ -115,10 +132,11 @@ static prad_status find_labels(prad_job *job, const prad_task_recipe *task,
     return *has_labels ? prad_refuse_hidden_patients(job, cohort, &task->exclude) : PRAD_OK;
 }
 
-static prad_status get_features(prad_job *job, const prad_model *model, const prad_cohort *cohort,
+static prad_status get_features(prad_job *job, const prad_model *model,
+                                const prad_verdicts *verdicts, const prad_cohort *cohort,
                                 const prad_texts *inputs, prad_feature_table *table) {
     if (!holds_features(cohort, inputs)) {
-        return extract_inputs(job, model, cohort, inputs, table);
+        return extract_inputs(job, model, verdicts, cohort, inputs, table);
     }
     PRAD_TRY(prad_feature_table_read(job, cohort, &model->recipe.task, inputs, table));
     return refuse_other_settings(job, model, inputs, table);
@@ -136,7 +154,7 @@ static prad_status predict_lesions(prad_job *job, prad_model *model) {
     PRAD_TRY(prad_scoring_start(job, &cohort, model, &verdicts, &inputs));
     PRAD_TRY(find_labels(job, task, &cohort, &verdicts.items[0].scope, &has_labels));
     PRAD_TRY(open_folder(job));
-    PRAD_TRY(get_features(job, model, &cohort, &inputs, &table));
+    PRAD_TRY(get_features(job, model, &verdicts, &cohort, &inputs, &table));
     PRAD_TRY(prad_scoring_apply(job, model, &table, &verdicts));
     for (size_t index = 0; has_labels && index < verdicts.count; index++) {
         prad_verdict *verdict = &verdicts.items[index];

@@ -115,6 +115,7 @@ static prad_status run_cohort(prad_job *job, const char *path, const prad_recipe
     PRAD_TRY(headline_images(job, recipe, &cohort, &headline));
     PRAD_TRY(images_to_extract(job, recipe, &cohort, &headline, &images));
     PRAD_TRY(prad_plan_create(job, &cohort, &recipe->input, &recipe->extraction, &images, &plan));
+    PRAD_TRY(prad_plan_follow_groups(job->arena, recipe, &plan));
     plan.is_for_training = true;
     plan.seed = (uint64_t)recipe->seed;
     const char *features_path = NULL;

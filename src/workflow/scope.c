@@ -1,5 +1,6 @@
 #include "workflow/scope.h"
 
+#include "io/clinical.h"
 #include "workflow/sample.h"
 
 static const prad_setting scope_table[] = {
@@ -40,8 +41,8 @@ static const prad_texts *images_of(const prad_recipe *recipe, const prad_group_r
     return group->images.count > 0 ? &group->images : &recipe->default_images;
 }
 
-static bool cohort_gives_all(const prad_cohort *cohort, const prad_recipe *recipe,
-                             const prad_texts *images) {
+bool prad_cohort_gives_all(const prad_cohort *cohort, const prad_recipe *recipe,
+                           const prad_texts *images) {
     bool gives = true;
     for (size_t index = 0; index < images->count; index++) {
         gives &= prad_cohort_gives_image(cohort, &recipe->extraction, images->items[index]);
@@ -60,11 +61,35 @@ prad_status prad_images_for_groups(prad_job *job, const prad_recipe *recipe,
         }
     }
     for (size_t index = 0; index < count && images->count == 0; index++) {
-        if (cohort_gives_all(cohort, recipe, images_of(recipe, &groups[index]))) {
+        if (prad_cohort_gives_all(cohort, recipe, images_of(recipe, &groups[index]))) {
             *images = *images_of(recipe, &groups[index]);
         }
     }
     *images = images->count > 0 ? *images : *prad_recipe_images(recipe);
+    return PRAD_OK;
+}
+
+prad_status prad_source_serves(prad_arena *arena, const prad_texts *zones, prad_source *source) {
+    for (size_t index = 0; index < zones->count; index++) {
+        const char *known = prad_zone_parse(zones->items[index]);
+        const char *zone = known != NULL ? known : zones->items[index];
+        PRAD_TRY(prad_texts_add_new(arena, &source->needed_zones, &(prad_texts){1, &zone}));
+    }
+    return PRAD_OK;
+}
+
+prad_status prad_plan_follow_groups(prad_arena *arena, const prad_recipe *recipe, prad_plan *plan) {
+    for (size_t index = 0; recipe->images.count == 0 && index < recipe->task.groups.count;
+         index++) {
+        const prad_group_recipe *group = &recipe->task.groups.items[index];
+        const prad_texts *images = images_of(recipe, group);
+        const bool has_rows = prad_zones_may_occur(plan->cohort, &group->zones);
+        for (size_t image = 0; has_rows && image < plan->extraction.images.count; image++) {
+            if (prad_texts_find(images, plan->sources[image].image->name) < images->count) {
+                PRAD_TRY(prad_source_serves(arena, &group->zones, &plan->sources[image]));
+            }
+        }
+    }
     return PRAD_OK;
 }
 

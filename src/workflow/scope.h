@@ -28,9 +28,18 @@ bool prad_zones_may_occur(const prad_cohort *cohort, const prad_texts *zones);
 /* Whether the recipe's grade sets apply, which a label or positive values of the user's end. */
 bool prad_task_has_grade_sets(const prad_task_recipe *task);
 
+bool prad_cohort_gives_all(const prad_cohort *cohort, const prad_recipe *recipe,
+                           const prad_texts *images);
+
 /* The images to take from a cohort: the user's, those of the groups that it has, or the default. */
 prad_status prad_images_for_groups(prad_job *job, const prad_recipe *recipe,
                                    const prad_cohort *cohort, prad_texts *images);
+
+/* Adds `zones` to those whose lesions cannot do without the image. */
+prad_status prad_source_serves(prad_arena *arena, const prad_texts *zones, prad_source *source);
+
+/* Lets a lesion do without the images of other zones' groups. */
+prad_status prad_plan_follow_groups(prad_arena *arena, const prad_recipe *recipe, prad_plan *plan);
 
 /* A scope for each grade set in each group that has rows, group by group. `images` serve where no
  * group names its own. */
