@@ -11,7 +11,7 @@ const prad_setting prad_pair_setting_table[] = {
     {0},
 };
 
-static const char *const measure_names[PRAD_PAIR_MEASURES] = {
+static const char *const measure_names[PRAD_DIRECTED_MEASURES] = {
     "contrast", "dissimilarity", "homogeneity", "energy", "correlation", "ASM"};
 
 static void fill_terms(unsigned levels, prad_pair_terms *terms) {
@@ -29,13 +29,13 @@ static void fill_terms(unsigned levels, prad_pair_terms *terms) {
 
 prad_status prad_pair_plans(prad_layout *layout, const prad_pair_settings *settings,
                             const prad_pair_plan **plans) {
-    const prad_grey_scale scale = {settings->levels, layout->scale->grey_low,
-                                   layout->scale->grey_high};
-    if (!(scale.low < scale.high) || !isfinite(scale.levels * (scale.high - scale.low))) {
+    const prad_grey_scale scale = {PRAD_GREY_LENIENT_BINS, settings->levels, layout->scale->grey_low,
+                                   layout->scale->grey_high - layout->scale->grey_low};
+    if (!(scale.span > 0) || !isfinite(scale.levels * scale.span)) {
         return PRAD_FAIL(layout->error, PRAD_ERROR_USAGE,
                          "%s: grey levels cannot span %g to %g. Give a finite grey range with the "
                          "smaller end first",
-                         layout->family->component.name, scale.low, scale.high);
+                         layout->family->component.name, scale.low, layout->scale->grey_high);
     }
     const size_t cell_count = prad_pair_cell((unsigned)scale.levels, 0);
     prad_pair_terms *terms = NULL;
@@ -63,7 +63,7 @@ prad_status prad_pair_lay_out(prad_layout *layout, const prad_pair_plan *plans, 
     PRAD_SCRATCH(scratch);
     size_t *parts = NULL;
     PRAD_NEW(&scratch, parts, count);
-    for (size_t measure = 0; measure < PRAD_PAIR_MEASURES; measure++) {
+    for (size_t measure = 0; measure < PRAD_DIRECTED_MEASURES; measure++) {
         for (size_t index = 0; index < count; index++) {
             if (plans[index].distance > longest) {
                 continue;
@@ -84,27 +84,28 @@ prad_status prad_pair_lay_out(prad_layout *layout, const prad_pair_plan *plans, 
     return PRAD_OK;
 }
 
-prad_status prad_pair_levels(prad_arena *arena, prad_isa isa, const prad_pair_plan *plan,
+prad_status prad_pair_levels(prad_arena *arena, prad_isa isa, const prad_grey_scale *scale,
                              const prad_plane *image, const prad_rectangle *area,
-                             const uint8_t **levels) {
+                             const uint16_t **levels) {
     const size_t width = (size_t)area->width;
-    uint8_t *row = NULL;
+    uint16_t *row = NULL;
     PRAD_NEW_UNSET(arena, row, width * (size_t)area->height + PRAD_MOST_LANES);
     *levels = row;
     for (int y = area->y; y < area->y + area->height; y++, row += width) {
-        prad_cooccurrence_kernels_for(isa)->quantise(prad_plane_at(image, area->x, y), width,
-                                                     &plan->scale, row);
+        prad_grey_levels_kernels_for(isa)->quantise(prad_plane_at(image, area->x, y), width,
+                                                     scale, row);
     }
     return PRAD_OK;
 }
 
-prad_status prad_pair_sums_create(prad_arena *arena, size_t count,
-                                  prad_pair_sums sums[PRAD_PAIR_DIRECTIONS]) {
-    const size_t room = count + PRAD_MOST_LANES;
+prad_status prad_pair_sums_create(prad_arena *arena, size_t kinds, size_t count, size_t directions,
+                                  prad_pair_sums *sums) {
+    const size_t room = prad_padded_to_lanes(count) + PRAD_MOST_LANES;
     double *next = NULL;
-    PRAD_NEW_UNSET(arena, next, room * PRAD_PAIR_DIRECTIONS * PRAD_PAIR_SUMS);
-    for (size_t direction = 0; direction < PRAD_PAIR_DIRECTIONS; direction++) {
-        for (size_t sum = 0; sum < PRAD_PAIR_SUMS; sum++, next += room) {
+    PRAD_NEW_UNSET(arena, next, room * directions * kinds);
+    for (size_t direction = 0; direction < directions; direction++) {
+        sums[direction] = (prad_pair_sums){0};
+        for (size_t sum = 0; sum < kinds; sum++, next += room) {
             sums[direction].of[sum] = next;
             memset(next + count, 0, PRAD_MOST_LANES * sizeof *next);
         }
@@ -114,9 +115,9 @@ prad_status prad_pair_sums_create(prad_arena *arena, size_t count,
 
 void prad_pair_outputs(prad_isa isa, const prad_pair_sums sums[PRAD_PAIR_DIRECTIONS], size_t count,
                        double *const values[PRAD_PAIR_OUTPUTS]) {
-    for (prad_pair_measure measure = 0; measure < PRAD_PAIR_MEASURES; measure++, values += 2) {
+    for (size_t measure = 0; measure < PRAD_DIRECTED_MEASURES; measure++, values += 2) {
         if (values[0] != NULL || values[1] != NULL) {
-            prad_cooccurrence_kernels_for(isa)->measure(measure, sums, PRAD_PAIR_DIRECTIONS, count,
+            prad_pair_measures_kernels_for(isa)->measure((prad_pair_measure)measure, sums, PRAD_PAIR_DIRECTIONS, count,
                                                         values[0], values[1]);
         }
     }

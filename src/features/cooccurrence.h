@@ -1,15 +1,18 @@
 /* What the co-occurrence families share: settings, grey levels, offsets and names. The formulas are
- * in kernels/cooccurrence.c; the families differ only in how they gather pairs. */
+ * in kernels/pair_measures.c; the families differ only in how they gather pairs. */
 #ifndef PRAD_FEATURES_COOCCURRENCE_H
 #define PRAD_FEATURES_COOCCURRENCE_H
 
 #include "features/family.h"
 #include "kernels/cooccurrence.h"
+#include "kernels/grey_levels.h"
 
 enum {
     PRAD_PAIR_DIRECTIONS = 4,
+    /* The first so many of prad_pair_measure. */
+    PRAD_DIRECTED_MEASURES = PRAD_PAIR_SECOND_MOMENT + 1,
     /* Output 2m is the mean of measure m over the directions, and 2m + 1 is its range. */
-    PRAD_PAIR_OUTPUTS = 2 * PRAD_PAIR_MEASURES,
+    PRAD_PAIR_OUTPUTS = 2 * PRAD_DIRECTED_MEASURES,
 };
 
 typedef struct prad_pair_settings {
@@ -40,13 +43,13 @@ prad_status prad_pair_lay_out(prad_layout *layout, const prad_pair_plan *plans, 
                               double longest, prad_support support, const char *stem);
 
 /* The levels of `area`, row after row. */
-prad_status prad_pair_levels(prad_arena *arena, prad_isa isa, const prad_pair_plan *plan,
+prad_status prad_pair_levels(prad_arena *arena, prad_isa isa, const prad_grey_scale *scale,
                              const prad_plane *image, const prad_rectangle *area,
-                             const uint8_t **levels);
+                             const uint16_t **levels);
 
-/* Room for the sums of `count` matrices in each direction. */
-prad_status prad_pair_sums_create(prad_arena *arena, size_t count,
-                                  prad_pair_sums sums[PRAD_PAIR_DIRECTIONS]);
+/* Room for the first `kinds` of sum, for `count` matrices in each of so many directions. */
+prad_status prad_pair_sums_create(prad_arena *arena, size_t kinds, size_t count, size_t directions,
+                                  prad_pair_sums *sums);
 
 /* Fills each output whose array is not NULL. */
 void prad_pair_outputs(prad_isa isa, const prad_pair_sums sums[PRAD_PAIR_DIRECTIONS], size_t count,

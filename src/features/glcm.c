@@ -23,11 +23,11 @@ static prad_status compute_slice(const prad_slice_job *job) {
     prad_pair_field field = {
         .area = job->cover, .cell_count = plan->cell_count, .terms = plan->terms};
     PRAD_TRY(
-        prad_pair_levels(job->scratch, job->isa, plan, job->image, &job->cover, &field.levels));
+        prad_pair_levels(job->scratch, job->isa, &plan->scale, job->image, &job->cover, &field.levels));
     PRAD_NEW_UNSET(job->scratch, field.cells, (size_t)job->cover.width * (size_t)job->cover.height);
     PRAD_NEW_UNSET(job->scratch, field.entries, plan->cell_count);
     prad_pair_sums sums[PRAD_PAIR_DIRECTIONS];
-    PRAD_TRY(prad_pair_sums_create(job->scratch, request->windows.count, sums));
+    PRAD_TRY(prad_pair_sums_create(job->scratch, PRAD_DIRECTED_SUMS, request->windows.count, PRAD_PAIR_DIRECTIONS, sums));
     for (size_t direction = 0; direction < PRAD_PAIR_DIRECTIONS; direction++) {
         field.across = plan->offsets[direction].across;
         field.down = plan->offsets[direction].down;

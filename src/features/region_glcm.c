@@ -14,7 +14,7 @@ static prad_status lay_out(prad_layout *layout, const void *settings) {
                              "mbb-glcm");
 }
 
-static void count_pairs(const uint8_t *levels, const uint8_t *inside, const int size[2], int across,
+static void count_pairs(const uint16_t *levels, const uint8_t *inside, const int size[2], int across,
                         int down, size_t *counts) {
     const ptrdiff_t offset = (ptrdiff_t)down * size[0] + across;
     const int first = across < 0 ? -across : 0;
@@ -30,7 +30,7 @@ static void count_pairs(const uint8_t *levels, const uint8_t *inside, const int 
 
 static void sum_counts(const prad_pair_plan *plan, const size_t *counts, const prad_pair_sums *sums,
                        size_t position) {
-    double totals[PRAD_PAIR_SUMS] = {0};
+    double totals[PRAD_DIRECTED_SUMS] = {0};
     for (size_t cell = 0; cell < plan->cell_count; cell++) {
         if (counts[cell] > 0) {
             const double count = (double)counts[cell];
@@ -43,7 +43,7 @@ static void sum_counts(const prad_pair_plan *plan, const size_t *counts, const p
             totals[PRAD_SUM_PAIRS] += count;
         }
     }
-    for (int sum = 0; sum < PRAD_PAIR_SUMS; sum++) {
+    for (int sum = 0; sum < PRAD_DIRECTED_SUMS; sum++) {
         sums->of[sum][position] = totals[sum];
     }
 }
@@ -55,10 +55,10 @@ static prad_status gather_slice(const prad_region_job *job, int z, const uint8_t
     const prad_box *box = &job->region->box;
     const prad_rectangle area = {box->start[0], box->start[1], box->size[0], box->size[1]};
     prad_plane image;
-    const uint8_t *levels = NULL;
+    const uint16_t *levels = NULL;
     size_t *counts = NULL;
     PRAD_TRY(prad_plane_cut(&scratch, job->patch, z, &area, &image));
-    PRAD_TRY(prad_pair_levels(&scratch, job->isa, plan, &image, &area, &levels));
+    PRAD_TRY(prad_pair_levels(&scratch, job->isa, &plan->scale, &image, &area, &levels));
     PRAD_NEW_UNSET(&scratch, counts, plan->cell_count);
     for (size_t direction = 0; direction < PRAD_PAIR_DIRECTIONS; direction++) {
         memset(counts, 0, plan->cell_count * sizeof *counts);
@@ -73,7 +73,7 @@ static prad_status compute_region(const prad_region_job *job) {
     const prad_box *box = &job->region->box;
     const size_t pixels = (size_t)box->size[0] * (size_t)box->size[1];
     prad_pair_sums sums[PRAD_PAIR_DIRECTIONS];
-    PRAD_TRY(prad_pair_sums_create(job->scratch, (size_t)box->size[2], sums));
+    PRAD_TRY(prad_pair_sums_create(job->scratch, PRAD_DIRECTED_SUMS, (size_t)box->size[2], PRAD_PAIR_DIRECTIONS, sums));
     size_t slices = 0;
     for (int z = 0; z < box->size[2]; z++) {
         const uint8_t *inside = job->region->inside + (size_t)z * pixels;

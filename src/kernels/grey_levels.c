@@ -1,0 +1,70 @@
+#include "kernels/grey_levels.h"
+
+#include "kernels/vector.h"
+
+typedef int32_t lane_integers __attribute__((vector_size(LANES * sizeof(int32_t))));
+typedef uint16_t lane_levels __attribute__((vector_size(LANES * sizeof(uint16_t))));
+
+VECTOR_INLINE void store_levels(uint16_t *levels, vector position) {
+    const lane_levels narrow =
+        __builtin_convertvector(__builtin_convertvector(position, lane_integers), lane_levels);
+    memcpy(levels, &narrow, sizeof narrow);
+}
+
+VECTOR_INLINE vector one_if(vector_mask condition) {
+    return vector_select(condition, vector_of(1), vector_of(0));
+}
+
+VECTOR_INLINE vector position_of(vector value, const prad_grey_scale *scale) {
+    const double levels = scale->levels;
+    switch (scale->rule) {
+    case PRAD_GREY_BINS:
+        return levels * (value - scale->low) / scale->span;
+    case PRAD_GREY_LENIENT_BINS: {
+        /* A change of unit in single precision must not decide on which side of an edge a whole
+         * number falls. */
+        const vector slack =
+            vector_min(vector_abs(value) * 0x1p-22, vector_of(1e-4 * scale->span / levels));
+        return levels * (value + slack - scale->low) / scale->span;
+    }
+    case PRAD_GREY_NEAREST:
+        return (levels - 1) * (value - scale->low) / scale->span + 0.5;
+    case PRAD_GREY_WIDTH:
+        return (value - scale->low) / scale->span;
+    default: {
+        const vector edge = ((value - scale->low) / scale->span + 0x1.8p52) - 0x1.8p52;
+        return edge - one_if(value < edge * scale->span + scale->low);
+    }
+    }
+}
+
+static void quantise(const double *restrict values, size_t count, const prad_grey_scale *scale,
+                     uint16_t *restrict levels) {
+    const prad_grey_scale fixed = *scale;
+    for (size_t index = 0; index < count; index += LANES) {
+        const vector position = position_of(vector_load(values + index), &fixed);
+        store_levels(levels + index,
+                     vector_min(vector_max(position, vector_of(0)), vector_of(fixed.levels - 1)));
+    }
+}
+
+/* Counting the edges that a vector has passed needs no arc tangent, and is exact on the axes and
+ * the diagonals, where images of whole numbers often point. */
+static void orient(const double *x, const double *y, size_t count, int bins, const double *edges,
+                   uint16_t *levels) {
+    const int half = bins / 2;
+    for (size_t index = 0; index < count; index += LANES) {
+        vector across = vector_load(x + index);
+        vector down = vector_load(y + index);
+        const vector_mask is_turned = (down < 0) | ((down == 0) & (across < 0));
+        across = vector_select(is_turned, -across, across);
+        down = vector_abs(down);
+        vector passed = vector_of(0);
+        for (ptrdiff_t edge = 1; edge < half; edge++) {
+            passed += one_if(down * edges[2 * edge] >= across * edges[2 * edge + 1]);
+        }
+        store_levels(levels + index, passed * one_if(down > 0) + one_if(is_turned) * (double)half);
+    }
+}
+
+PRAD_DEFINE_KERNELS(grey_levels) = {.quantise = quantise, .orient = orient};
