@@ -1,1 +1,2 @@
-/* ROW(prad_NAME_family) */
+ROW(prad_haralick_family)
+ROW(prad_collage_family)

@@ -1,0 +1,101 @@
+#include "features/pooled_pairs.h"
+
+#include "features/cooccurrence.h"
+
+#include <math.h>
+
+static const struct {
+    const char *name;
+    prad_pair_measure measure;
+} outputs[] = {
+    {"ASM", PRAD_PAIR_SECOND_MOMENT},
+    {"contrast", PRAD_PAIR_CONTRAST},
+    {"correlation", PRAD_PAIR_CORRELATION},
+    {"homogeneity", PRAD_PAIR_HOMOGENEITY},
+    {"sum_average", PRAD_PAIR_SUM_AVERAGE},
+    {"sum_variance", PRAD_PAIR_SUM_VARIANCE},
+    {"sum_entropy", PRAD_PAIR_SUM_ENTROPY},
+    {"entropy", PRAD_PAIR_ENTROPY},
+    {"difference_variance", PRAD_PAIR_DIFFERENCE_VARIANCE},
+    {"difference_entropy", PRAD_PAIR_DIFFERENCE_ENTROPY},
+    {"information_1", PRAD_PAIR_INFORMATION_1},
+    {"information_2", PRAD_PAIR_INFORMATION_2},
+    {"difference_average", PRAD_PAIR_DISSIMILARITY},
+};
+
+prad_status prad_check_odd_side(int side, prad_error *error) {
+    return side % 2 == 1 ? PRAD_OK
+                         : PRAD_FAIL(error, PRAD_ERROR_USAGE,
+                                     "a window of %d pixels has no centre. Give an odd side", side);
+}
+
+static prad_status tabulate_counts(prad_arena *arena, size_t pairs, prad_pooled_tables *tables) {
+    uint64_t *information = NULL;
+    uint64_t *gains = NULL;
+    prad_two_terms *cell_gains = NULL;
+    PRAD_NEW(arena, information, 2 * pairs + 1);
+    PRAD_NEW(arena, gains, pairs);
+    PRAD_NEW(arena, cell_gains, 2 * pairs);
+    /* The finest unit in which the largest entry fits. */
+    const double entries = 2 * (double)pairs;
+    tables->bit = ldexp(1, 61 - ilogb(entries * log2(entries)));
+    for (size_t count = 1; count <= 2 * pairs; count++) {
+        information[count] = (uint64_t)llround((double)count * log2((double)count) * tables->bit);
+    }
+    for (size_t count = 0; count < pairs; count++) {
+        gains[count] = information[count + 1] - information[count];
+        cell_gains[count] = (prad_two_terms){gains[count], 2 * count + 1};
+        cell_gains[pairs + count] = (prad_two_terms){gains[count], 2 * (2 * count + 1)};
+    }
+    tables->information = information;
+    tables->gains = gains;
+    tables->cell_gains = cell_gains;
+    return PRAD_OK;
+}
+
+prad_status prad_pooled_plan_create(prad_arena *arena, int side, int levels,
+                                    prad_pooled_plan *plan) {
+    prad_two_terms *gap_terms = NULL;
+    PRAD_NEW(arena, gap_terms, (size_t)levels);
+    const double unit = PRAD_CLOSENESS_UNIT / PRAD_POOLED_CLOSENESS_DIVISOR;
+    for (uint64_t gap = 0; gap < (uint64_t)levels; gap++) {
+        gap_terms[gap] = (prad_two_terms){(gap * gap) << PRAD_POOLED_GAP_BITS | gap,
+                                          (uint64_t)llround(unit / (double)(1 + gap * gap))};
+    }
+    *plan = (prad_pooled_plan){side, {.levels = (size_t)levels, .gap_terms = gap_terms}};
+    return tabulate_counts(arena, prad_pooled_pair_count(side), &plan->tables);
+}
+
+prad_status prad_pooled_lay_out(prad_layout *layout, prad_part_outline outline, int side,
+                                const char *stem) {
+    size_t part = 0;
+    outline.output_count = PRAD_COUNT_OF(outputs);
+    PRAD_TRY(prad_layout_part(layout, &outline, &part));
+    for (size_t output = 0; output < PRAD_COUNT_OF(outputs); output++) {
+        PRAD_TRY(prad_layout_feature(
+            layout, part, output, (prad_support){.side = 1},
+            prad_arena_format(layout->arena, "%d-%s(%s)", side, stem, outputs[output].name)));
+    }
+    return PRAD_OK;
+}
+
+prad_status prad_pooled_compute(const prad_slice_job *job, const prad_pooled_plan *plan,
+                                const uint16_t *levels) {
+    /* All features have one support, so there is one request. */
+    const prad_windows windows = prad_windows_widen(&job->requests->windows, plan->side);
+    prad_pooled_field field = {
+        .area = prad_pooled_area(job, plan), .levels = levels, .tables = plan->tables};
+    prad_pair_sums sums;
+    PRAD_NEW_UNSET(job->scratch, field.pairs, prad_pooled_pair_room(&field.area));
+    PRAD_NEW(job->scratch, field.counts, prad_pooled_count_room(plan->tables.levels));
+    PRAD_TRY(prad_pair_sums_create(job->scratch, PRAD_POOLED_SUMS, windows.count, 1, &sums));
+    prad_pooled_pairs_kernels_for(job->isa)->gather(&field, &windows, &sums);
+    for (size_t output = 0; output < PRAD_COUNT_OF(outputs); output++) {
+        double *values = job->requests->values[output];
+        if (values != NULL) {
+            prad_pair_measures_kernels_for(job->isa)->measure(outputs[output].measure, &sums, 1,
+                                                              windows.count, values, NULL);
+        }
+    }
+    return PRAD_OK;
+}
