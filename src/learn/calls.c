@@ -60,3 +60,17 @@ prad_status prad_calls_pool(prad_arena *arena, const prad_dataset *dataset,
     }
     return PRAD_OK;
 }
+
+double prad_informedness(const prad_training *rows, const double *scores, double threshold) {
+    size_t positives = 0;
+    size_t called = 0;
+    size_t found = 0;
+    for (size_t row = 0; row < rows->rows; row++) {
+        positives += rows->positive[row];
+        called += scores[row] > threshold;
+        found += rows->positive[row] & (scores[row] > threshold);
+    }
+    const size_t negatives = rows->rows - positives;
+    return ((double)(found * negatives) - (double)((called - found) * positives)) /
+           (double)(positives * negatives);
+}

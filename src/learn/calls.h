@@ -25,4 +25,8 @@ prad_status prad_calls_pool(prad_arena *arena, const prad_dataset *dataset,
 /* Counts a row that was called positive by this share of the models. */
 void prad_confusion_add(prad_confusion *confusion, bool positive, double share);
 
+/* Sensitivity + specificity - 1, when scores above the threshold are called positive. Equal values
+ * round alike. */
+double prad_informedness(const prad_training *rows, const double *scores, double threshold);
+
 #endif

@@ -27,45 +27,32 @@ typedef struct fold_run {
     bench *benches;
     fold_choice *choices;
     prad_fold_calls *calls;
+    const char **departures; /* At [step * folds + fold]. */
     prad_fold_features *features; /* NULL unless the plan lists them. */
     prad_arena *arena; /* Of the folds, only the first uses it, for `tuned`. */
     prad_choice tuned;
 } fold_run;
 
-/* Scores some rows of the whole, or with NULL the first `batch->rows`. */
-static prad_status score_rows(prad_arena *arena, const fold_run *run, const prad_pipeline *pipeline,
-                              const size_t *rows, prad_batch *batch) {
-    PRAD_NEW_UNSET(arena, batch->values, batch->rows * pipeline->input_count);
-    prad_training chosen = run->trial->whole;
-    chosen.rows = batch->rows;
-    chosen.stored_row = rows;
-    for (size_t input = 0; input < pipeline->input_count; input++) {
-        prad_training_copy_column(&chosen, pipeline->inputs[input],
-                                  batch->values + input * batch->rows);
-    }
-    prad_pipeline_apply(pipeline, batch);
-    return PRAD_OK;
-}
-
 static prad_status score_held_out(const fold_run *run, size_t fold, const prad_fit_context *context,
                                   const prad_pipeline *pipeline, bench *own) {
     PRAD_SCRATCH(scratch);
-    prad_batch batch = {.isa = context->runtime->isa, .rows = context->held_count};
+    prad_batch batch = {.rows = context->held_count};
+    prad_training held = run->trial->whole;
+    held.rows = batch.rows;
+    held.stored_row = context->held;
     PRAD_NEW_UNSET(&scratch, batch.scores, 2 * batch.rows);
     batch.margins = batch.scores + batch.rows;
-    PRAD_TRY(score_rows(&scratch, run, pipeline, context->held, &batch));
+    PRAD_TRY(prad_pipeline_score(pipeline, context->runtime->isa, &held, batch.scores, batch.margins));
     run->plan->record(run->plan->state, fold, context->held, batch.scores, batch.rows);
     return prad_calls_of(&own->lists, pipeline, &batch, context->held, &run->calls[fold]);
 }
 
 static prad_status score_whole(const fold_run *run, const prad_fit_context *context,
                                const prad_pipeline *pipeline, prad_scored_whole *scored) {
-    PRAD_SCRATCH(scratch);
-    prad_batch batch = {
-        .isa = context->runtime->isa, .rows = run->trial->whole.rows, .scores = scored->scores};
-    PRAD_TRY(score_rows(&scratch, run, pipeline, NULL, &batch));
+    const prad_training *whole = &run->trial->whole;
+    PRAD_TRY(prad_pipeline_score(pipeline, context->runtime->isa, whole, scored->scores, NULL));
     scored->threshold = prad_pipeline_threshold(pipeline);
-    for (size_t row = 0; row < batch.rows; row++) {
+    for (size_t row = 0; row < whole->rows; row++) {
         scored->probabilities[row] = prad_pipeline_probability(pipeline, scored->scores[row]);
     }
     for (size_t index = 0; index < context->held_count; index++) {
@@ -120,6 +107,9 @@ static prad_status run_on_bench(fold_run *run, size_t fold, const prad_runtime *
     prad_pipeline pipeline;
     PRAD_TRY(prad_pipeline_fit(&scratch, &context, &run->trial->steps, &training, &pipeline, error));
     PRAD_TRY(prad_pipeline_cut_down(&scratch, run->trial->whole.columns, &pipeline));
+    for (size_t step = 0; step < pipeline.count; step++) {
+        run->departures[step * run->plan->count + fold] = pipeline.steps[step].departure;
+    }
     PRAD_TRY(note_features(run, fold, &pipeline, own));
     PRAD_TRY(note_choice(run, fold, &pipeline.steps[pipeline.count - 1].choice));
     if (fold == 0 && run->plan->first != NULL) {
@@ -151,6 +141,7 @@ static prad_status set_up(prad_arena *arena, fold_run *run) {
     const size_t threads = runtime->threads > 0 ? runtime->threads : 1;
     run->bench_count = threads < run->plan->count ? threads : run->plan->count;
     PRAD_NEW(arena, run->choices, run->plan->count);
+    PRAD_NEW(arena, run->departures, run->trial->steps.count * run->plan->count);
     PRAD_NEW(arena, run->calls, run->plan->count);
     if (run->plan->lists_features) {
         PRAD_NEW(run->arena, run->features, run->plan->count);
@@ -202,6 +193,26 @@ static prad_status note_small_classes(prad_arena *arena, const fold_run *run, pr
     return PRAD_OK;
 }
 
+static prad_status note_departures(prad_arena *arena, const fold_run *run, prad_texts *notes) {
+    const size_t total = run->trial->steps.count * run->plan->count;
+    for (size_t first = 0; first < total; first++) {
+        const char *departure = run->departures[first];
+        const size_t end = (first / run->plan->count + 1) * run->plan->count;
+        size_t count = 0;
+        for (size_t index = first; departure != NULL && index < end; index++) {
+            if (run->departures[index] == departure) {
+                run->departures[index] = NULL;
+                count++;
+            }
+        }
+        if (count > 0) {
+            PRAD_TRY(PRAD_NOTE(arena, notes, "In %zu of %zu training sets %s.", count,
+                               run->plan->count, departure));
+        }
+    }
+    return PRAD_OK;
+}
+
 static prad_status report_tuning(prad_arena *arena, const fold_run *run,
                                  prad_evaluation *evaluation) {
     prad_tuning *tuning = &evaluation->tuning;
@@ -235,5 +246,6 @@ prad_status prad_run_folds(prad_arena *arena, const prad_trial *trial, const pra
     evaluation->fold_features = run.features;
     PRAD_TRY(prad_calls_pool(arena, trial->dataset, run.calls, plan->count, &evaluation->calls));
     PRAD_TRY(report_uses(arena, &run, evaluation));
+    PRAD_TRY(note_departures(arena, &run, &evaluation->notes));
     return report_tuning(arena, &run, evaluation);
 }

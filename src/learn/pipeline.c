@@ -37,9 +37,30 @@ prad_status prad_pipeline_check_data(const prad_instances *steps, const prad_dat
         return PRAD_FAIL(error, PRAD_ERROR_INPUT,
                          "there are no features to learn from. Choose at least one");
     }
+    const prad_step *learner = prad_step_of(&steps->items[steps->count - 1]);
+    if (dataset->features < learner->fewest_features) {
+        return PRAD_FAIL(error, PRAD_ERROR_INPUT,
+                         "the learner '%s' needs at least %zu features, and has %zu. Offer more, "
+                         "or use another learner",
+                         learner->component.name, learner->fewest_features, dataset->features);
+    }
     for (size_t feature = 0; whole->has_gaps != NULL && feature < dataset->features; feature++) {
         if (whole->has_gaps[feature]) {
             return check_gap(steps, dataset->feature_names[feature], error);
+        }
+    }
+    return PRAD_OK;
+}
+
+static prad_status check_filled(const prad_step *step, const prad_training *training,
+                                prad_error *error) {
+    for (size_t column = 0;
+         step->refuses_gaps && training->has_gaps != NULL && column < training->columns; column++) {
+        if (training->has_gaps[training->feature[column]]) {
+            return PRAD_FAIL(error, PRAD_ERROR_INPUT,
+                             "the step '%s' meets missing values. Put 'impute' ahead of it in the "
+                             "pipeline, and in validation.before_split if it is there",
+                             step->component.name);
         }
     }
     return PRAD_OK;
@@ -58,6 +79,7 @@ prad_status prad_pipeline_fit(prad_arena *arena, const prad_fit_context *context
         fitted->settings = steps->items[index].settings;
         PRAD_ASSIGN_OR_RETURN(fitted->learned,
                               prad_arena_zeroed(arena, 1, fitted->step->learned.size));
+        PRAD_TRY(check_filled(fitted->step, training, error));
         PRAD_TRY(fitted->step->fit(arena, &own, training, fitted, error));
         own.prepared = NULL;
     }
@@ -115,6 +137,20 @@ void prad_pipeline_apply(const prad_pipeline *pipeline, const prad_batch *batch)
             batch->margins[row] = batch->scores[row] - threshold;
         }
     }
+}
+
+prad_status prad_pipeline_score(const prad_pipeline *pipeline, prad_isa isa,
+                                const prad_training *rows, double *scores, double *margins) {
+    PRAD_SCRATCH(scratch);
+    prad_batch batch = {.isa = isa, .rows = rows->rows};
+    batch.scores = scores;
+    batch.margins = margins;
+    PRAD_NEW_UNSET(&scratch, batch.values, batch.rows * pipeline->input_count);
+    for (size_t input = 0; input < pipeline->input_count; input++) {
+        prad_training_copy_column(rows, pipeline->inputs[input], batch.values + input * batch.rows);
+    }
+    prad_pipeline_apply(pipeline, &batch);
+    return PRAD_OK;
 }
 
 double prad_pipeline_threshold(const prad_pipeline *pipeline) {

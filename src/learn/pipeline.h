@@ -34,6 +34,11 @@ prad_numbers *prad_column_list(const prad_fitted_step *fitted, size_t list);
 /* Scores a batch that has a column per input, and overwrites its values. */
 void prad_pipeline_apply(const prad_pipeline *pipeline, const prad_batch *batch);
 
+/* Scores the rows of a set that has the columns which the pipeline was fitted on. `margins` may be
+ * NULL. */
+prad_status prad_pipeline_score(const prad_pipeline *pipeline, prad_isa isa,
+                                const prad_training *rows, double *scores, double *margins);
+
 /* Each is NaN if the learner has none. */
 double prad_pipeline_threshold(const prad_pipeline *pipeline);
 double prad_pipeline_probability(const prad_pipeline *pipeline, double score);

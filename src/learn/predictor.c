@@ -190,6 +190,10 @@ static prad_status load_step(prad_arena *arena, const saved_step *saved, size_t 
     }
     PRAD_ASSIGN_OR_RETURN(fitted->learned, prad_arena_zeroed(arena, 1, step->learned.size));
     PRAD_TRY(prad_settings_read(arena, &step->learned, saved->values, fitted->learned, error));
+    if (step->width != NULL && step->width(fitted->learned) != inputs) {
+        return PRAD_FAIL(error, PRAD_ERROR_INPUT, "it has %zu features for %zu inputs",
+                         step->width(fitted->learned), inputs);
+    }
     for (size_t list = 0; list < step->column_lists; list++) {
         const size_t count = prad_column_list(fitted, list)->count;
         if (count != inputs) {

@@ -18,12 +18,7 @@ prad_status prad_repeated_folds_start(size_t rows, size_t folds, size_t repeats,
 static size_t hold_out(const void *state, size_t index, size_t *rows) {
     const prad_repeated_folds *split = state;
     const size_t *fold = split->fold + index / split->folds * split->rows;
-    size_t count = 0;
-    for (size_t row = 0; row < split->rows; row++) {
-        rows[count] = row;
-        count += fold[row] == index % split->folds;
-    }
-    return count;
+    return prad_rows_of_fold(fold, split->rows, index % split->folds, rows);
 }
 
 static double *scores_of(const prad_repeated_folds *split, size_t index) {

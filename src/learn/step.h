@@ -49,6 +49,8 @@ typedef struct prad_fitted_step {
     const size_t *kept;
     size_t kept_count;
     prad_choice choice;
+    /* How the data forced it from its usual course, as a clause that is a constant; or NULL. */
+    const char *departure;
 } prad_fitted_step;
 
 /* Rows on their way to a score. */
@@ -68,10 +70,14 @@ typedef struct prad_step {
     size_t column_lists;
     bool is_learner;
     bool fills_gaps;
+    bool refuses_gaps; /* It must come after a step that fills them. */
     bool takes_weights; /* It heeds the rows' weights. */
     /* `apply` sets a batch's margins: how clearly each row is positive, above 0, or negative. For
      * other learners the margin is the score less the threshold. */
     bool has_margins;
+    size_t fewest_features; /* That a learner can make sense of. */
+    /* Optional, for a learner: a fast way through a search of subsets. */
+    const struct prad_subset_screen *screen;
 
     /* Optional: work on the whole dataset that makes each fold's fit cheaper but no different. It
      * is called for the first step after the split. */
@@ -90,7 +96,19 @@ typedef struct prad_step {
     double (*threshold)(const void *learned);
     /* Optional, for a calibrated learner: the chance that a row with this score is positive. */
     double (*probability)(const void *learned, double score);
+    /* For a step that learns about all columns together: their number, which loading checks. */
+    size_t (*width)(const void *learned);
+    /* Optional, for a learner: roughly how long a fit takes, to judge the size of a search by. */
+    double (*seconds)(const void *settings, size_t rows, size_t columns);
 } prad_step;
+
+/* For the settings `fewest` and `most`. */
+static inline prad_status prad_check_size_range(int fewest, int most, prad_error *error) {
+    return fewest <= most ? PRAD_OK
+                          : PRAD_FAIL(error, PRAD_ERROR_USAGE,
+                                      "fewest is %d, but most is only %d. Lower fewest, or raise most", fewest,
+                                      most);
+}
 
 static inline const prad_step *prad_step_of(const prad_instance *instance) {
     return (const prad_step *)instance->component;

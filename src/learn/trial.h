@@ -2,7 +2,7 @@
 #ifndef PRAD_LEARN_TRIAL_H
 #define PRAD_LEARN_TRIAL_H
 
-#include "learn/step.h"
+#include "learn/pipeline.h"
 #include "learn/validate.h"
 
 typedef struct prad_trial {
@@ -11,7 +11,8 @@ typedef struct prad_trial {
     const prad_design *design;
     /* The rows that are split, which those steps may have changed. Its values are not read. */
     const prad_dataset *dataset;
-    prad_instances steps; /* Those after the split. */
+    prad_pipeline before; /* Those steps. */
+    prad_instances steps; /* The others. */
     prad_training whole;  /* What they start from, with no row or column left out. */
     bool is_null;         /* The labels are shuffled, and only the AUC is wanted. */
     size_t fits;          /* How often each validation fits them. */

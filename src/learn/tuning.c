@@ -3,6 +3,8 @@
 #include "learn/units.h"
 #include "stats/ranking.h"
 
+#include <math.h>
+
 /* With a stream for each pattern of training labels, the luck of one draw of inner folds averages
  * out over the outer folds. */
 static uint64_t label_pattern(const prad_training *training) {
@@ -31,27 +33,17 @@ prad_status prad_tuning_split(prad_arena *arena, const prad_fit_context *context
     return prad_units_deal(&units, training, choice->folds_used, &random, dealt);
 }
 
-/* The rows in order of fold, site and class. */
-typedef struct cells {
-    size_t folds;
-    size_t sites;
-    size_t *first; /* At [(fold * sites + site) * 2 + positive], and then the number of rows. */
-    size_t *row;
-    double *scores;
-} cells;
-
-static size_t cell_of(const cells *sorted, const prad_training *training, const size_t *fold,
+static size_t cell_of(const prad_fold_cells *sorted, const prad_training *training, const size_t *fold,
                       size_t row) {
     const size_t site = sorted->sites > 1 ? training->site[row] : 0;
     return (fold[row] * sorted->sites + site) * 2 + training->positive[row];
 }
 
 static prad_status sort_into_cells(prad_arena *arena, const prad_training *training,
-                                   const size_t *fold, cells *sorted) {
+                                   const size_t *fold, prad_fold_cells *sorted) {
     const size_t count = sorted->folds * sorted->sites * 2;
     PRAD_NEW(arena, sorted->first, count + 1);
     PRAD_NEW(arena, sorted->row, training->rows);
-    PRAD_NEW(arena, sorted->scores, training->rows);
     for (size_t row = 0; row < training->rows; row++) {
         sorted->first[cell_of(sorted, training, fold, row)]++;
     }
@@ -64,55 +56,73 @@ static prad_status sort_into_cells(prad_arena *arena, const prad_training *train
     return PRAD_OK;
 }
 
-static bool holds_a_pair(const cells *sorted) {
-    const size_t *first = sorted->first;
-    for (size_t group = 0; group < sorted->folds * sorted->sites; group++, first += 2) {
-        if (first[0] < first[1] && first[1] < first[2]) {
-            return true;
+/* Returns whether any fold holds a pair. */
+static bool weigh_pairs(const prad_fold_cells *cells) {
+    double *weights = cells->pair_weights;
+    double compared = 0;
+    const size_t *first = cells->first;
+    for (size_t fold = 0; fold < cells->folds; fold++) {
+        for (size_t site = 0; site < cells->sites; site++, first += 2) {
+            weights[fold] += (double)((first[1] - first[0]) * (first[2] - first[1]));
         }
+        compared += weights[fold] > 0;
     }
-    return false;
+    for (size_t fold = 0; fold < cells->folds; fold++) {
+        weights[fold] = weights[fold] > 0 ? 1 / (weights[fold] * compared) : 0;
+    }
+    return compared > 0;
 }
 
-static double sum_of_fold_aucs(const cells *sorted, size_t rows, const double *scores) {
-    for (size_t index = 0; index < rows; index++) {
-        sorted->scores[index] = scores[sorted->row[index]];
+prad_status prad_fold_cells_of(prad_arena *arena, const prad_training *training, const size_t *fold,
+                               size_t folds, prad_fold_cells *cells) {
+    *cells = (prad_fold_cells){.folds = folds, .sites = training->sites, .fold = fold};
+    PRAD_NEW(arena, cells->pair_weights, folds);
+    PRAD_TRY(sort_into_cells(arena, training, fold, cells));
+    if (!weigh_pairs(cells)) {
+        /* Sites this small leave nothing else to choose by. */
+        cells->sites = 1;
+        PRAD_TRY(sort_into_cells(arena, training, fold, cells));
+        weigh_pairs(cells);
     }
-    double sum = 0;
-    const size_t *first = sorted->first;
-    for (size_t fold = 0; fold < sorted->folds; fold++) {
-        prad_tally total = {0};
-        for (size_t site = 0; site < sorted->sites; site++, first += 2) {
-            const prad_tally tally =
-                prad_tally_scores(sorted->scores + first[1], first[2] - first[1],
-                                  sorted->scores + first[0], first[1] - first[0]);
-            total.wins += tally.wins;
-            total.pairs += tally.pairs;
+    return PRAD_OK;
+}
+
+double prad_fold_cells_auc(const prad_fold_cells *cells, const double *scores, double *spare) {
+    for (size_t index = 0; index < cells->first[cells->folds * cells->sites * 2]; index++) {
+        spare[index] = scores[cells->row[index]];
+    }
+    double auc = 0;
+    const size_t *first = cells->first;
+    for (size_t fold = 0; fold < cells->folds; fold++) {
+        for (size_t site = 0; site < cells->sites; site++, first += 2) {
+            const prad_tally tally = prad_tally_scores(spare + first[1], first[2] - first[1],
+                                                       spare + first[0], first[1] - first[0]);
+            auc += tally.wins * cells->pair_weights[fold];
         }
-        sum += total.pairs > 0 ? total.wins / total.pairs : 0;
     }
-    return sum;
+    return fmin(auc, 1);
 }
 
 prad_status prad_tuning_choose(const prad_training *training, const size_t *fold,
                                const double *scores, prad_choice *choice) {
     PRAD_SCRATCH(scratch);
-    cells sorted = {.folds = choice->folds_used, .sites = training->sites};
-    PRAD_TRY(sort_into_cells(&scratch, training, fold, &sorted));
-    if (!holds_a_pair(&sorted)) {
-        /* Sites this small leave nothing else to choose by. */
-        sorted.sites = 1;
-        PRAD_TRY(sort_into_cells(&scratch, training, fold, &sorted));
-    }
-    double best = -1;
+    prad_fold_cells cells;
+    double *aucs = NULL;
+    double *spare = NULL;
+    PRAD_NEW(&scratch, aucs, choice->values.count);
+    PRAD_NEW(&scratch, spare, training->rows);
+    PRAD_TRY(prad_fold_cells_of(&scratch, training, fold, choice->folds_used, &cells));
     for (size_t value = 0; value < choice->values.count; value++) {
-        const double sum =
-            sum_of_fold_aucs(&sorted, training->rows, scores + value * training->rows);
-        /* Equal means may round differently. */
-        if (sum > best + 1e-12) {
-            best = sum;
-            choice->chosen = value;
-        }
+        aucs[value] = prad_fold_cells_auc(&cells, scores + value * training->rows, spare);
     }
+    choice->chosen = prad_first_best_auc(aucs, choice->values.count);
     return PRAD_OK;
+}
+
+size_t prad_first_best_auc(const double *aucs, size_t count) {
+    size_t best = 0;
+    for (size_t index = 1; index < count; index++) {
+        best = aucs[index] > aucs[best] + PRAD_AUC_ROUNDING ? index : best;
+    }
+    return best;
 }

@@ -84,6 +84,15 @@ prad_status prad_units_deal(const prad_units *units, const prad_training *traini
     return PRAD_OK;
 }
 
+size_t prad_rows_of_fold(const size_t *fold, size_t rows, size_t wanted, size_t *listed) {
+    size_t count = 0;
+    for (size_t row = 0; row < rows; row++) {
+        listed[count] = row;
+        count += fold[row] == wanted;
+    }
+    return count;
+}
+
 prad_status prad_units_draw(const prad_units *units, const prad_training *training, double share,
                             prad_random *random, size_t *fold) {
     PRAD_SCRATCH(scratch);

@@ -24,6 +24,9 @@ size_t prad_units_most_folds(const prad_units *units, size_t asked);
 prad_status prad_units_deal(const prad_units *units, const prad_training *training, size_t folds,
                             prad_random *random, size_t *fold);
 
+/* Lists the rows whose fold is `wanted`, and returns their number. */
+size_t prad_rows_of_fold(const size_t *fold, size_t rows, size_t wanted, size_t *listed);
+
 /* The draws that deal a repeat of the validation's folds. */
 static inline prad_random prad_outer_fold_stream(uint64_t seed, size_t repeat) {
     return prad_random_stream(seed, "outer folds", repeat);

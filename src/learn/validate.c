@@ -230,6 +230,21 @@ static prad_status split_and_score(prad_arena *arena, prad_trial *trial, prad_un
     return splitters[method_of(trial)](arena, trial, units, &found->own, evaluation, error);
 }
 
+static prad_status describe_early_steps(prad_arena *arena, const prad_trial *trial,
+                                        prad_evaluation *evaluation) {
+    for (size_t step = 0; step < trial->before.count; step++) {
+        const char *departure = trial->before.steps[step].departure;
+        if (departure != NULL) {
+            PRAD_TRY(PRAD_NOTE(arena, &evaluation->notes, "Before the split, %s.", departure));
+        }
+    }
+    const prad_texts *names = &trial->design->validation.before_split;
+    return names->count == 0 ? PRAD_OK
+                             : PRAD_NOTE(arena, &evaluation->methods,
+                                         "These steps were instead fitted once, on all rows: %s.",
+                                         prad_texts_join(arena, names, SIZE_MAX));
+}
+
 prad_status prad_validate(prad_arena *arena, const prad_runtime *runtime, const char *stage,
                           const prad_design *design, const prad_dataset *dataset,
                           prad_evaluation *evaluation, prad_error *error) {
@@ -249,11 +264,7 @@ prad_status prad_validate(prad_arena *arena, const prad_runtime *runtime, const 
     if (needs_reference(&design->validation)) {
         PRAD_TRY(run_reference(&trial, &units, &found, error));
     }
-    if (design->validation.before_split.count > 0) {
-        PRAD_TRY(PRAD_NOTE(arena, &evaluation->methods,
-                           "These steps were instead fitted once, on all rows: %s.",
-                           prad_texts_join(arena, &design->validation.before_split, SIZE_MAX)));
-    }
+    PRAD_TRY(describe_early_steps(arena, &trial, evaluation));
     if (found.own.first.scores != NULL) {
         PRAD_TRY(prad_describe_parts(arena, &trial, &found.own.first, evaluation));
     }
