@@ -9,6 +9,16 @@ enum {
     MOST_MAPS = 24
 };
 
+typedef struct map_settings {
+    const char *key;
+} map_settings;
+
+static const prad_setting map_table[] = {
+    {PRAD_FIELD(map_settings, key, TEXT), .fallback = "",
+     .help = "A sentence that explains the maps' names."},
+    {0},
+};
+
 static prad_status draw_source(prad_job *job, prad_exam *exam, const prad_source *source,
                                size_t row, prad_example *example) {
     prad_lesion_picture wanted = {.source = source, .row = row, .feature = PRAD_NO_FEATURE};
@@ -66,7 +76,6 @@ static size_t highest_of_class(const prad_study *study, bool positive) {
 }
 
 static prad_status run(prad_findings *findings, const void *settings) {
-    (void)settings;
     if (findings->table->plan == NULL) {
         return PRAD_OK;
     }
@@ -74,7 +83,8 @@ static prad_status run(prad_findings *findings, const void *settings) {
     PRAD_TRY(prad_findings_chapter(findings, "Local maps", &chapter));
     prad_chapter_paragraph(chapter,
                            "Each map is in colour over the gland, or over the lesion where "
-                           "there is no gland mask, on the lesion's largest slice.");
+                           "there is no gland mask, on the lesion's largest slice. %s",
+                           ((const map_settings *)settings)->key);
     for (size_t index = 0; index < findings->studies.count;
          index = prad_findings_group_end(findings, index)) {
         const prad_study *study = &findings->studies.items[index];
@@ -88,6 +98,8 @@ static prad_status run(prad_findings *findings, const void *settings) {
 
 const prad_analysis prad_local_maps_analysis = {
     .component = {.name = "local_maps",
-                  .help = "Colour maps of the local statistics, over a lesion of each class."},
+                  .help = "Colour maps of the local statistics, over a lesion of each class.",
+                  .settings = map_table,
+                  .size = sizeof(map_settings)},
     .run = run,
 };

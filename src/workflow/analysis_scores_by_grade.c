@@ -20,8 +20,9 @@ typedef struct grade_settings {
 
 static const prad_setting grade_table[] = {
     {PRAD_FIELD(grade_settings, comparisons, TEXTS), .fallback = "",
-     .help = "Each is some rising groups of grades, such as '1, 2, 3..5', which are tested together "
-             "and in pairs."},
+     .help =
+         "Each is some rising groups of grades, such as '1, 2, 3..5', which are tested together "
+         "and in pairs."},
     {PRAD_FIELD(grade_settings, level, NUMBER), .fallback = "0.001", .maximum = 1,
      .help = "The p-value below which scores are said to differ."},
     {PRAD_FIELD(grade_settings, spread_level, NUMBER), .fallback = "0.05", .maximum = 1,
@@ -39,7 +40,8 @@ static prad_status check_settings(const void *settings, prad_error *error) {
         double last = -1;
         for (size_t each = 0; each < groups.count; each++) {
             const prad_value_range range = prad_value_range_of(groups.items[each]);
-            rises &= range.low > last && range.low <= range.high && range.high <= PRAD_HIGHEST_GRADE;
+            rises &=
+                range.low > last && range.low <= range.high && range.high <= PRAD_HIGHEST_GRADE;
             last = range.high;
         }
         if (!rises) {
@@ -115,7 +117,9 @@ static void add_test(const graded_scores *graded, const char *groups, const char
     prad_chapter_words(chapter, "%s", test);
     prad_chapter_p_value(chapter, result.p);
     prad_chapter_words(chapter, "%s",
-                       isnan(result.p) ? "Too few lesions" : result.p < level ? finding : "Not shown");
+                       isnan(result.p)    ? "Too few lesions"
+                       : result.p < level ? finding
+                                          : "None");
     prad_value *entry = prad_results_map(graded->arena, graded->tests, NULL);
     prad_results_text(graded->arena, entry, "groups", groups);
     prad_results_text(graded->arena, entry, "test", test);
@@ -150,8 +154,8 @@ static prad_status compare(graded_scores *graded, const char *comparison) {
     }
     prad_test test;
     PRAD_TRY(prad_kruskal_wallis_test(groups, names.count, &test));
-    add_test(graded, prad_texts_join(arena, &names, SIZE_MAX), "Kruskal–Wallis", "The scores differ",
-             graded->settings->level, test);
+    add_test(graded, prad_texts_join(arena, &names, SIZE_MAX), "Kruskal–Wallis",
+             "The scores differ", graded->settings->level, test);
     for (size_t lower = 0; lower < names.count; lower++) {
         for (size_t higher = lower + 1; higher < names.count; higher++) {
             PRAD_TRY(test_pair(
@@ -181,8 +185,8 @@ static prad_status add_boxes(const graded_scores *graded, const char *origin, pr
         if (group->count > 0) {
             const double median = prad_quantile(group->items, group->count, 0.5);
             prad_results_number(arena, medians, name_range(arena, range), median);
-            PRAD_TRY(PRAD_NOTE(arena, &plot.names, "%s (%zu), median %.2f", name_range(arena, range),
-                               group->count, median));
+            PRAD_TRY(PRAD_NOTE(arena, &plot.names, "%s (%zu), median %.2f",
+                               name_range(arena, range), group->count, median));
         }
     }
     prad_chapter_boxes(graded->chapter, "The score by Grade Group", &plot);
@@ -225,7 +229,8 @@ static prad_status run(prad_findings *findings, const void *settings) {
     PRAD_TRY(prad_findings_chapter(findings, "Scores by grade", &chapter));
     for (size_t index = 0; index < findings->studies.count; index++) {
         const prad_study *study = &findings->studies.items[index];
-        PRAD_TRY(add_study(chapter, prad_study_head_task(study, chapter, figures), study, settings));
+        PRAD_TRY(
+            add_study(chapter, prad_study_head_task(study, chapter, figures), study, settings));
     }
     return PRAD_OK;
 }
