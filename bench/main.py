@@ -74,8 +74,11 @@ def describe_hardware() -> str:
 
 
 def describe_peers() -> str:
-    names = re.findall(r"^[\w-]+", (FOLDER / "requirements.txt").read_text(), re.MULTILINE)
-    versions = (f"{name} {importlib.metadata.version(name)}" for name in names)
+    names = re.findall(r"^[\w-]+", (FOLDER.parent / "scripts/peers.txt").read_text(), re.MULTILINE)
+    versions = (
+        f"{name} {importlib.metadata.version(name)}"
+        for name in [*names, "pyradiomics", "collageradiomics"]
+    )
     return f"Python {platform.python_version()}, {', '.join(versions)}"
 
 

@@ -2,6 +2,7 @@
 #include "options.h"
 #include "terminal.h"
 
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -162,6 +163,10 @@ static int dispatch(int count, char **words) {
 }
 
 int main(int count, char **words) {
+    /* Scratch planes come and go with each filter. Fresh pages from the system for every one would
+     * cost more than the filtering. */
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
     /* A file size limit then fails the write, which removes its draft, rather than killing us. */
     signal(SIGXFSZ, SIG_IGN);
     setvbuf(stderr, NULL, _IOLBF, 0);

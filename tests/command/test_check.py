@@ -1,5 +1,6 @@
 """Finding a cohort's problems without computing features."""
 
+import re
 import shutil
 
 import nibabel
@@ -138,8 +139,9 @@ def test_overlays_show_each_lesion_on_each_image(check, tmp_path):
     page = (tmp_path / "1/check.html").read_text()
     assert page.count("<figure") == 6
     assert "<script" not in page
-    # The first edge of the outline is the top of the lesion's first voxel.
-    assert page.count('class="line lesion" d="M9 12h1') == 6
+    # The first edge of the outline ends at the top left corner of the lesion's first voxel.
+    edges = re.findall(r'class="line lesion" d="M(\d+) (\d+)h(-\d+)', page)
+    assert [(int(x) + int(run), int(y)) for x, y, run in edges] == [(9, 12)] * 6
 
 
 def test_run_keeps_patients_who_share_an_image_together(prostrad, tmp_path):
