@@ -1,2 +1,3 @@
 ROW(prad_haralick_family)
 ROW(prad_collage_family)
+ROW(prad_grey_matrices_family)

@@ -15,6 +15,23 @@ VECTOR_INLINE vector one_if(vector_mask condition) {
     return vector_select(condition, vector_of(1), vector_of(0));
 }
 
+static void extremes(const double *values, size_t count, double ends[2]) {
+    vector least = vector_of(values[0]);
+    vector most = least;
+    for (size_t index = 0; index < count;) {
+        const bool is_whole = index + LANES <= count;
+        const vector next = is_whole ? vector_load(values + index) : vector_of(values[index]);
+        least = vector_min(least, next);
+        most = vector_max(most, next);
+        index += is_whole ? LANES : 1;
+    }
+    ends[0] = ends[1] = values[0];
+    for (size_t lane = 0; lane < LANES; lane++) {
+        ends[0] = least[lane] < ends[0] ? least[lane] : ends[0];
+        ends[1] = most[lane] > ends[1] ? most[lane] : ends[1];
+    }
+}
+
 VECTOR_INLINE vector position_of(vector value, const prad_grey_scale *scale) {
     const double levels = scale->levels;
     switch (scale->rule) {
@@ -67,4 +84,4 @@ static void orient(const double *x, const double *y, size_t count, int bins, con
     }
 }
 
-PRAD_DEFINE_KERNELS(grey_levels) = {.quantise = quantise, .orient = orient};
+PRAD_DEFINE_KERNELS(grey_levels) = {.extremes = extremes, .quantise = quantise, .orient = orient};

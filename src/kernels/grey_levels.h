@@ -30,6 +30,8 @@ enum {
 
 /* All arrays are followed by room for a vector. */
 typedef struct prad_grey_levels_kernels {
+    /* The least and the greatest of some finite values. */
+    void (*extremes)(const double *values, size_t count, double ends[2]);
     /* NaN becomes level 0. */
     void (*quantise)(const double *values, size_t count, const prad_grey_scale *scale,
                      uint16_t *levels);

@@ -1,0 +1,140 @@
+#include "features/grey_region.h"
+
+#include <string.h>
+
+/* The other two axes keep their order. */
+static int grid_axis(int slice_axis, int axis) {
+    return axis == 2 ? slice_axis : axis + (axis >= slice_axis);
+}
+
+static prad_status shape_crop(const prad_region_job *job, const prad_grey_request *request,
+                              prad_crop_shape *shape) {
+    shape->margin = request->margin;
+    shape->length = 1;
+    bool fits = true;
+    for (int axis = 0; axis < 3; axis++) {
+        const int source = grid_axis(request->slice_axis, axis);
+        shape->size[axis] = job->outline->box.size[source];
+        shape->spacing_mm[axis] = prad_grid_spacing_mm(&job->patch->grid, source);
+        shape->strides[axis] = (ptrdiff_t)shape->length;
+        shape->length *= (size_t)shape->size[axis] + 2 * (size_t)shape->margin;
+        fits &= shape->size[axis] < UINT16_MAX;
+    }
+    shape->length += PRAD_LEVEL_OVERHANG;
+    return fits && shape->length <= INT32_MAX
+               ? PRAD_OK
+               : PRAD_FAIL(job->error, PRAD_ERROR_INPUT,
+                           "the region spans %d by %d by %d voxels, which is too large for "
+                           "grey-level matrices. Resample the image more coarsely",
+                           shape->size[0], shape->size[1], shape->size[2]);
+}
+
+/* A box's steps along the crop's axes, in an array that covers it. */
+static void steps_in(const prad_box *box, int slice_axis, ptrdiff_t steps[3]) {
+    const ptrdiff_t strides[3] = {1, box->size[0], (ptrdiff_t)box->size[0] * box->size[1]};
+    for (int axis = 0; axis < 3; axis++) {
+        steps[axis] = strides[grid_axis(slice_axis, axis)];
+    }
+}
+
+typedef struct tracer {
+    prad_stretch *stretches;
+    size_t stretch_count;
+    double *values; /* Or NULL. */
+    size_t count;
+    ptrdiff_t flag_steps[3];
+    ptrdiff_t value_steps[3];
+} tracer;
+
+static void trace_row(tracer *trace, const uint8_t *flags, const double *values, int width,
+                      ptrdiff_t start) {
+    for (int x = 0; x < width; x++) {
+        const int first = x;
+        while (x < width && flags[x * trace->flag_steps[0]] != 0) {
+            x++;
+        }
+        if (x > first) {
+            trace->stretches[trace->stretch_count++] =
+                (prad_stretch){(uint32_t)(start + first), (uint32_t)(x - first)};
+            for (int place = first; trace->values != NULL && place < x; place++) {
+                *trace->values++ = values[place * trace->value_steps[0]];
+            }
+            trace->count += (size_t)(x - first);
+        }
+    }
+}
+
+/* Finds the stretches of a region within the outline, and copies its values unless that is NULL. */
+static prad_status trace_region(const prad_region_job *job, const prad_region *region,
+                                int slice_axis, const prad_crop_shape *shape, double *values,
+                                prad_crop_cover *cover) {
+    const prad_box *box = &region->box;
+    PRAD_NEW_UNSET(job->scratch, cover->stretches, region->count);
+    PRAD_NEW(job->scratch, cover->first_stretch, (size_t)shape->size[2] + 1);
+    PRAD_NEW(job->scratch, cover->first_voxel, (size_t)shape->size[2] + 1);
+    tracer trace = {.stretches = cover->stretches, .values = values};
+    steps_in(box, slice_axis, trace.flag_steps);
+    steps_in(&job->patch->box, slice_axis, trace.value_steps);
+    int size[3];
+    int shift[3];
+    ptrdiff_t corner = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        const int source = grid_axis(slice_axis, axis);
+        size[axis] = box->size[source];
+        shift[axis] = box->start[source] - job->outline->box.start[source];
+        corner += (shape->margin + shift[axis]) * shape->strides[axis];
+    }
+    const double *image = job->patch->values + prad_box_offset(&job->patch->box, box->start[0],
+                                                               box->start[1], box->start[2]);
+    for (int z = 0; shift[2] + z < shape->size[2]; z++) {
+        for (int y = 0; z < size[2] && y < size[1]; y++) {
+            trace_row(&trace, region->inside + z * trace.flag_steps[2] + y * trace.flag_steps[1],
+                      image + z * trace.value_steps[2] + y * trace.value_steps[1], size[0],
+                      corner + z * shape->strides[2] + y * shape->strides[1]);
+        }
+        cover->first_stretch[shift[2] + z + 1] = trace.stretch_count;
+        cover->first_voxel[shift[2] + z + 1] = trace.count;
+    }
+    return PRAD_OK;
+}
+
+prad_status prad_grey_region_create(const prad_region_job *job, const prad_grey_request *request,
+                                    prad_grey_region *grey) {
+    PRAD_SCRATCH(scratch);
+    const prad_crop_shape *shape = &grey->shape;
+    prad_numbers values = {.count = job->region->count};
+    PRAD_TRY(shape_crop(job, request, &grey->shape));
+    PRAD_NEW_UNSET(&scratch, values.items, values.count + PRAD_MOST_LANES);
+    memset(values.items + values.count, 0, PRAD_MOST_LANES * sizeof *values.items);
+    PRAD_TRY(
+        trace_region(job, job->region, request->slice_axis, shape, values.items, &grey->cover));
+    grey->outline = grey->cover;
+    if (job->outline->count > job->region->count) {
+        PRAD_TRY(trace_region(job, job->outline, request->slice_axis, shape, NULL, &grey->outline));
+    }
+    uint16_t *levels = NULL;
+    uint16_t *crop = NULL;
+    PRAD_TRY(prad_discretise(job->scratch, job->isa, &request->discretisation, request->convention,
+                             &values, &levels, &grey->highest, job->error));
+    PRAD_NEW(job->scratch, crop, shape->length);
+    grey->crop = crop;
+    grey->levels = levels;
+    grey->is_flat = memcmp(levels, levels + 1, (values.count - 1) * sizeof *levels) == 0;
+    for (size_t index = 0; index < grey->cover.first_stretch[shape->size[2]]; index++) {
+        const prad_stretch stretch = grey->cover.stretches[index];
+        memcpy(crop + stretch.start, levels, stretch.length * sizeof *levels);
+        levels += stretch.length;
+    }
+    return PRAD_OK;
+}
+
+prad_voxel_list prad_grey_slices(const prad_grey_region *grey, int first, int end) {
+    const prad_crop_cover *cover = &grey->cover;
+    return (prad_voxel_list){
+        .crop = grey->crop,
+        .stretches = cover->stretches + cover->first_stretch[first],
+        .stretch_count = cover->first_stretch[end] - cover->first_stretch[first],
+        .levels = grey->levels + cover->first_voxel[first],
+        .count = cover->first_voxel[end] - cover->first_voxel[first],
+    };
+}

@@ -1,0 +1,69 @@
+/* A region as grey levels from 1, which every matrix of the region is gathered from. */
+#ifndef PRAD_FEATURES_GREY_REGION_H
+#define PRAD_FEATURES_GREY_REGION_H
+
+#include "features/family.h"
+#include "kernels/grey_voxels.h"
+
+enum {
+    PRAD_MOST_GREY_LEVELS = 16384
+};
+
+typedef enum prad_grey_convention {
+    PRAD_GREY_IBSI,
+    PRAD_GREY_PYRADIOMICS,
+} prad_grey_convention;
+
+/* With a width of 0, so many bins over the region's range. With neither, the values are levels. */
+typedef struct prad_discretisation {
+    int bins;
+    double bin_width;
+    prad_numbers bin_start; /* Where the first bin of a fixed width starts, if there is an item. */
+} prad_discretisation;
+
+/* The level of each value, followed by room for PRAD_LEVEL_OVERHANG more, and the highest of them.
+ * Too many levels are refused, and under IBSI's convention so is one level for unlike values. */
+prad_status prad_discretise(prad_arena *arena, prad_isa isa, const prad_discretisation *how,
+                            prad_grey_convention convention, const prad_numbers *values,
+                            uint16_t **levels, int *highest, prad_error *error);
+
+/* A crop has the outline's box and a margin. Its last axis is the one across the slices. */
+typedef struct prad_crop_shape {
+    int size[3]; /* Without the margin. */
+    int margin;
+    ptrdiff_t strides[3];
+    double spacing_mm[3];
+    size_t length;
+} prad_crop_shape;
+
+/* Where a region's voxels lie in a crop. */
+typedef struct prad_crop_cover {
+    prad_stretch *stretches;
+    size_t *first_stretch; /* By slice, and one more for the end. So is the next. */
+    size_t *first_voxel;
+} prad_crop_cover;
+
+typedef struct prad_grey_region {
+    prad_crop_shape shape;
+    prad_crop_cover cover;
+    prad_crop_cover outline; /* The region as drawn, which holds it. */
+    const uint16_t *crop;
+    const uint16_t *levels; /* By voxel. */
+    int highest;
+    bool is_flat;
+} prad_grey_region;
+
+typedef struct prad_grey_request {
+    prad_discretisation discretisation;
+    prad_grey_convention convention;
+    int slice_axis;
+    int margin;
+} prad_grey_request;
+
+prad_status prad_grey_region_create(const prad_region_job *job, const prad_grey_request *request,
+                                    prad_grey_region *grey);
+
+/* The voxels of the slices from `first` up to `end`. */
+prad_voxel_list prad_grey_slices(const prad_grey_region *grey, int first, int end);
+
+#endif
