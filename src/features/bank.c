@@ -107,6 +107,12 @@ prad_status prad_layout_families(prad_layout *layout, const prad_instances *fami
     return PRAD_OK;
 }
 
+prad_status prad_check_odd_side(int side, prad_error *error) {
+    return side % 2 == 1 ? PRAD_OK
+                         : PRAD_FAIL(error, PRAD_ERROR_USAGE,
+                                     "a window of %d pixels has no centre. Give an odd side", side);
+}
+
 static prad_status check_scale(const prad_texture_scale *scale, prad_error *error) {
     for (size_t index = 0; index < scale->windows.count; index++) {
         const int side = scale->windows.items[index];

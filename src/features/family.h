@@ -130,6 +130,9 @@ prad_status prad_layout_feature(prad_layout *layout, size_t part, size_t output,
         (layout), (part), (output), (prad_support){.side = (window_side)},                         \
         prad_arena_format((layout)->arena, "%d-" format, (window_side), __VA_ARGS__))
 
+/* Refuses a side that is even. The settings' limits see to the rest. */
+prad_status prad_check_odd_side(int side, prad_error *error);
+
 /* Windows of `side` around the same centres. */
 static inline prad_windows prad_windows_widen(const prad_windows *windows, int side) {
     const int more = (side - windows->side) / 2;

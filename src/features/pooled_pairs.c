@@ -23,12 +23,6 @@ static const struct {
     {"difference_average", PRAD_PAIR_DISSIMILARITY},
 };
 
-prad_status prad_check_odd_side(int side, prad_error *error) {
-    return side % 2 == 1 ? PRAD_OK
-                         : PRAD_FAIL(error, PRAD_ERROR_USAGE,
-                                     "a window of %d pixels has no centre. Give an odd side", side);
-}
-
 static prad_status tabulate_counts(prad_arena *arena, size_t pairs, prad_pooled_tables *tables) {
     uint64_t *information = NULL;
     uint64_t *gains = NULL;

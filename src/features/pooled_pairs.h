@@ -10,9 +10,6 @@ typedef struct prad_pooled_plan {
     prad_pooled_tables tables;
 } prad_pooled_plan;
 
-/* Refuses a side that is even. The settings' limits see to the rest. */
-prad_status prad_check_odd_side(int side, prad_error *error);
-
 prad_status prad_pooled_plan_create(prad_arena *arena, int side, int levels,
                                     prad_pooled_plan *plan);
 
