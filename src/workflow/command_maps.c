@@ -1,36 +1,46 @@
 /* maps: a NIfTI file for each local feature of one image. */
+#include "features/map_column.h"
+#include "image/resample.h"
 #include "io/map_file.h"
 #include "workflow/image_settings.h"
 #include "workflow/map_list.h"
-#include "workflow/row_mask.h"
 #include "workflow/single_image.h"
 
-/* The maps that are held at once, unless one alone is larger. */
+/* The maps that are held at once, but for one more. */
 static const size_t batch_bytes = (size_t)128 << 20;
 
-typedef struct map_batch {
-    const prad_map_form *form;
-    const char *const *paths;
+typedef struct mapping {
+    prad_view view;     /* Its lesion is the mask. */
+    prad_region shown;  /* The mask on the file's own grid. */
+    bool is_resampled;  /* The view has another grid. */
+    prad_region voxels; /* Where maps are computed: `shown`, or the view's box under it. */
+    prad_scene scene;
+    prad_map_list list;
+    prad_map_form form;
+    size_t first; /* Of the maps that are in the columns. */
     prad_map_column *columns;
-} map_batch;
+} mapping;
 
 /* All of the mask's labels or segments together, or the whole image if there is no mask. */
-static prad_status find_voxels(prad_job *job, prad_view *view) {
+static prad_status place_mask(prad_job *job, prad_view *view, const prad_grid *grid,
+                              prad_texts *notes, prad_region *placed) {
     const char *path = job->inputs[1];
     if (path == NULL) {
-        const prad_box whole = prad_grid_box(&view->grid);
-        return prad_region_of_box(view->arena, &view->grid, &whole, &view->lesion);
+        const prad_box whole = prad_grid_box(grid);
+        return prad_region_of_box(job->arena, grid, &whole, placed);
     }
     prad_exam_file *file = NULL;
     prad_region drawn;
-    PRAD_TRY(prad_view_open_file(view, path, PRAD_COLUMN_MASK, &file, job->error));
-    prad_status status = prad_mask_region(view->arena, &file->mask, &view->file->volume, &drawn,
-                                          &view->notes, job->error);
-    if (status == PRAD_OK) {
-        status = prad_region_place(view->arena, &drawn, &view->grid, 1, &view->lesion, &view->notes,
-                                   job->error);
+    PRAD_TRY(prad_exam_open(view->exam, path, PRAD_COLUMN_MASK, &file, job->error));
+    for (size_t index = 0; index < file->notes.count; index++) {
+        PRAD_TRY(prad_texts_add(job->arena, notes, file->notes.items[index]));
     }
-    if (status == PRAD_OK && view->lesion.count == 0) {
+    prad_status status =
+        prad_mask_region(job->arena, &file->mask, &view->file->volume, &drawn, notes, job->error);
+    if (status == PRAD_OK) {
+        status = prad_region_place(job->arena, &drawn, grid, 1, placed, notes, job->error);
+    }
+    if (status == PRAD_OK && placed->count == 0) {
         status = PRAD_FAIL(job->error, PRAD_ERROR_INPUT,
                            "the mask has no voxel on %s. Give one that does, or none to map the "
                            "whole image",
@@ -39,11 +49,38 @@ static prad_status find_voxels(prad_job *job, prad_view *view) {
     return prad_blame(path, status, job->error);
 }
 
-static prad_status learn_settings(prad_job *job, prad_view *view) {
+/* A model's maps are to be those that it saw, so only a recipe's resampling is left out. */
+static prad_status open_image(prad_job *job, prad_exam *exam, mapping *work) {
+    const prad_source *source = exam->plan->sources;
+    prad_view *view = &work->view;
+    PRAD_TRY(prad_view_open_image(job->arena, exam, source, 0, view, job->error));
+    const prad_grid *own = &view->file->volume.grid;
+    work->is_resampled = !prad_grids_match(&view->grid, own);
+    if (work->is_resampled && job->options->model == NULL) {
+        source->image->spacing_mm = (prad_numbers){0};
+        work->is_resampled = false;
+        PRAD_TRY(prad_view_open_image(job->arena, exam, source, 0, view, job->error));
+        PRAD_TRY(
+            PRAD_TELL(job, NOTE,
+                      "Windows and filters are in the image's own pixels, although the recipe "
+                      "resamples for its features. For the maps that a model sees, use --model"));
+    }
+    PRAD_TRY(place_mask(job, view, own, &view->notes, &work->shown));
+    view->lesion = work->voxels = work->shown;
+    if (!work->is_resampled) {
+        return PRAD_OK;
+    }
+    const prad_box box =
+        prad_resample_reach(&view->grid, &(prad_resampling){0}, own, &work->shown.box);
+    PRAD_TRY(prad_region_of_box(job->arena, &view->grid, &box, &work->voxels));
+    return place_mask(job, view, &view->grid, &(prad_texts){0}, &view->lesion);
+}
+
+static prad_status learn_settings(prad_job *job, const prad_view *view) {
+    PRAD_SCRATCH(scratch);
     prad_patch patch;
     prad_numbers values;
     prad_image_measure measure = {0};
-    PRAD_SCRATCH(scratch);
     prad_view brief = *view;
     brief.arena = &scratch;
     brief.notes = (prad_texts){0};
@@ -52,13 +89,24 @@ static prad_status learn_settings(prad_job *job, prad_view *view) {
     PRAD_TRY(prad_image_settings_measure(&brief, &job->runtime, &values, &measure, job->error));
     PRAD_TRY(prad_image_settings_learn(job->arena, &measure, 1, view->source->image));
     return PRAD_TELL(job, NOTE,
-                     "The settings that the recipe leaves open were learned on this image. To "
-                     "compare maps between images, use --model");
+                     "Settings that the recipe leaves to the cohort were learned on this image. "
+                     "To compare maps between images, use --model");
 }
 
-static prad_status set_scene(prad_job *job, prad_view *view, prad_scene *scene) {
+static prad_status make_bank(prad_job *job, prad_plan *plan, const prad_view *view) {
+    const prad_image_recipe *image = plan->sources->image;
+    PRAD_TRY(prad_image_is_open(image) ? learn_settings(job, view) : PRAD_OK);
+    const prad_texture_scale scale = {image->windows, image->grey_range.items[0],
+                                      image->grey_range.items[1]};
+    return prad_bank_create(job->arena, prad_image_families(&plan->extraction, image), &scale,
+                            &plan->sources->bank, job->error);
+}
+
+static prad_status set_scene(prad_job *job, mapping *work) {
+    prad_view *view = &work->view;
+    prad_scene *scene = &work->scene;
     const prad_bank *bank = view->source->bank;
-    *scene = (prad_scene){.region = view->lesion};
+    scene->region = view->lesion;
     if (prad_bank_uses_gland(bank) && job->options->gland != NULL) {
         PRAD_TRY(prad_view_gland(view, &scene->gland, job->error));
     } else if (prad_bank_uses_gland(bank) && job->inputs[1] != NULL) {
@@ -68,58 +116,66 @@ static prad_status set_scene(prad_job *job, prad_view *view, prad_scene *scene) 
                            "lesion, add --gland"));
     }
     const prad_box scope = prad_bank_scope(bank, &scene->region, &scene->gland);
-    const prad_box reach = prad_bank_reach(bank, &view->grid, &scope);
+    const prad_box both = prad_box_around(&scope, &work->voxels.box);
+    const prad_box reach = prad_bank_reach(bank, &view->grid, &both);
     return prad_view_patch(view, &job->runtime, &reach, &scene->patch, job->error);
 }
 
 static prad_status write_map(void *shared, size_t index, const prad_runtime *runtime,
                              prad_error *error) {
     (void)runtime;
-    const map_batch *batch = shared;
-    return prad_map_write(batch->paths[index], batch->form, batch->columns[index].floats, error);
+    PRAD_SCRATCH(scratch);
+    const mapping *work = shared;
+    prad_map_column shown = {.floats = work->columns[index].floats};
+    if (work->is_resampled) {
+        const prad_patch map = {work->voxels.grid, work->voxels.box, work->columns[index].doubles};
+        PRAD_NEW_UNSET(&scratch, shown.floats, work->shown.count);
+        PRAD_TRY(prad_column_interpolate(&shown, &map, &work->shown));
+    }
+    return prad_map_write(work->list.paths.items[work->first + index], &work->form, shown.floats,
+                          error);
 }
 
-static prad_status write_maps(prad_job *job, const prad_view *view, const prad_scene *scene,
-                              const prad_map_list *list) {
-    const prad_runtime *runtime = &job->runtime;
-    const size_t voxels = scene->region.count;
-    const size_t total = list->names.count;
-    const size_t fitting = 1 + batch_bytes / sizeof(float) / voxels;
-    const size_t most = fitting < total ? fitting : total;
-    prad_map_form form;
-    map_batch batch = {.form = &form};
-    float *values = NULL;
-    PRAD_TRY(prad_map_form_create(job->arena, &view->file->volume, &scene->region, &form));
-    PRAD_NEW(job->arena, batch.columns, most);
-    PRAD_NEW_UNSET(job->arena, values, most * voxels);
-    for (size_t first = 0; first < total; first += most) {
-        const size_t count = total - first < most ? total - first : most;
-        for (size_t index = 0; index < count; index++) {
-            batch.columns[index] = (prad_map_column){.feature = list->features[first + index],
-                                                     .floats = values + index * voxels};
-        }
-        batch.paths = list->paths.items + first;
-        PRAD_TRY(prad_bank_maps(runtime, list->bank, scene, &scene->region, batch.columns, count,
-                                job->error));
-        PRAD_TRY(prad_parallel_for(runtime, NULL, count, write_map, &batch, job->error));
-        if (runtime->progress != NULL) {
-            runtime->progress(runtime->listener, "Writing maps", first + count, total);
-        }
+static prad_status make_columns(prad_arena *arena, mapping *work, size_t *count) {
+    const size_t voxels = work->voxels.count;
+    const size_t fitting =
+        1 + batch_bytes / voxels / (work->is_resampled ? sizeof(double) : sizeof(float));
+    *count = fitting < work->list.names.count ? fitting : work->list.names.count;
+    prad_map_column all = {0};
+    PRAD_NEW(arena, work->columns, *count);
+    PRAD_NEW_UNSET(arena, all.doubles, work->is_resampled ? *count * voxels : 0);
+    PRAD_NEW_UNSET(arena, all.floats, work->is_resampled ? 0 : *count * voxels);
+    for (size_t index = 0; index < *count; index++) {
+        work->columns[index].doubles = work->is_resampled ? all.doubles + index * voxels : NULL;
+        work->columns[index].floats = work->is_resampled ? NULL : all.floats + index * voxels;
     }
     return PRAD_OK;
 }
 
-static prad_status open_image(prad_job *job, prad_plan *plan, prad_exam *exam, prad_view *view) {
-    prad_source *source = plan->sources;
-    /* Maps lie on the image's own grid. */
-    source->image->spacing_mm.count = 0;
-    PRAD_TRY(prad_view_open_image(job->arena, exam, source, 0, view, job->error));
-    PRAD_TRY(find_voxels(job, view));
-    PRAD_TRY(prad_image_is_open(source->image) ? learn_settings(job, view) : PRAD_OK);
-    const prad_texture_scale scale = {source->image->windows, source->image->grey_range.items[0],
-                                      source->image->grey_range.items[1]};
-    return prad_bank_create(job->arena, prad_image_families(&plan->extraction, source->image),
-                            &scale, &source->bank, job->error);
+static void tell_progress(const prad_runtime *runtime, size_t done, size_t total) {
+    if (runtime->progress != NULL) {
+        runtime->progress(runtime->listener, "Writing maps", done, total);
+    }
+}
+
+static prad_status write_maps(prad_job *job, mapping *work) {
+    const prad_runtime *runtime = &job->runtime;
+    const size_t total = work->list.names.count;
+    size_t most = 0;
+    PRAD_TRY(prad_map_form_create(job->arena, &work->view.file->volume, &work->shown, &work->form));
+    PRAD_TRY(make_columns(job->arena, work, &most));
+    for (; work->first < total; work->first += most) {
+        const size_t count = total - work->first < most ? total - work->first : most;
+        for (size_t index = 0; index < count; index++) {
+            work->columns[index].feature = work->list.features[work->first + index];
+        }
+        tell_progress(runtime, work->first, total);
+        PRAD_TRY(prad_bank_maps(runtime, work->list.bank, &work->scene, &work->voxels,
+                                work->columns, count, job->error));
+        PRAD_TRY(prad_parallel_for(runtime, NULL, count, write_map, work, job->error));
+    }
+    tell_progress(runtime, total, total);
+    return PRAD_OK;
 }
 
 static prad_status maps(prad_job *job) {
@@ -129,18 +185,17 @@ static prad_status maps(prad_job *job) {
     PRAD_TRY(prad_extraction_choose(job, &choice));
     PRAD_TRY(prad_plan_single_image(job, &choice, "", &cohort, &plan));
     prad_exam exam = {.arena = job->arena, .plan = &plan};
-    prad_view view;
-    prad_scene scene;
-    prad_map_list list;
-    PRAD_TRY(open_image(job, &plan, &exam, &view));
-    PRAD_TRY(prad_map_list_create(job, &plan, &choice.model.recipe.task, &list));
-    PRAD_TRY(set_scene(job, &view, &scene));
-    PRAD_TRY(prad_job_tell_notes(job, &view.notes));
-    PRAD_TRY(write_maps(job, &view, &scene, &list));
-    PRAD_TRY(prad_map_list_write(job, &list));
+    mapping work = {0};
+    PRAD_TRY(open_image(job, &exam, &work));
+    PRAD_TRY(make_bank(job, &plan, &work.view));
+    PRAD_TRY(prad_map_list_create(job, &plan, &work.list));
+    PRAD_TRY(set_scene(job, &work));
+    PRAD_TRY(prad_job_tell_notes(job, &work.view.notes));
+    PRAD_TRY(write_maps(job, &work));
+    PRAD_TRY(prad_map_list_write(job, &work.list));
     return PRAD_TELL(job, RESULT,
                      "Wrote %zu maps of %zu voxels in %s; " PRAD_MAP_TABLE " lists them",
-                     list.names.count, scene.region.count, job->options->output);
+                     work.list.names.count, work.shown.count, job->options->output);
 }
 
 prad_status prad_maps(const char *image, const char *mask, const prad_options *options,

@@ -125,8 +125,7 @@ static prad_status claim_paths(prad_job *job, prad_map_list *list) {
     return PRAD_OK;
 }
 
-prad_status prad_map_list_create(prad_job *job, const prad_plan *plan, const prad_task_recipe *task,
-                                 prad_map_list *list) {
+prad_status prad_map_list_create(prad_job *job, const prad_plan *plan, prad_map_list *list) {
     prad_texts names = {0};
     *list = (prad_map_list){.bank = plan->sources->bank};
     PRAD_TRY(list_names(job->arena, plan, &names));
@@ -136,8 +135,15 @@ prad_status prad_map_list_create(prad_job *job, const prad_plan *plan, const pra
             "all the recipe's features describe a whole region, so none has a map. Use "
             "extract, or a recipe with windows or filters");
     }
-    PRAD_TRY(prad_refuse_idle_patterns(task, &names, job->error));
-    PRAD_TRY(choose_maps(job, task, &names, list));
+    /* The recipe's own patterns are about a table, and may name other images. */
+    const char *const patterns[] = {job->options->features, job->options->exclude};
+    prad_task_recipe task = {0};
+    PRAD_TRY(patterns[0] != NULL ? prad_texts_split(job->arena, patterns[0], &task.features)
+                                 : PRAD_OK);
+    PRAD_TRY(patterns[1] != NULL ? prad_texts_split(job->arena, patterns[1], &task.exclude)
+                                 : PRAD_OK);
+    PRAD_TRY(prad_refuse_idle_patterns(&task, &names, job->error));
+    PRAD_TRY(choose_maps(job, &task, &names, list));
     if (list->names.count == 0) {
         return PRAD_FAIL(job->error, PRAD_ERROR_USAGE,
                          "--exclude leaves no map. Narrow its patterns");
