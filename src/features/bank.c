@@ -164,7 +164,7 @@ bool prad_bank_uses_gland(const prad_bank *bank) {
 
 prad_box prad_bank_scope(const prad_bank *bank, const prad_region *region,
                          const prad_region *gland) {
-    if (!bank->uses_gland || region->count == 0) {
+    if (!bank->uses_gland) {
         return region->box;
     }
     return gland->count > 0 ? prad_box_around(&region->box, &gland->box)

@@ -77,7 +77,7 @@ extern const char prad_no_gland[];
 prad_status prad_deliver_map(const prad_region_job *job, size_t output, const prad_scene *map);
 
 /* The same for plain lists, which are left as they are. `gland` is NULL if there is no gland, and
- * an empty list has statistics of 0. */
+ * an empty list counts as one value of 0. */
 prad_status prad_deliver_values(const prad_region_job *job, size_t output,
                                 const prad_numbers *region, const prad_numbers *gland);
 

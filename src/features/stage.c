@@ -27,7 +27,7 @@ prad_status prad_stage_set(prad_arena *arena, const prad_bank *bank, const prad_
     const prad_box reach = prad_bank_reach(bank, grid, &both);
     PRAD_TRY(check_patch(&scene->patch, &both, &reach, error));
     *stage = (prad_stage){.bank = bank, .scene.region = scene->region, .original = &scene->patch};
-    if (bank->uses_gland && scene->region.count > 0) {
+    if (bank->uses_gland) {
         stage->scene.gland = scene->gland.count > 0 ? scene->gland : (prad_region){0};
         stage->grey = prad_scene_grey(scene);
     }

@@ -71,8 +71,8 @@ static prad_status plan_sorting(prad_arena *arena, int size, prad_window_survey 
     for (int merged = 2; merged < 2 * size; merged *= 2) {
         for (int gap = merged / 2; gap > 0; gap /= 2) {
             for (int low = 0; low + gap < size; low++) {
-                const bool is_upper = low / gap % 2 == 1;
-                if (is_upper == (2 * gap < merged) && low / merged == (low + gap) / merged) {
+                const bool is_upper = (low & gap) != 0;
+                if (is_upper == (2 * gap < merged) && (low ^ (low + gap)) < merged) {
                     PRAD_GROW(arena, exchanges, survey->exchange_count);
                     exchanges[survey->exchange_count++] =
                         (prad_exchange){(uint16_t)low, (uint16_t)(low + gap)};
@@ -93,7 +93,6 @@ static prad_status add_window(prad_layout *layout, const window_settings *chosen
                           {.conventions = chosen->conventions,
                            .count = outline.output_count,
                            .statistics = statistics}};
-    PRAD_TRY(plan_sorting(layout->arena, side * side, &plan->survey));
     outline.plan = plan;
     outline.margin[0] = outline.margin[1] = side / 2;
     size_t part = 0;
@@ -128,6 +127,7 @@ static prad_status compute_slice(const prad_slice_job *job) {
     const window_plan *plan = job->plan;
     const prad_windows windows = prad_windows_widen(&job->requests->windows, plan->side);
     prad_window_survey survey = plan->survey;
+    PRAD_TRY(plan_sorting(job->scratch, plan->side * plan->side, &survey));
     survey.binned = job->grey;
     survey.values = job->requests->values;
     PRAD_NEW_UNSET(job->scratch, survey.room,

@@ -27,10 +27,10 @@ static const double *sorted(prad_observations *seen) {
 static double percentile(prad_observations *seen, int percent) {
     const double position =
         prad_percentile_position(seen->conventions.percentiles, percent, seen->count);
-    if (!seen->is_sorted && seen->selections++ < MOST_SELECTIONS) {
-        return prad_select(seen->values, seen->count, position);
-    }
-    return prad_interpolate_sorted(sorted(seen), position);
+    const bool selects = !seen->is_sorted && seen->selections++ < MOST_SELECTIONS;
+    /* Adding 0 gives a zero one sign, however the values came to be ordered. */
+    return 0.0 + (selects ? prad_select(seen->values, seen->count, position)
+                          : prad_interpolate_sorted(sorted(seen), position));
 }
 
 static double deviation(const prad_observations *seen) {
@@ -107,17 +107,13 @@ static double mean_deviation(prad_observations *seen) {
     for (size_t index = 0; index < seen->count; index++) {
         sum += fabs(values[index] - seen->moments.mean);
     }
-    return seen->count > 0 ? sum / (double)seen->count : 0;
+    return sum / (double)seen->count;
 }
 
-static double statistic_of_part(prad_observations *seen, prad_statistic_kind kind) {
-    const bool is_top = kind != PRAD_STATISTIC_ROBUST_DEVIATION;
-    prad_observations part = between(seen, is_top ? 90 : 10, is_top ? 100 : 90);
-    return !is_top
-               ? mean_deviation(&part)
-               : prad_statistic_of(&part, (prad_statistic){.kind = kind == PRAD_STATISTIC_TOP_MEAN
-                                                                       ? PRAD_STATISTIC_MEAN
-                                                                       : PRAD_STATISTIC_MEDIAN});
+static double statistic_between(prad_observations *seen, int lowest, int highest,
+                                prad_statistic_kind kind) {
+    prad_observations part = between(seen, lowest, highest);
+    return part.count > 0 ? prad_statistic_of(&part, (prad_statistic){.kind = kind}) : 0;
 }
 
 static double statistic_of_moments(const prad_observations *seen, prad_statistic_kind kind) {
@@ -159,9 +155,11 @@ double prad_statistic_of(prad_observations *observations, prad_statistic statist
     case PRAD_STATISTIC_MEAN_DEVIATION:
         return mean_deviation(observations);
     case PRAD_STATISTIC_TOP_MEAN:
+        return statistic_between(observations, 90, 100, PRAD_STATISTIC_MEAN);
     case PRAD_STATISTIC_TOP_MEDIAN:
+        return statistic_between(observations, 90, 100, PRAD_STATISTIC_MEDIAN);
     case PRAD_STATISTIC_ROBUST_DEVIATION:
-        return statistic_of_part(observations, statistic.kind);
+        return statistic_between(observations, 10, 90, PRAD_STATISTIC_MEAN_DEVIATION);
     default:
         return statistic_of_moments(observations, statistic.kind);
     }

@@ -183,22 +183,22 @@ def test_only_its_own_files_are_overwritten(prostrad, tmp_path, image, file):
 
 
 @pytest.mark.parametrize(
-    ("family", "options", "words"),
+    ("family", "options", "status", "words"),
     [
-        ("first_order", (), "none has a map"),
-        ("edges", ("--features", "edge(sobel)"), "Did you mean 'edge(sobel_x)'"),
-        ("edges", ("--exclude", "*"), "leaves no map"),
-        ({"window_statistics": {"windows": [4]}}, (), "odd sides"),
-        ({"window_statistics": {"short_names": True}}, (), "one window"),
-        ({"window_statistics": {"statistics": ["p101"]}}, (), "'p101' is not a statistic"),
-        ({"summary": {"of": ["edges"], "statistics": ["gland_"]}}, (), "not a statistic"),
-        ({"summary": {"of": ["first_order"]}}, (), "no maps to summarise"),
-        ({"summary": {"of": [{"summary": {"of": ["edges"]}}]}}, (), "no maps to summarise"),
+        ("first_order", (), 2, "none has a map"),
+        ("edges", ("--features", "edge(sobel)"), 2, "Did you mean 'edge(sobel_x)'"),
+        ("edges", ("--exclude", "*"), 2, "leaves no map"),
+        ({"window_statistics": {"windows": [4]}}, (), 1, "odd sides"),
+        ({"window_statistics": {"short_names": True}}, (), 1, "one window"),
+        ({"window_statistics": {"statistics": ["p101"]}}, (), 1, "'p101' is not a statistic"),
+        ({"summary": {"of": ["edges"], "statistics": ["gland_"]}}, (), 1, "not a statistic"),
+        ({"summary": {"of": ["first_order"]}}, (), 2, "no maps to summarise"),
+        ({"summary": {"of": [{"summary": {"of": ["edges"]}}]}}, (), 1, "no maps to summarise"),
     ],
 )
-def test_impossible_requests_are_refused(prostrad, tmp_path, image, family, options, words):
+def test_impossible_requests_are_refused(prostrad, tmp_path, image, family, options, status, words):
     arguments = ("maps", image, *recipe_of(tmp_path, family), *options, "-o", tmp_path / "out")
-    assert words in prostrad(*arguments, status=2).stderr
+    assert words in prostrad(*arguments, status=status).stderr
     assert not (tmp_path / "out").exists()
 
 
