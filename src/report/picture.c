@@ -174,6 +174,24 @@ static void add_outline(prad_text *html, const prad_picture *picture, const uint
     }
 }
 
+static void add_centre(prad_text *html, const prad_picture *picture) {
+    double count = 0;
+    double x = 0;
+    double y = 0;
+    for (size_t row = 0; row < picture->height; row++) {
+        for (size_t column = 0; column < picture->width; column++) {
+            const double is_inside = picture->lesion[row * picture->width + column] != 0;
+            count += is_inside;
+            x += is_inside * ((double)column + 0.5);
+            y += is_inside * ((double)row + 0.5);
+        }
+    }
+    if (count > 0) {
+        prad_html_add(html, "<path class=\"line lesion\" d=\"M%.1f %.1fm-3 0h6m-3-3v6\"/>\n",
+                      x / count, y / count);
+    }
+}
+
 static void add_scale_bar(prad_text *html, double side_mm) {
     const double length_mm = prad_chart_axis_over(NULL, 0, 0.7 * side_mm).step;
     const double length = SIDE * length_mm / side_mm;
@@ -198,6 +216,9 @@ static prad_status add_drawing(prad_text *html, const prad_picture *picture,
     PRAD_TRY(add_pixels(html, picture, display));
     add_outline(html, picture, picture->gland, "gland");
     add_outline(html, picture, picture->lesion, "lesion");
+    if (picture->marks_centre) {
+        add_centre(html, picture);
+    }
     prad_text_add(html, "</g>");
     add_scale_bar(html, side_mm);
     prad_text_add(html, "</svg>\n");

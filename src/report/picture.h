@@ -20,6 +20,7 @@ typedef struct prad_picture {
     const uint8_t *lesion; /* Outlined. */
     const uint8_t *gland;  /* Outlined, or NULL. */
     bool is_translucent;   /* The image shows through the colour, which then has fewer levels. */
+    bool marks_centre;     /* Of the lesion, with a cross. */
 } prad_picture;
 
 typedef struct prad_example {

@@ -28,7 +28,7 @@ static prad_status draw_source(prad_job *job, prad_exam *exam, const prad_source
     for (wanted.feature = 0;
          wanted.feature < prad_bank_names(source->bank)->count && drawn.count < MOST_MAPS;
          wanted.feature++) {
-        if (!prad_bank_has_map(source->bank, wanted.feature)) {
+        if (!prad_source_has_own_map(source, wanted.feature)) {
             continue;
         }
         wanted.title = prad_bank_map_name(source->bank, wanted.feature);

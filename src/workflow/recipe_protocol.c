@@ -33,6 +33,11 @@ prad_status prad_protocol_leaks(prad_job *job, const prad_recipe *recipe, prad_t
         PRAD_TRY(
             PRAD_NOTE(arena, named, "The interval treats the %s' scores as independent.", rows));
     }
+    if (validation->interval == PRAD_INTERVAL_STRATIFIED) {
+        PRAD_TRY(PRAD_NOTE(
+            arena, named,
+            "The interval resamples rows rather than patients, and takes the model as given."));
+    }
     const prad_texts *others = &recipe->published.leaks;
     for (size_t index = 0; index < others->count; index++) {
         PRAD_TRY(prad_texts_add(arena, named, others->items[index]));

@@ -32,6 +32,11 @@ typedef struct gallery {
     example_work examples[2 * EXAMPLES_PER_CLASS];
 } gallery;
 
+bool prad_source_has_own_map(const prad_source *source, size_t feature) {
+    return prad_bank_has_map(source->bank, feature) &&
+           strcmp(prad_bank_map_name(source->bank, feature), "intensity") != 0;
+}
+
 /* Maps of one family on one image look much the same. */
 static bool is_alike(const shown_map *map, const char *name) {
     return prad_feature_is_of_image(name, map->source->image->name) &&
@@ -48,7 +53,7 @@ static void offer_map(gallery *work, const char *name) {
         if (work->map_count < MAPS_SHOWN && prad_feature_is_of_image(name, source->image->name)) {
             const prad_texts *names = prad_bank_names(source->bank);
             const size_t feature = prad_texts_find(names, name + strlen(source->image->name) + 1);
-            if (feature < names->count && prad_bank_has_map(source->bank, feature)) {
+            if (feature < names->count && prad_source_has_own_map(source, feature)) {
                 work->maps[work->map_count++] = (shown_map){name, source, feature};
             }
         }
@@ -75,6 +80,7 @@ prad_status prad_example_add_picture(prad_arena *arena, prad_exam *exam,
     PRAD_TRY(prad_view_picture(arena, &view, runtime, picture_side_mm, wanted->feature, &picture,
                                error));
     picture.title = wanted->title != NULL ? wanted->title : picture.title;
+    picture.marks_centre = exam->plan->extraction.square.pixels > 0;
     PRAD_GROW(arena, example->pictures.items, example->pictures.count);
     example->pictures.items[example->pictures.count++] = picture;
     return PRAD_OK;

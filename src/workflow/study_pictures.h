@@ -11,6 +11,9 @@ typedef struct prad_lesion_picture {
     const char *title; /* NULL for the image's name. */
 } prad_lesion_picture;
 
+/* Whether the feature has a map that is not just the image again. */
+bool prad_source_has_own_map(const prad_source *source, size_t feature);
+
 prad_status prad_example_add_picture(prad_arena *arena, prad_exam *exam,
                                      const prad_lesion_picture *wanted, const prad_runtime *runtime,
                                      prad_example *example, prad_error *error);
