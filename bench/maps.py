@@ -154,12 +154,12 @@ def box_around(mask: Array, margin: int, step: int = 1) -> tuple[slice, ...]:
 
 
 def pyradiomics_row(
-    setup: harness.Setup, scan: Scan, side: int, features: dict[str, str]
+    setup: harness.Setup, scan: Scan, side: int, features: dict[str, str], levels: int
 ) -> harness.Row:
     settings = {
         "windows": [side],
         "statistics": list(features.values()),
-        "conventions": {"kurtosis": "pearson"},
+        "conventions": {"kurtosis": "pearson", "bins": max(levels, 2)},
         "pixels": "gland",
     }
     ours = time_ours(setup, [scan], [{"window_statistics": settings}])
@@ -169,15 +169,13 @@ def pyradiomics_row(
     )
 
     def compute() -> Any:
-        # It bins even when no feature needs that, so it then gets the fewest bins.
-        bins = 32 if "Entropy" in features else 1
         peer = RadiomicsFirstOrder(
             image,
             mask,
             voxelBased=True,
             kernelRadius=side // 2,
             force2D=True,
-            binCount=bins,
+            binCount=levels,
             voxelBatch=5000,
         )
         for name in features:
@@ -194,7 +192,9 @@ def pyradiomics_row(
         ours.values[0], {name: np.nan_to_num(each) for name, each in theirs.items()}
     )
     job = f"{len(features)} first-order maps, window {side}, {scan.gland.sum():,} voxels"
-    return row(job, ours, "PyRadiomics, cropped", peer.seconds, error, target=500)
+    # It counts grey levels even when no feature needs them. One level all but spares it that.
+    title = f"PyRadiomics, cropped, binCount {levels}"
+    return row(job, ours, title, peer.seconds, error, target=500 if levels > 1 else 2)
 
 
 def scipy_maps(scan: Scan) -> Values:
@@ -378,8 +378,10 @@ def measure(setup: harness.Setup) -> list[harness.Row]:
     # The peers warn of windows that hold one pixel, and of more levels than a crop has.
     with warnings.catch_warnings(action="ignore"):
         return [
-            *(pyradiomics_row(setup, t2w, side, PLAIN) for side in (3, 5, 7, 9)),
-            *(pyradiomics_row(setup, t2w, side, FIRST_ORDER) for side in (3, 9)),
+            *(pyradiomics_row(setup, t2w, side, PLAIN, 128) for side in (3, 5, 7, 9)),
+            *(pyradiomics_row(setup, t2w, side, PLAIN, 1) for side in (3, 9)),
+            pyradiomics_row(setup, t2w, 3, FIRST_ORDER, 256),
+            pyradiomics_row(setup, t2w, 9, FIRST_ORDER, 32),
             *exam_rows(setup, [t2w, adc]),
             local_summary_row(setup, adc),
             histogram_row(setup, t2w),

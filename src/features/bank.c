@@ -54,6 +54,7 @@ static void widen_reach(prad_bank *bank, const prad_part *part, prad_support sup
             axis < 2 ? support.side / 2 + prad_part_margin(part) : outline->margin[axis];
         bank->margin[axis] = margin > bank->margin[axis] ? margin : bank->margin[axis];
     }
+    bank->uses_gland_grey |= outline->uses_gland;
     bank->uses_gland |= outline->uses_gland || outline->is_confined;
 }
 

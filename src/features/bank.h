@@ -89,4 +89,7 @@ const char *prad_family_title(const prad_component *family);
 prad_status prad_family_titles(prad_arena *arena, const prad_instances *families,
                                prad_texts *titles);
 
+/* Whether any of them, or any that they summarise, has grey levels over the scale's range. */
+bool prad_families_use_grey_range(const prad_instances *families);
+
 #endif

@@ -98,6 +98,7 @@ typedef struct prad_family {
     const char *stems[4];
     /* Optional, beside them: the family for people of a name, or NULL if it is not one of these. */
     const char *(*title_of)(const char *name);
+    bool uses_grey_range; /* That of the layout's scale. */
     prad_status (*lay_out)(prad_layout *layout, const void *settings);
     /* One of these two. */
     prad_status (*compute_slice)(const prad_slice_job *job);
@@ -111,7 +112,7 @@ typedef struct prad_part_outline {
     /* Optional, for a family of the whole region: sets a margin that depends on the grid. */
     void (*reach)(const void *plan, const prad_grid *grid, int margin[3]);
     bool uses_gland;
-    bool is_confined; /* For a local family; it implies `uses_gland`. */
+    bool is_confined; /* For a local family: see the job's `confined`. */
     bool makes_maps;  /* For a family of the whole region: see prad_deliver_map. */
     bool is_image;    /* Those maps hold their value, or NaN, at every voxel of their patches. */
 } prad_part_outline;

@@ -22,12 +22,13 @@ static prad_status compute_slice(const prad_slice_job *job) {
     const prad_window_request *request = job->requests;
     prad_pair_field field = {
         .area = job->cover, .cell_count = plan->cell_count, .terms = plan->terms};
-    PRAD_TRY(
-        prad_pair_levels(job->scratch, job->isa, &plan->scale, job->image, &job->cover, &field.levels));
+    PRAD_TRY(prad_pair_levels(job->scratch, job->isa, &plan->scale, job->image, &job->cover,
+                              &field.levels));
     PRAD_NEW_UNSET(job->scratch, field.cells, (size_t)job->cover.width * (size_t)job->cover.height);
     PRAD_NEW_UNSET(job->scratch, field.entries, plan->cell_count);
     prad_pair_sums sums[PRAD_PAIR_DIRECTIONS];
-    PRAD_TRY(prad_pair_sums_create(job->scratch, PRAD_DIRECTED_SUMS, request->windows.count, PRAD_PAIR_DIRECTIONS, sums));
+    PRAD_TRY(prad_pair_sums_create(job->scratch, PRAD_DIRECTED_SUMS, request->windows.count,
+                                   PRAD_PAIR_DIRECTIONS, sums));
     for (size_t direction = 0; direction < PRAD_PAIR_DIRECTIONS; direction++) {
         field.across = plan->offsets[direction].across;
         field.down = plan->offsets[direction].down;
@@ -46,6 +47,7 @@ const prad_family prad_glcm_family = {
                   .size = sizeof(prad_pair_settings)},
     .kind = {.family = "GLCM"},
     .stems = {"#-glcm"},
+    .uses_grey_range = true,
     .lay_out = lay_out,
     .compute_slice = compute_slice,
 };

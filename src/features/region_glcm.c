@@ -14,8 +14,8 @@ static prad_status lay_out(prad_layout *layout, const void *settings) {
                              "mbb-glcm");
 }
 
-static void count_pairs(const uint16_t *levels, const uint8_t *inside, const int size[2], int across,
-                        int down, size_t *counts) {
+static void count_pairs(const uint16_t *levels, const uint8_t *inside, const int size[2],
+                        int across, int down, size_t *counts) {
     const ptrdiff_t offset = (ptrdiff_t)down * size[0] + across;
     const int first = across < 0 ? -across : 0;
     const int end = across > 0 ? size[0] - across : size[0];
@@ -73,7 +73,8 @@ static prad_status compute_region(const prad_region_job *job) {
     const prad_box *box = &job->region->box;
     const size_t pixels = (size_t)box->size[0] * (size_t)box->size[1];
     prad_pair_sums sums[PRAD_PAIR_DIRECTIONS];
-    PRAD_TRY(prad_pair_sums_create(job->scratch, PRAD_DIRECTED_SUMS, (size_t)box->size[2], PRAD_PAIR_DIRECTIONS, sums));
+    PRAD_TRY(prad_pair_sums_create(job->scratch, PRAD_DIRECTED_SUMS, (size_t)box->size[2],
+                                   PRAD_PAIR_DIRECTIONS, sums));
     size_t slices = 0;
     for (int z = 0; z < box->size[2]; z++) {
         const uint8_t *inside = job->region->inside + (size_t)z * pixels;
@@ -99,6 +100,7 @@ const prad_family prad_region_glcm_family = {
                   .size = sizeof(prad_pair_settings)},
     .kind = {.family = "Region GLCM"},
     .stems = {"mbb-glcm"},
+    .uses_grey_range = true,
     .lay_out = lay_out,
     .compute_region = compute_region,
 };

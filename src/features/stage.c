@@ -1,5 +1,7 @@
 #include "features/stage.h"
 
+#include "data/run.h"
+#include "features/map_column.h"
 #include "image/fill.h"
 
 #include <math.h>
@@ -29,7 +31,7 @@ prad_status prad_stage_set(prad_arena *arena, const prad_bank *bank, const prad_
     *stage = (prad_stage){.bank = bank, .scene.region = scene->region, .original = &scene->patch};
     if (bank->uses_gland) {
         stage->scene.gland = scene->gland.count > 0 ? scene->gland : (prad_region){0};
-        stage->grey = prad_scene_grey(scene);
+        stage->grey = bank->uses_gland_grey ? prad_scene_grey(scene) : (prad_span){0};
     }
     /* Values come from the reach alone, so that the patch's extent cannot matter. Whatever is read
      * lies within the margin of a finite centre along both axes, and so within their sum. */
@@ -39,20 +41,41 @@ prad_status prad_stage_set(prad_arena *arena, const prad_bank *bank, const prad_
                            &stage->scene.patch);
 }
 
-static void confine(const prad_stage *stage, int z, const prad_plane *plane) {
-    const prad_scene *scene = &stage->scene;
-    const prad_patch *patch = stage->original;
+/* Copies the finite voxels of one row of `box` that lie in the plane, where `inside` is set or
+ * NULL. */
+static void admit_row(const prad_patch *patch, const prad_box *box, const uint8_t *inside, int y,
+                      int z, const prad_plane *plane) {
     const prad_rectangle area = plane->area;
-    for (int y = area.y; y < area.y + area.height; y++) {
-        double *row = prad_plane_at(plane, area.x, y);
-        for (int x = area.x; x < area.x + area.width; x++) {
-            const bool counts = scene->gland.count == 0
-                                    ? prad_box_contains(&patch->box, x, y, z)
-                                    : prad_region_contains(&scene->gland, x, y, z) ||
-                                          prad_region_contains(&scene->region, x, y, z);
-            const double value =
-                counts ? patch->values[prad_box_offset(&patch->box, x, y, z)] : NAN;
-            row[x - area.x] = isfinite(value) ? value : NAN;
+    if (!prad_box_contains(box, box->start[0], y, z)) {
+        return;
+    }
+    const int box_end = box->start[0] + box->size[0];
+    const int end = area.x + area.width < box_end ? area.x + area.width : box_end;
+    const uint8_t *flags =
+        inside != NULL ? inside + prad_box_offset(box, box->start[0], y, z) : NULL;
+    int x = area.x > box->start[0] ? area.x - box->start[0] : 0;
+    const int stop = end - box->start[0];
+    for (int length = 0; (length = flags != NULL ? prad_next_run(flags, stop, &x) : stop - x) > 0;
+         x += length) {
+        const double *from = patch->values + prad_box_offset(&patch->box, box->start[0] + x, y, z);
+        prad_column_store(&(prad_map_column){.doubles = prad_plane_at(plane, box->start[0] + x, y)},
+                          0, from, (size_t)length);
+    }
+}
+
+static void confine(const prad_stage *stage, int z, const prad_plane *plane) {
+    const prad_region *gland = &stage->scene.gland;
+    const prad_region *region = &stage->scene.region;
+    const prad_patch *patch = stage->original;
+    for (size_t index = 0; index < prad_plane_length(plane); index++) {
+        plane->values[index] = NAN;
+    }
+    for (int y = plane->area.y; y < plane->area.y + plane->area.height; y++) {
+        if (gland->count == 0) {
+            admit_row(patch, &patch->box, NULL, y, z, plane);
+        } else {
+            admit_row(patch, &gland->box, gland->inside, y, z, plane);
+            admit_row(patch, &region->box, region->inside, y, z, plane);
         }
     }
 }

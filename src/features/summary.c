@@ -93,19 +93,37 @@ const prad_family prad_summary_family = {
     .lay_out = lay_out,
 };
 
+/* NULL unless the family is a summary. */
+static const prad_instances *summarised_by(const prad_instance *family) {
+    return family->component == &prad_summary_family.component
+               ? &((const summary_settings *)family->settings)->of
+               : NULL;
+}
+
 prad_status prad_family_titles(prad_arena *arena, const prad_instances *families,
                                prad_texts *titles) {
     for (size_t index = 0; index < families->count; index++) {
-        const prad_instance *family = &families->items[index];
-        const char *title = prad_family_title(family->component);
-        if (family->component == &prad_summary_family.component) {
-            PRAD_TRY(prad_family_titles(arena, &((const summary_settings *)family->settings)->of,
-                                        titles));
+        const prad_instances *inner = summarised_by(&families->items[index]);
+        const char *title = prad_family_title(families->items[index].component);
+        if (inner != NULL) {
+            PRAD_TRY(prad_family_titles(arena, inner, titles));
         } else if (prad_texts_find(titles, title) == titles->count) {
             PRAD_TRY(prad_texts_add(arena, titles, title));
         }
     }
     return PRAD_OK;
+}
+
+bool prad_families_use_grey_range(const prad_instances *families) {
+    for (size_t index = 0; index < families->count; index++) {
+        const prad_instances *inner = summarised_by(&families->items[index]);
+        if (inner != NULL
+                ? prad_families_use_grey_range(inner)
+                : ((const prad_family *)families->items[index].component)->uses_grey_range) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static bool has_gland_bins(const prad_summary *summary, const prad_measure *measure) {

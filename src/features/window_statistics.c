@@ -44,11 +44,7 @@ typedef struct window_plan {
 static prad_status check(const void *settings, prad_error *error) {
     const window_settings *chosen = settings;
     for (size_t index = 0; index < chosen->windows.count; index++) {
-        if (chosen->windows.items[index] % 2 == 0) {
-            return PRAD_FAIL(error, PRAD_ERROR_USAGE,
-                             "a window of %d pixels has no centre. Give odd sides",
-                             chosen->windows.items[index]);
-        }
+        PRAD_TRY(prad_check_odd_side(chosen->windows.items[index], error));
     }
     if (chosen->short_names && chosen->windows.count > 1) {
         return PRAD_FAIL(error, PRAD_ERROR_USAGE,

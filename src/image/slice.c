@@ -38,18 +38,30 @@ static int mirror(int position, int size) {
     return position;
 }
 
+static double or_zero(double value) {
+    return fabs(value) < INFINITY ? value : 0;
+}
+
 prad_status prad_plane_cut(prad_arena *arena, const prad_patch *patch, int z,
                            const prad_rectangle *area, prad_plane *plane) {
     PRAD_TRY(prad_plane_create(arena, area, plane));
     const int *size = patch->grid.size;
     const int first = patch->box.start[0];
+    /* The columns between these need no mirror, which lets their loop be vectorised. */
+    const int inner = (int)fmin(fmax(-area->x, 0), area->width);
+    const int outer = (int)fmin(fmax(size[0] - area->x, inner), area->width);
     for (int y = area->y; y < area->y + area->height; y++) {
         const double *from =
             patch->values + prad_box_offset(&patch->box, first, mirror(y, size[1]), z);
         double *to = prad_plane_at(plane, area->x, y);
-        for (int x = 0; x < area->width; x++) {
-            const double value = from[mirror(area->x + x, size[0]) - first];
-            to[x] = isfinite(value) ? value : 0;
+        for (int x = 0; x < inner; x++) {
+            to[x] = or_zero(from[mirror(area->x + x, size[0]) - first]);
+        }
+        for (int x = inner; x < outer; x++) {
+            to[x] = or_zero(from[area->x + x - first]);
+        }
+        for (int x = outer; x < area->width; x++) {
+            to[x] = or_zero(from[mirror(area->x + x, size[0]) - first]);
         }
     }
     return PRAD_OK;

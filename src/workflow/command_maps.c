@@ -87,19 +87,22 @@ static prad_status learn_settings(prad_job *job, const prad_view *view) {
     PRAD_TRY(prad_view_patch(&brief, &job->runtime, &view->lesion.box, &patch, job->error));
     PRAD_TRY(prad_region_values(&scratch, &view->lesion, &patch, &values));
     PRAD_TRY(prad_image_settings_measure(&brief, &job->runtime, &values, &measure, job->error));
-    PRAD_TRY(prad_image_settings_learn(job->arena, &measure, 1, view->source->image));
-    return PRAD_TELL(job, NOTE,
-                     "Settings that the recipe leaves to the cohort were learned on this image. "
-                     "To compare maps between images, use --model");
+    return prad_image_settings_learn(job->arena, &measure, 1, view->source->image);
 }
 
 static prad_status make_bank(prad_job *job, prad_plan *plan, const prad_view *view) {
     const prad_image_recipe *image = plan->sources->image;
+    const prad_instances *families = prad_image_families(&plan->extraction, image);
+    if ((image->grey_range.count == 0 && prad_families_use_grey_range(families)) ||
+        (image->landmarks.count == 0 && image->standardise == PRAD_STANDARDISE_NYUL)) {
+        PRAD_TRY(PRAD_TELL(job, NOTE,
+                           "The grey range or landmarks that the recipe leaves to a cohort were "
+                           "learned on this image. To compare maps between images, use --model"));
+    }
     PRAD_TRY(prad_image_is_open(image) ? learn_settings(job, view) : PRAD_OK);
     const prad_texture_scale scale = {image->windows, image->grey_range.items[0],
                                       image->grey_range.items[1]};
-    return prad_bank_create(job->arena, prad_image_families(&plan->extraction, image), &scale,
-                            &plan->sources->bank, job->error);
+    return prad_bank_create(job->arena, families, &scale, &plan->sources->bank, job->error);
 }
 
 static prad_status set_scene(prad_job *job, mapping *work) {

@@ -24,7 +24,9 @@ static prad_status note_undefined(prad_view *view, const char **reasons) {
 /* Values outside the grey range fall into its first or last level, which flattens the texture. */
 static prad_status note_grey_levels(prad_view *view, const prad_numbers *values) {
     const prad_image_recipe *image = view->source->image;
-    const bool has_range = !prad_image_is_open(image);
+    const bool has_range =
+        !prad_image_is_open(image) &&
+        prad_families_use_grey_range(prad_image_families(&view->exam->plan->extraction, image));
     size_t below = 0;
     size_t above = 0;
     bool is_flat = true;
@@ -77,6 +79,15 @@ prad_status prad_lesion_note_voxels(prad_view *view, const prad_patch *patch) {
     return note_values(view, patch);
 }
 
+static prad_status find_gland(prad_view *view, prad_region *gland, prad_error *error) {
+    PRAD_TRY(prad_view_gland(view, gland, error));
+    return gland->count > 0
+               ? PRAD_OK
+               : prad_texts_add(view->arena, &view->notes,
+                                "there is no gland mask, so any windows and grey levels "
+                                "that follow the gland take the lesion's whole slices");
+}
+
 prad_status prad_lesion_features(prad_view *view, const prad_runtime *runtime, const bool *wanted,
                                  double *values, prad_error *error) {
     const prad_bank *bank = view->source->bank;
@@ -91,7 +102,7 @@ prad_status prad_lesion_features(prad_view *view, const prad_runtime *runtime, c
     prad_scene scene = {.region = view->lesion};
     PRAD_NEW(view->arena, reasons, count);
     if (prad_bank_uses_gland(bank)) {
-        PRAD_TRY(prad_view_gland(view, &scene.gland, error));
+        PRAD_TRY(find_gland(view, &scene.gland, error));
     }
     const prad_box scope = prad_bank_scope(bank, &scene.region, &scene.gland);
     const prad_box reach = prad_bank_reach(bank, &view->lesion.grid, &scope);

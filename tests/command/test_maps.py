@@ -144,6 +144,21 @@ def test_the_mask_stands_in_for_a_gland_that_is_not_given(prostrad, tmp_path, im
     assert counts == [9, 20, 25]
 
 
+def test_extract_summarises_with_and_without_a_gland(prostrad, tmp_path, image, mask, voxels):
+    summary = {"of": ["intensity"], "statistics": ["mean", "gland_mean"]}
+    recipe = recipe_of(tmp_path, {"summary": summary}, grey_range=[0, 1])
+    gland = save_image(tmp_path / "gland.nii", np.ones(voxels.shape, np.uint8))
+    prostrad("extract", image, mask, *recipe, "--gland", gland, "-o", tmp_path / "with.csv")
+    prostrad("extract", image, mask, *recipe, "-o", tmp_path / "without.csv")
+    (given,), (lacking,) = read_rows(tmp_path / "with.csv"), read_rows(tmp_path / "without.csv")
+    assert float(given["intensity-mean"]) == pytest.approx(voxels[box_mask() > 0].mean(), rel=1e-12)
+    assert float(given["intensity-gland_mean"]) == pytest.approx(voxels.mean(), rel=1e-12)
+    assert features_of(lacking) == features_of(given) | {"intensity-gland_mean": ""}
+    assert "no gland mask" in str(lacking)
+    assert "gland mask" not in str(given)
+    assert "grey range" not in str(given)
+
+
 def test_only_a_model_resamples_and_its_maps_come_back(prostrad, tmp_path):
     recipe = recipe_of(tmp_path, "edges", spacing_mm=[0.5, 0.5, 3])
     cohort = write_rows(tmp_path / "cohort.csv", image_rows(tmp_path, patients=8))
@@ -188,7 +203,7 @@ def test_only_its_own_files_are_overwritten(prostrad, tmp_path, image, file):
         ("first_order", (), 2, "none has a map"),
         ("edges", ("--features", "edge(sobel)"), 2, "Did you mean 'edge(sobel_x)'"),
         ("edges", ("--exclude", "*"), 2, "leaves no map"),
-        ({"window_statistics": {"windows": [4]}}, (), 1, "odd sides"),
+        ({"window_statistics": {"windows": [4]}}, (), 1, "odd side"),
         ({"window_statistics": {"short_names": True}}, (), 1, "one window"),
         ({"window_statistics": {"statistics": ["p101"]}}, (), 1, "'p101' is not a statistic"),
         ({"summary": {"of": ["edges"], "statistics": ["gland_"]}}, (), 1, "not a statistic"),

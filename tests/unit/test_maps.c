@@ -1,6 +1,8 @@
 /* Maps and their summaries, against the answers of NumPy, SciPy and PyWavelets. */
 #include "support/check.h"
 
+#include "features/family.h"
+#include "image/resample.h"
 #include "support/banks.h"
 
 static const prad_texture_scale no_scale = {.grey_high = 1};
@@ -67,7 +69,8 @@ static void compare(prad_arena *arena, const recorded_scene *read, const prad_va
             require(isnan(theirs[index]) ? isnan(ours)
                                          : fabs(ours - theirs[index]) <=
                                                1e-9 * fabs(theirs[index]) + 1e-12 * read->peak,
-                    "%s: %s is %.17g at %zu, not %.17g", read->name, name, ours, index, theirs[index]);
+                    "%s: %s is %.17g at %zu, not %.17g", read->name, name, ours, index,
+                    theirs[index]);
         }
     }
 }
@@ -82,7 +85,8 @@ TEST(every_map_agrees_with_its_oracle) {
         const prad_bank *bank = read_bank(&arena, record);
         const prad_scene scene = least_scene(&arena, bank, read.scene);
         const prad_runtime runtime = {.isa = prad_cpu_best_isa()};
-        compare(&arena, &read, record, bank, maps_of(&arena, &runtime, bank, &scene, &scene.region));
+        compare(&arena, &read, record, bank,
+                maps_of(&arena, &runtime, bank, &scene, &scene.region));
     }
 }
 
@@ -165,15 +169,67 @@ TEST(a_column_alone_and_in_floats_has_the_values_that_it_has_among_all) {
     const prad_bank *bank = read_bank(&arena, prad_value_find(record, "maps"));
     const prad_runtime runtime = {.isa = prad_cpu_best_isa()};
     double **all = maps_of(&arena, &runtime, bank, &scene, &scene.region);
-    prad_map_column column = {.floats = prad_arena_unset(&arena, scene.region.count, sizeof(float))};
+    prad_map_column column = {.floats =
+                                  prad_arena_unset(&arena, scene.region.count, sizeof(float))};
     assert_ok(prad_arena_status(&arena));
     for (; column.feature < prad_bank_names(bank)->count; column.feature++) {
         prad_error error = {0};
-        assert_succeeds(prad_bank_maps(&runtime, bank, &scene, &scene.region, &column, 1, &error), error);
+        assert_succeeds(prad_bank_maps(&runtime, bank, &scene, &scene.region, &column, 1, &error),
+                        error);
         for (size_t voxel = 0; voxel < scene.region.count; voxel++) {
             assert_near(column.floats[voxel], (float)all[column.feature][voxel], 0);
         }
     }
+}
+
+/* A region family whose one map is the image itself at half the pixel size. */
+static prad_status lay_out_finer(prad_layout *layout, const void *settings) {
+    (void)settings;
+    const prad_part_outline outline = {
+        .output_count = 1, .margin = {3, 3, 0}, .makes_maps = true, .is_image = true};
+    size_t part = 0;
+    PRAD_TRY(prad_layout_part(layout, &outline, &part));
+    return prad_layout_feature(layout, part, 0, (prad_support){0}, "finer");
+}
+
+static prad_status compute_finer(const prad_region_job *job) {
+    const prad_grid grid = prad_grid_at_spacing(&job->patch->grid, (double[]){0.5, 0.5, 0});
+    prad_scene map = {.gland.count = 0};
+    PRAD_TRY(prad_region_resample(job->scratch, job->region, NULL, &grid, &map.region));
+    PRAD_TRY(prad_patch_resample(job->scratch, job->patch, &(prad_resampling){0}, &grid,
+                                 &map.region.box, &map.patch));
+    return prad_deliver_map(job, 0, &map);
+}
+
+TEST(a_map_on_another_grid_is_summarised_there_and_brought_back) {
+    PRAD_SCRATCH(arena);
+    const prad_family finer = {.lay_out = lay_out_finer, .compute_region = compute_finer};
+    const prad_bank *bank = NULL;
+    prad_error error = {0};
+    assert_succeeds(
+        prad_bank_create(&arena,
+                         &(prad_instances){1, &(prad_instance){.component = &finer.component}},
+                         &no_scale, &bank, &error),
+        error);
+    double ramp[2 * 20 * 20];
+    const prad_grid grid = {{20, 20, 2}, {{{1, 0, 0, 7}, {0, 1, 0, -4}, {0, 0, 3, 0}}}};
+    prad_scene scene = {.patch = {grid, prad_grid_box(&grid), ramp}};
+    for (int voxel = 0; voxel < 2 * 20 * 20; voxel++) {
+        ramp[voxel] = voxel;
+    }
+    assert_ok(prad_region_of_box(&arena, &grid, &(prad_box){{5, 8, 1}, {5, 3, 1}}, &scene.region));
+    const prad_runtime runtime = {0};
+    assert_near(extract_scene(&arena, &runtime, bank, &scene, NULL).values[0], 400 + 9 * 20 + 7,
+                1e-9);
+    const double *map = maps_of(&arena, &runtime, bank, &scene, &scene.region)[0];
+    for (int y = 0; y < 3; y++) {
+        for (int x = 0; x < 5; x++) {
+            assert_near(map[5 * y + x], 400 + (8 + y) * 20 + 5 + x, 1e-9);
+        }
+    }
+    ramp[400 + 8 * 20 + 6] = NAN;
+    map = maps_of(&arena, &runtime, bank, &scene, &scene.region)[0];
+    assert_true(isfinite(map[0]) && isnan(map[1]) && isfinite(map[2]));
 }
 
 int main(void) {
@@ -182,6 +238,7 @@ int main(void) {
         cmocka_unit_test(every_summary_agrees_with_its_oracle_alone_and_among_all),
         cmocka_unit_test(a_map_does_not_depend_on_the_voxels_the_threads_or_the_instructions),
         cmocka_unit_test(a_column_alone_and_in_floats_has_the_values_that_it_has_among_all),
+        cmocka_unit_test(a_map_on_another_grid_is_summarised_there_and_brought_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
