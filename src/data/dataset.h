@@ -26,6 +26,11 @@ typedef struct prad_dataset {
     /* Of each row: how many rows it stands for in a fit, for the steps that say they heed it. NULL
      * for 1. */
     const double *weight;
+    /* Perturbed copies of the rows, at [(feature * copy_count + copy) * rows + row]. They are no
+     * lesions: they only show how robust a feature is. */
+    size_t copy_count;
+    const double *copies;
+    const size_t *image; /* Of each feature: from 0. NULL unless there are several. */
 } prad_dataset;
 
 #endif

@@ -22,7 +22,8 @@ prad_status prad_training_of(prad_arena *arena, const prad_dataset *dataset,
         }
         any_gaps |= has_gaps[column];
     }
-    *training = (prad_training){.rows = dataset->rows,
+    *training = (prad_training){.dataset = dataset,
+                                .rows = dataset->rows,
                                 .positive = dataset->positive,
                                 .patient = dataset->patient,
                                 .sites = dataset->sites,

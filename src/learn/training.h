@@ -18,6 +18,7 @@ static inline void prad_workspace_free(prad_workspace *workspace) {
 }
 
 typedef struct prad_training {
+    const prad_dataset *dataset; /* What it began as. */
     size_t rows;
     const bool *positive;
     const size_t *patient; /* Never falling, but numbers may be skipped. */

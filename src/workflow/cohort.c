@@ -1,6 +1,7 @@
 #include "workflow/cohort.h"
 
 #include "io/table_file.h"
+#include "workflow/repeatability_rows.h"
 
 #include <string.h>
 #include <strings.h>
@@ -186,7 +187,8 @@ prad_status prad_cohort_read(prad_job *job, const char *path, const prad_input_r
                          "%s: the table has headings but no rows. Add a row for each lesion", path);
     }
     PRAD_TRY(prad_cohort_assign_roles(job, &input->columns, inherited, cohort));
-    return prad_cohort_check_rows(job, cohort);
+    PRAD_TRY(prad_cohort_check_rows(job, cohort));
+    return prad_cohort_set_copies_aside(job, cohort);
 }
 
 const char *prad_cell_if_given(const prad_column *column, size_t row) {

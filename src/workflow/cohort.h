@@ -28,6 +28,10 @@ typedef struct prad_cohort {
     const prad_column *lesion;
     const prad_column *scan;
     const prad_column *mask_label;
+    /* Perturbed copies are kept behind the table's last row. That of copy c, from 0, is at
+     * [c * table.row_count + row], which is 0 if the table lacks it. */
+    size_t copy_count;
+    const size_t *copy_rows;
 } prad_cohort;
 
 /* With `inherited`, the recipe's ROLE=NAME were meant for another table, and need not fit this. */

@@ -4,6 +4,7 @@
 #include "workflow/feature_columns.h"
 #include "workflow/identifiers.h"
 #include "workflow/phantom.h"
+#include "workflow/repeatability_rows.h"
 #include "workflow/row_files.h"
 #include "workflow/study.h"
 
@@ -112,6 +113,8 @@ static prad_status run_cohort(prad_job *job, const char *path, const prad_recipe
                          path);
     }
     PRAD_TRY(prad_cohort_require_patients(job, &cohort));
+    PRAD_TRY(prad_recipe_require_repeats(job, recipe, &cohort,
+                                         (size_t)recipe->extraction.perturbation.copies));
     PRAD_TRY(headline_images(job, recipe, &cohort, &headline));
     PRAD_TRY(images_to_extract(job, recipe, &cohort, &headline, &images));
     PRAD_TRY(prad_plan_create(job, &cohort, &recipe->input, &recipe->extraction, &images, &plan));
@@ -165,7 +168,9 @@ static prad_status demo(prad_job *job) {
     }
     PRAD_TRY(prad_folder_create(folder, job->error));
     const prad_phantom_cohort phantom = {
-        .kind = prad_recipe_is_of_voxels(&recipe) ? PRAD_PHANTOM_DETECTION : PRAD_PHANTOM_GRADING,
+        .kind = prad_recipe_is_of_voxels(&recipe)    ? PRAD_PHANTOM_DETECTION
+                : prad_recipe_wants_rescans(&recipe) ? PRAD_PHANTOM_RESCANS
+                                                     : PRAD_PHANTOM_GRADING,
         .patients = options->patients > 0 ? options->patients : DEMO_PATIENTS,
         .seed = (uint64_t)recipe.seed};
     PRAD_TRY(prad_phantom_write_cohort(&job->runtime, folder, &phantom, job->error));
@@ -183,6 +188,7 @@ static prad_status train(prad_job *job) {
     PRAD_TRY(prad_study_check_recipe(job, &recipe));
     PRAD_TRY(read_labelled_table(job, path, &recipe, &cohort));
     PRAD_TRY(prad_refuse_hidden_patients(job, &cohort, &recipe.task.exclude));
+    PRAD_TRY(prad_recipe_require_repeats(job, &recipe, &cohort, cohort.copy_count));
     PRAD_TRY(prad_feature_table_read(job, &cohort, &recipe.task, NULL, &table));
     if (table.fingerprints.count > 0) {
         PRAD_TRY(prad_image_settings_read(job, path, &table.fingerprints, &table.extraction));

@@ -1,8 +1,10 @@
 #include "workflow/feature_columns.h"
 
+#include "features/bank.h"
 #include "workflow/identifiers.h"
 #include "workflow/outcome.h"
 
+#include <ctype.h>
 #include <fnmatch.h>
 #include <math.h>
 #include <string.h>
@@ -52,12 +54,56 @@ static bool is_diagnostic(const char *name) {
     return matches(PATTERNS("*diagnostics[_.]*", "general_info_*"), name, FNM_CASEFOLD);
 }
 
+/* PyRadiomics names a feature FILTER_CLASS_Name. */
+typedef struct pyradiomics_class {
+    const char *marker;
+    const char *title;
+    bool may_start_with_digit;
+} pyradiomics_class;
+
+static const pyradiomics_class pyradiomics_classes[] = {
+    {"_firstorder_", "First order", true},
+    {"_shape_", "Shape", false},
+    {"_shape2D_", "Shape", false},
+    {"_glcm_", "GLCM", false},
+    {"_glrlm_", "GLRLM", false},
+    {"_glszm_", "GLSZM", false},
+    {"_gldm_", "GLDM", false},
+    {"_ngtdm_", "NGTDM", false},
+};
+
+/* NULL for any other name. `*length` is that of the text before the class. */
+static const pyradiomics_class *class_of(const char *name, size_t *length) {
+    for (const char *at = *name != '\0' ? strchr(name + 1, '_') : NULL; at != NULL;
+         at = strchr(at + 1, '_')) {
+        for (size_t index = 0; index < PRAD_COUNT_OF(pyradiomics_classes); index++) {
+            const pyradiomics_class *class = &pyradiomics_classes[index];
+            const size_t own = strlen(class->marker);
+            if (strncmp(at, class->marker, own) == 0 &&
+                (isupper((unsigned char)at[own]) ||
+                 (class->may_start_with_digit && isdigit((unsigned char)at[own])))) {
+                *length = (size_t)(at - name);
+                return class;
+            }
+        }
+    }
+    return NULL;
+}
+
+size_t prad_pyradiomics_prefix_length(const char *name) {
+    size_t length = 0;
+    class_of(name, &length);
+    return length;
+}
+
 static bool is_pyradiomics_feature(const char *name) {
-    return strchr(name, '_') != NULL && !is_diagnostic(name) &&
-           matches(PATTERNS("?*_firstorder_[0-9A-Z]*", "?*_shape_[A-Z]*", "?*_shape2D_[A-Z]*",
-                            "?*_glcm_[A-Z]*", "?*_glrlm_[A-Z]*", "?*_glszm_[A-Z]*",
-                            "?*_gldm_[A-Z]*", "?*_ngtdm_[A-Z]*"),
-                   name, 0);
+    return prad_pyradiomics_prefix_length(name) > 0 && !is_diagnostic(name);
+}
+
+const char *prad_feature_group(const char *name) {
+    size_t length = 0;
+    const pyradiomics_class *class = class_of(name, &length);
+    return class != NULL ? class->title : prad_feature_kind_of(name).family;
 }
 
 static bool is_row_index(const prad_table *table, const prad_column *column) {

@@ -7,6 +7,12 @@
 /* Whether `name` equals one of the patterns or matches it as a shell would, in any case. */
 bool prad_name_matches(const prad_texts *patterns, const char *name);
 
+/* A feature's family or, for a name of PyRadiomics, its class. */
+const char *prad_feature_group(const char *name);
+
+/* The length of the filter and any prefix in a name of PyRadiomics; 0 for any other name. */
+size_t prad_pyradiomics_prefix_length(const char *name);
+
 /* Marks the columns that are features when no pattern says otherwise. `first_own` is the column
  * after `status` in a table that `extract` wrote, and 0 in any other. */
 void prad_feature_columns_by_default(const prad_cohort *cohort, const prad_task_recipe *task,

@@ -96,18 +96,35 @@ static prad_status mark_wanted(prad_job *job, const prad_cohort *cohort, const p
     return PRAD_OK;
 }
 
+static prad_status refuse_word(prad_job *job, const prad_cohort *cohort, const prad_column *column,
+                               size_t row) {
+    if (isnan(column->numbers[row]) && *prad_cell_if_given(column, row) != '\0') {
+        prad_error_set(job->error,
+                       "'%s' is not a number. Correct it, empty the cell, or leave the column out "
+                       "with --exclude",
+                       column->texts[row]);
+        return PRAD_FAIL_AT_CELL(job->error, cohort, row, column);
+    }
+    return PRAD_OK;
+}
+
 static prad_status add_column(prad_job *job, prad_feature_table *table, const prad_column *column) {
     const prad_cohort *cohort = table->cohort;
-    for (size_t row = 0; column->words > 0 && row < cohort->table.row_count; row++) {
-        if (isnan(column->numbers[row]) && *prad_cell_if_given(column, row) != '\0') {
-            prad_error_set(job->error,
-                           "'%s' is not a number. Correct it, empty the cell, or leave the column "
-                           "out with --exclude",
-                           column->texts[row]);
-            return PRAD_FAIL_AT_CELL(job->error, cohort, row, column);
-        }
+    const size_t rows = cohort->table.row_count;
+    for (size_t row = 0; column->words > 0 && row < rows; row++) {
+        PRAD_TRY(refuse_word(job, cohort, column, row));
     }
-    return prad_feature_table_add(job->arena, table, column->name, column->numbers);
+    double *values = column->numbers;
+    if (cohort->copy_count > 0) {
+        PRAD_NEW_UNSET(job->arena, values, (cohort->copy_count + 1) * rows);
+        memcpy(values, column->numbers, rows * sizeof *values);
+    }
+    for (size_t index = 0; index < cohort->copy_count * rows; index++) {
+        const size_t row = cohort->copy_rows[index];
+        PRAD_TRY(refuse_word(job, cohort, column, row));
+        values[rows + index] = row > 0 ? column->numbers[row] : NAN;
+    }
+    return prad_feature_table_add(job->arena, table, column->name, values);
 }
 
 prad_status prad_feature_table_read(prad_job *job, const prad_cohort *cohort,
@@ -116,6 +133,10 @@ prad_status prad_feature_table_read(prad_job *job, const prad_cohort *cohort,
     const prad_column *status = status_column(cohort);
     const size_t first_own = status != NULL ? (size_t)(status - cohort->table.columns) + 1 : 0;
     PRAD_TRY(prad_feature_table_start(job, cohort, table));
+    table->copy_count = cohort->copy_count;
+    if (prad_cohort_role(cohort, PRAD_PERTURBATION_COLUMN) != NULL) {
+        take_column(table, PRAD_PERTURBATION_COLUMN);
+    }
     if (status != NULL) {
         PRAD_TRY(read_status(job, table));
     }

@@ -124,6 +124,9 @@ prad_status prad_recipe_apply_options(prad_job *job, prad_recipe *recipe);
 /* Both of those, for the recipe that the options name. */
 prad_status prad_recipe_load(prad_job *job, prad_recipe *recipe);
 
+/* The same, with every setting at its default if they name none. */
+prad_status prad_recipe_load_or_default(prad_job *job, prad_recipe *recipe);
+
 /* What to fit and how to split, under the recipe's protocol and a variant, which may be NULL. */
 prad_status prad_recipe_design(prad_job *job, const prad_recipe *recipe,
                                const prad_variant *variant, prad_design *design);

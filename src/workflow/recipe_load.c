@@ -121,6 +121,14 @@ prad_status prad_recipe_load(prad_job *job, prad_recipe *recipe) {
     return prad_recipe_apply_options(job, recipe);
 }
 
+prad_status prad_recipe_load_or_default(prad_job *job, prad_recipe *recipe) {
+    if (job->options->recipe != NULL) {
+        return prad_recipe_load(job, recipe);
+    }
+    PRAD_TRY(prad_settings_read(job->arena, &prad_recipe_settings, NULL, recipe, job->error));
+    return prad_recipe_apply_options(job, recipe);
+}
+
 static prad_status apply_design_changes(prad_job *job, const prad_value *changes,
                                         prad_recipe *recipe) {
     for (size_t index = 0; index < changes->count; index++) {

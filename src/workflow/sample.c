@@ -2,6 +2,7 @@
 
 #include "base/name_index.h"
 #include "workflow/feature_columns.h"
+#include "workflow/repeatability_rows.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -71,6 +72,10 @@ static size_t prefix_length(const prad_feature_table *table, const char *name) {
     return longest;
 }
 
+static bool is_prefix(const char *image, const char *name, size_t length) {
+    return strlen(image) == length && strncmp(image, name, length) == 0;
+}
+
 prad_status prad_selection_images(prad_arena *arena, const prad_feature_table *table,
                                   const prad_selection *selection, prad_texts *images) {
     *images = (prad_texts){0};
@@ -83,11 +88,31 @@ prad_status prad_selection_images(prad_arena *arena, const prad_feature_table *t
         }
         bool is_new = length > 0;
         for (size_t known = 0; known < images->count && is_new; known++) {
-            is_new = strlen(images->items[known]) != length ||
-                     strncmp(images->items[known], name, length) != 0;
+            is_new = !is_prefix(images->items[known], name, length);
         }
         if (is_new) {
             PRAD_TRY(prad_texts_add(arena, images, prad_arena_copy_text(arena, name, length)));
+        }
+    }
+    return PRAD_OK;
+}
+
+prad_status prad_refuse_absent_images(prad_job *job, const prad_feature_table *table,
+                                      const prad_texts *images) {
+    PRAD_SCRATCH(scratch);
+    for (size_t index = 0; index < images->count; index++) {
+        prad_selection selection;
+        PRAD_TRY(prad_select_features(&scratch, table, &(prad_texts){1, &images->items[index]},
+                                      NULL, &selection));
+        if (selection.count == 0) {
+            prad_texts known;
+            PRAD_TRY(prad_select_features(&scratch, table, NULL, NULL, &selection));
+            PRAD_TRY(prad_selection_images(&scratch, table, &selection, &known));
+            return PRAD_FAIL(job->error, PRAD_ERROR_INPUT,
+                             "%s: no feature starts with '%s-'. Leave --images out%s%s",
+                             table->cohort->table.path, images->items[index],
+                             known.count > 0 ? ", or choose from " : "",
+                             prad_texts_join(&scratch, &known, known.count));
         }
     }
     return PRAD_OK;
@@ -158,59 +183,6 @@ static prad_status number_sites(prad_arena *arena, prad_sample *sample) {
     return PRAD_OK;
 }
 
-static bool name_one_lesion(const prad_cohort *cohort, size_t first, size_t second) {
-    const prad_column *keys[] = {cohort->patient, cohort->exam, cohort->lesion};
-    bool agree = cohort->patient != NULL;
-    for (size_t key = 0; key < PRAD_COUNT_OF(keys); key++) {
-        agree &= strcmp(prad_cell(keys[key], first), prad_cell(keys[key], second)) == 0;
-    }
-    return agree;
-}
-
-/* Where a scan's name repeats, nothing says which rows show the same lesion, so none do. */
-static prad_status number_lesions(prad_arena *arena, prad_sample *sample) {
-    const prad_cohort *cohort = sample->table->cohort;
-    prad_dataset *labels = &sample->labels;
-    size_t *lesion = NULL;
-    PRAD_NEW(arena, lesion, labels->rows);
-    for (size_t start = 0, end = 0, next = 0; start < labels->rows; start = end) {
-        bool is_ambiguous = false;
-        for (end = start + 1;
-             end < labels->rows && name_one_lesion(cohort, sample->rows[start], sample->rows[end]);
-             end++) {
-            is_ambiguous |= labels->scan[end] == labels->scan[end - 1];
-        }
-        for (size_t index = start; index < end; index++) {
-            lesion[index] = next;
-            next += is_ambiguous || index + 1 == end;
-        }
-    }
-    labels->lesion = lesion;
-    return PRAD_OK;
-}
-
-static prad_status number_scans(prad_arena *arena, prad_sample *sample) {
-    prad_dataset *labels = &sample->labels;
-    PRAD_SCRATCH(scratch);
-    prad_texts names = {.count = labels->rows};
-    prad_name_index sorted;
-    size_t *scan = NULL;
-    PRAD_NEW(arena, scan, labels->rows);
-    PRAD_NEW(&scratch, names.items, labels->rows);
-    for (size_t index = 0; index < labels->rows; index++) {
-        names.items[index] = prad_cell(sample->table->cohort->scan, sample->rows[index]);
-    }
-    PRAD_TRY(prad_name_index_create(&scratch, &names, &sorted));
-    for (size_t rank = 0; rank < labels->rows; rank++) {
-        const size_t index = sorted.order[rank];
-        labels->scans +=
-            rank == 0 || strcmp(names.items[index], names.items[sorted.order[rank - 1]]) != 0;
-        scan[index] = labels->scans - 1;
-    }
-    labels->scan = scan;
-    return number_lesions(arena, sample);
-}
-
 static prad_status copy_grades(prad_arena *arena, prad_sample *sample) {
     double *grade = NULL;
     PRAD_NEW(arena, grade, sample->labels.rows);
@@ -239,7 +211,7 @@ static prad_status describe_rows(prad_arena *arena, prad_sample *sample) {
     labels->positive = positive;
     labels->patient = patient;
     if (sample->table->cohort->scan != NULL) {
-        PRAD_TRY(number_scans(arena, sample));
+        PRAD_TRY(prad_number_repeats(arena, sample->table->cohort, sample->rows, labels));
     }
     if (sample->classes->grades != NULL) {
         PRAD_TRY(copy_grades(arena, sample));
@@ -267,23 +239,58 @@ prad_status prad_sample_create(prad_arena *arena, const prad_feature_table *tabl
     return describe_rows(arena, sample);
 }
 
+/* Numbers the images as prad_selection_images lists them. */
+static prad_status number_images(prad_arena *arena, const prad_feature_table *table,
+                                 const prad_selection *selection, prad_dataset *dataset) {
+    PRAD_SCRATCH(scratch);
+    prad_texts images;
+    size_t *image = NULL;
+    PRAD_TRY(prad_selection_images(&scratch, table, selection, &images));
+    if (images.count < 2) {
+        return PRAD_OK;
+    }
+    PRAD_NEW(arena, image, selection->count);
+    for (size_t index = 0; index < selection->count; index++) {
+        const char *name = dataset->feature_names[index];
+        const size_t length = prefix_length(table, name);
+        for (size_t known = 0; known < images.count; known++) {
+            image[index] = is_prefix(images.items[known], name, length) ? known : image[index];
+        }
+    }
+    dataset->image = image;
+    return PRAD_OK;
+}
+
+static void take_rows(const prad_sample *sample, const double *column, double *values) {
+    for (size_t row = 0; row < sample->labels.rows; row++) {
+        values[row] = value_or_missing(column[sample->rows[row]]);
+    }
+}
+
 prad_status prad_sample_dataset(prad_arena *arena, const prad_sample *sample,
                                 const prad_selection *selection, prad_dataset *dataset) {
+    const prad_feature_table *table = sample->table;
     const size_t rows = sample->labels.rows;
     const char **names = NULL;
     double *values = NULL;
+    double *copies = NULL;
     PRAD_NEW(arena, names, selection->count);
     PRAD_NEW_UNSET(arena, values, selection->count * rows);
+    PRAD_NEW_UNSET(arena, copies, selection->count * table->copy_count * rows);
     for (size_t index = 0; index < selection->count; index++) {
-        const double *column = sample->table->values[selection->items[index]];
-        names[index] = sample->table->names.items[selection->items[index]];
-        for (size_t row = 0; row < rows; row++) {
-            values[index * rows + row] = value_or_missing(column[sample->rows[row]]);
+        const double *column = table->values[selection->items[index]];
+        names[index] = table->names.items[selection->items[index]];
+        take_rows(sample, column, values + index * rows);
+        for (size_t copy = 0; copy < table->copy_count; copy++) {
+            take_rows(sample, column + (copy + 1) * table->cohort->table.row_count,
+                      copies + (index * table->copy_count + copy) * rows);
         }
     }
     *dataset = sample->labels;
     dataset->features = selection->count;
     dataset->feature_names = names;
     dataset->values = values;
-    return PRAD_OK;
+    dataset->copy_count = table->copy_count;
+    dataset->copies = copies;
+    return number_images(arena, table, selection, dataset);
 }

@@ -32,6 +32,10 @@ prad_status prad_select_named(prad_arena *arena, const prad_feature_table *table
 prad_status prad_selection_images(prad_arena *arena, const prad_feature_table *table,
                                   const prad_selection *selection, prad_texts *images);
 
+/* Refuses an image that no feature belongs to. */
+prad_status prad_refuse_absent_images(prad_job *job, const prad_feature_table *table,
+                                      const prad_texts *images);
+
 /* Whether any selected feature is defined on the row. True also if none is selected. */
 bool prad_row_has_features(const prad_feature_table *table, const prad_selection *selection,
                            size_t row);

@@ -6,27 +6,6 @@
 
 #include <string.h>
 
-static prad_status refuse_absent_images(prad_job *job, const prad_feature_table *table,
-                                        const prad_texts *images) {
-    PRAD_SCRATCH(scratch);
-    for (size_t index = 0; index < images->count; index++) {
-        prad_selection selection;
-        PRAD_TRY(prad_select_features(&scratch, table, &(prad_texts){1, &images->items[index]},
-                                      NULL, &selection));
-        if (selection.count == 0) {
-            prad_texts known;
-            PRAD_TRY(prad_select_features(&scratch, table, NULL, NULL, &selection));
-            PRAD_TRY(prad_selection_images(&scratch, table, &selection, &known));
-            return PRAD_FAIL(job->error, PRAD_ERROR_INPUT,
-                             "%s: no feature starts with '%s-'. Leave --images out%s%s",
-                             table->cohort->table.path, images->items[index],
-                             known.count > 0 ? ", or choose from " : "",
-                             prad_texts_join(&scratch, &known, known.count));
-        }
-    }
-    return PRAD_OK;
-}
-
 static prad_status start_findings(prad_findings *findings, size_t most) {
     prad_arena *arena = findings->job->arena;
     PRAD_NEW(arena, findings->studies.items, most);
@@ -57,7 +36,7 @@ static void keep_study(prad_findings *findings) {
 static prad_status start_task(prad_study *study, const prad_feature_table *table, bool is_alone) {
     prad_job *job = study->job;
     const prad_texts *images = &study->verdict->scope.images;
-    PRAD_TRY(refuse_absent_images(job, table, images));
+    PRAD_TRY(prad_refuse_absent_images(job, table, images));
     PRAD_TRY(prad_select_features(job->arena, table, images, NULL, &study->selection));
     PRAD_TRY(prad_study_start(study, table));
     if (is_alone) {
@@ -97,7 +76,7 @@ prad_status prad_study_train(prad_job *job, const prad_recipe *recipe,
                              const prad_feature_table *table, const prad_texts *images) {
     prad_findings findings = {.job = job, .recipe = recipe, .table = table};
     prad_scopes scopes;
-    PRAD_TRY(refuse_absent_images(job, table, images));
+    PRAD_TRY(prad_refuse_absent_images(job, table, images));
     PRAD_TRY(prad_scopes_find(job, recipe, table, images, &scopes));
     PRAD_TRY(start_tasks(&findings, &scopes));
     for (size_t index = 0; index < findings.studies.count; index++) {

@@ -165,7 +165,7 @@ prad_status prad_study_check_recipe(prad_job *job, const prad_recipe *recipe) {
     for (size_t index = 0; index < recipe->baselines.count; index++) {
         PRAD_TRY(prad_recipe_design(job, recipe, &recipe->baselines.items[index], &design));
     }
-    if (recipe->compare && recipe->comparisons.count == 0) {
+    if (recipe->compare && recipe->comparisons.count + recipe->analyses.count == 0) {
         return PRAD_FAIL(job->error, PRAD_ERROR_USAGE,
                          "--compare: the recipe lists no comparisons. Leave the option out");
     }
