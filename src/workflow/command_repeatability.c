@@ -177,6 +177,9 @@ static prad_status list_exclusions(analysis *work) {
                 prad_cohort_row_name(job->arena, &work->cohort, work->sample.rows[row]), cause};
         }
     }
+    if (left_out->count + job->notes.count == 0) {
+        return PRAD_OK;
+    }
     prad_chapter *chapter = start_chapter(work, "Exclusions and notes");
     PRAD_TRY(prad_remarks_add(&chapter->html, "Rows left out", left_out));
     prad_element_list(&chapter->html, "plain", &job->notes);
