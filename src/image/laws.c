@@ -1,0 +1,9 @@
+#include "image/laws.h"
+
+const prad_taps prad_laws_taps[PRAD_LAWS_KERNELS] = {
+    {PRAD_LAWS_RADIUS, (const double[]){1, 4, 6, 4, 1}},
+    {PRAD_LAWS_RADIUS, (const double[]){-1, -2, 0, 2, 1}},
+    {PRAD_LAWS_RADIUS, (const double[]){-1, 0, 2, 0, -1}},
+    {PRAD_LAWS_RADIUS, (const double[]){1, -4, 6, -4, 1}},
+    {PRAD_LAWS_RADIUS, (const double[]){-1, 2, 0, -2, 1}},
+};
