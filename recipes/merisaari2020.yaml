@@ -20,7 +20,44 @@ extraction:
       map: k
       grey_range: [0, 2]
     - name: other
-  families: [first_order]
+  # 1784 features in 18 groups. The paper's 1694 cannot be reconstructed; see docs/bank.md.
+  families:
+    - summary:  # 10
+        of: [intensity]
+        statistics: [mean, median, p25, p75, skewness, kurtosis, sd, range, cv, count]
+    - summary:  # 16
+        of: [intensity]
+        statistics: [gland_mean, gland_median, gland_p25, gland_p75, gland_skewness, gland_kurtosis,
+                     gland_sd, gland_iqr, relative_mean, relative_median, relative_p25,
+                     relative_p75, relative_skewness, relative_kurtosis, relative_sd, relative_iqr]
+    - summary:  # 64
+        of: [refined_regions]
+        statistics: [mean, median, p25, p75, skewness, kurtosis, sd, iqr, relative_mean,
+                     relative_median, relative_p25, relative_p75, relative_skewness,
+                     relative_kurtosis, relative_sd, relative_iqr]
+    - surface  # 4
+    - harris  # 216
+    - shi_tomasi  # 24
+    - edge_objects  # 76
+    - summary:  # 52, 156 and 52
+        of: [edges, haralick, collage]
+        statistics: [median, sd, skewness, kurtosis]
+    - summary:  # 72
+        of: [window_haar]
+        statistics: [median, skewness, range, gland_median, gland_skewness, gland_range,
+                     ratio_median, ratio_skewness, ratio_range]
+    - summary:  # 90, 162 and 306
+        of: [gaussian_band, laws_2d, laws_3d]
+        statistics: [mean, median, p25, p75, skewness, kurtosis, sd, iqr, relative_mean]
+    - contours  # 116
+    - slice_hu  # 32
+    - summary:  # 195 and 78
+        of: [mean_gabor, lbp_code]
+        statistics: [mean, median, p25, p75, skewness, kurtosis, sd, iqr, gland_mean, gland_median,
+                     difference_mean, difference_median, separation_mean]
+    - summary:  # 63
+        of: [binary_zernike]
+        statistics: [mean, median, p25, p75, skewness, kurtosis, sd, range, cv]
 
 task:
   positive_grades: [2, 3, 4, 5]

@@ -57,3 +57,9 @@ void prad_patch_paste(const prad_patch *patch, int z, const prad_plane *plane) {
                prad_plane_at(plane, box->start[0], y), (size_t)box->size[0] * sizeof(double));
     }
 }
+
+prad_status prad_plane_of_zeros(prad_arena *arena, const prad_rectangle *area, prad_plane *plane) {
+    PRAD_TRY(prad_plane_create(arena, area, plane));
+    memset(plane->values, 0, prad_plane_length(plane) * sizeof *plane->values);
+    return PRAD_OK;
+}

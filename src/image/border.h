@@ -42,6 +42,8 @@ static inline prad_rectangle prad_rectangle_of_box(const prad_box *box) {
     return (prad_rectangle){box->start[0], box->start[1], box->size[0], box->size[1]};
 }
 
+prad_status prad_plane_of_zeros(prad_arena *arena, const prad_rectangle *area, prad_plane *plane);
+
 /* Fills slice z of the patch from a plane that covers it. */
 void prad_patch_paste(const prad_patch *patch, int z, const prad_plane *plane);
 

@@ -86,16 +86,3 @@ prad_status prad_pieces_find(prad_arena *arena, const prad_region *region, prad_
     }
     return PRAD_OK;
 }
-
-prad_region prad_region_slice(const prad_region *region, int z) {
-    const prad_box *box = &region->box;
-    prad_region slice = {.grid = region->grid};
-    if (prad_box_contains(box, box->start[0], box->start[1], z)) {
-        slice.box = (prad_box){{box->start[0], box->start[1], z}, {box->size[0], box->size[1], 1}};
-        slice.inside = region->inside + prad_box_offset(box, box->start[0], box->start[1], z);
-        for (size_t pixel = 0; pixel < prad_box_count(&slice.box); pixel++) {
-            slice.count += slice.inside[pixel];
-        }
-    }
-    return slice;
-}

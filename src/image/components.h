@@ -19,8 +19,4 @@ typedef struct prad_pieces {
 
 prad_status prad_pieces_find(prad_arena *arena, const prad_region *region, prad_pieces *pieces);
 
-/* The region's voxels in slice z, which may be none. Nothing is copied, so the box stays as wide
- * as the region's. */
-prad_region prad_region_slice(const prad_region *region, int z);
-
 #endif

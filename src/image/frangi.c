@@ -25,7 +25,7 @@ struct prad_frangi {
     prad_plane image; /* These two have room for a border to the left and right. */
     prad_plane slope;
     prad_plane rows; /* This has it above and below. */
-    prad_hessian hessian;
+    prad_tensor hessian;
 };
 
 prad_status prad_frangi_create(prad_arena *arena, prad_isa isa, const int size[2],
@@ -61,9 +61,9 @@ static void differentiate(const prad_frangi *frangi, const prad_taps taps[2],
     const prad_rectangle *whole = &frangi->hessian.xx.area;
     const prad_plane rows = prad_plane_part(&frangi->rows, whole);
     const prad_plane inside = prad_plane_part(result, whole);
-    frangi->kernels->convolve_folded(source, &taps[is_across], is_across, 1, &rows);
+    frangi->kernels->convolve_folded(source, &taps[is_across], 1, &rows);
     mirror(frangi, &frangi->rows, 0, taps->radius);
-    frangi->kernels->convolve_folded(&rows, &taps[!is_across], !is_across, rows.stride, &inside);
+    frangi->kernels->convolve_folded(&rows, &taps[!is_across], rows.stride, &inside);
 }
 
 static void find_hessian(const prad_frangi *frangi, const prad_taps taps[2]) {
@@ -76,7 +76,7 @@ static void find_hessian(const prad_frangi *frangi, const prad_taps taps[2]) {
     differentiate(frangi, taps, &frangi->slope, false, &frangi->hessian.yy);
 }
 
-static double greatest_norm(const prad_hessian *hessian) {
+static double greatest_norm(const prad_tensor *hessian) {
     double greatest = 0;
     for (int y = 0; y < hessian->xx.area.height; y++) {
         const double *xx = prad_plane_at(&hessian->xx, 0, y);

@@ -4,8 +4,11 @@
 #include "kernels/window.h"
 
 enum {
-    POWERS = 4
+    POWERS = PRAD_HU_POWERS
 };
+
+/* Normalising divides each invariant by this power of the sum. */
+static const int sum_powers[PRAD_HU_WITH_FLUSSER] = {1, 2, 3, 3, 6, 4, 6, 4};
 
 /* Sums of value * offset^power along a line through `middle`. */
 VECTOR_INLINE void line_moments(const double *middle, ptrdiff_t step, int half,
@@ -49,8 +52,8 @@ VECTOR_INLINE central_moments centre(vector raw[POWERS][POWERS], int half) {
 
 /* A symmetric window has invariants of 0, which rounding turns into noise with a huge logarithm.
  * `noise` carries the rounding of the moments through each formula, to tell the two apart. */
-VECTOR_INLINE void invariants(const central_moments *moments, vector values[PRAD_HU_COUNT],
-                              vector noise[PRAD_HU_COUNT]) {
+VECTOR_INLINE void invariants(const central_moments *moments, vector values[PRAD_HU_WITH_FLUSSER],
+                              vector noise[PRAD_HU_WITH_FLUSSER]) {
     const vector a = moments->xx - moments->yy;
     const vector b = 2 * moments->xy;
     const vector p = moments->xxx + moments->xyy;
@@ -66,6 +69,7 @@ VECTOR_INLINE void invariants(const central_moments *moments, vector values[PRAD
     values[4] = r * cube_real + s * cube_imaginary;
     values[5] = a * (p * p - q * q) + 2 * b * p * q;
     values[6] = s * cube_real - r * cube_imaginary;
+    values[7] = moments->xy * (p * p - q * q) - a * p * q;
 
     const vector second = 0x1p-46 * moments->extent * moments->extent;
     const vector third = second * moments->extent;
@@ -76,26 +80,26 @@ VECTOR_INLINE void invariants(const central_moments *moments, vector values[PRAD
     noise[1] = second * second;
     noise[2] = noise[3] = third * third;
     noise[4] = noise[6] = third * pq * pq * (pq + 3 * rs);
-    noise[5] = pq * (second * pq + 2 * third * ab);
+    noise[5] = noise[7] = pq * (second * pq + 2 * third * ab);
 }
 
 VECTOR_INLINE void store_logarithms(vector raw[POWERS][POWERS], int half,
                                     double *const values[PRAD_HU_COUNT], size_t position) {
-    /* Normalising divides by these powers of the sum. As logarithms they cannot underflow. */
-    static const double powers[PRAD_HU_COUNT] = {1, 2, 3, 3, 6, 4, 6};
+    /* As logarithms, the powers of the sum cannot underflow. */
     const double least = 1e-307;
     const vector sum = raw[0][0];
     const vector log_sum = vector_log(sum) + 0 * sum; /* The product keeps an overflow visible. */
     const central_moments moments = centre(raw, half);
-    vector unscaled[PRAD_HU_COUNT];
-    vector noise[PRAD_HU_COUNT];
+    vector unscaled[PRAD_HU_WITH_FLUSSER];
+    vector noise[PRAD_HU_WITH_FLUSSER];
     invariants(&moments, unscaled, noise);
     for (int index = 0; index < PRAD_HU_COUNT; index++) {
         if (values[index] != NULL) {
             const vector size = vector_abs(unscaled[index]);
             const vector overflow = 0 * size + 0 * log_sum;
-            const vector logarithm = vector_select(size <= noise[index] + least, vector_of(0),
-                                                   vector_log(size) - powers[index] * log_sum);
+            const vector logarithm =
+                vector_select(size <= noise[index] + least, vector_of(0),
+                              vector_log(size) - (double)sum_powers[index] * log_sum);
             vector_store(values[index] + position,
                          vector_select(sum < least, vector_of(0), logarithm + overflow));
         }
@@ -129,4 +133,20 @@ static void logarithms(const prad_plane *plane, const prad_windows *windows,
     }
 }
 
-PRAD_DEFINE_KERNELS(hu) = {.logarithms = logarithms};
+static void of_moments(double raw[POWERS][POWERS], int half, double values[PRAD_HU_WITH_FLUSSER]) {
+    vector lanes[POWERS][POWERS];
+    for (int index = 0; index < POWERS * POWERS; index++) {
+        lanes[index / POWERS][index % POWERS] = vector_of(raw[index / POWERS][index % POWERS]);
+    }
+    const central_moments moments = centre(lanes, half);
+    vector unscaled[PRAD_HU_WITH_FLUSSER];
+    vector noise[PRAD_HU_WITH_FLUSSER];
+    invariants(&moments, unscaled, noise);
+    for (int index = 0; index < PRAD_HU_WITH_FLUSSER; index++) {
+        const bool is_zero = vector_any(vector_abs(unscaled[index]) <= noise[index]);
+        values[index] =
+            is_zero ? 0 : unscaled[index][0] / __builtin_powi(raw[0][0], sum_powers[index]);
+    }
+}
+
+PRAD_DEFINE_KERNELS(hu) = {.logarithms = logarithms, .of_moments = of_moments};

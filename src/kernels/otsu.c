@@ -11,12 +11,12 @@ typedef int32_t vector_integers __attribute__((vector_size(LANES * sizeof(int32_
 VECTOR_INLINE void find_range(const double *values, size_t count, double *low, double *high) {
     vector least = vector_of(values[0]);
     vector most = least;
-    size_t index = 0;
-    for (; index + LANES <= count; index += LANES) {
+    const size_t whole = count / LANES * LANES;
+    for (size_t index = 0; index < whole; index += LANES) {
         least = vector_min(vector_load(values + index), least);
         most = vector_max(vector_load(values + index), most);
     }
-    for (; index < count; index++) {
+    for (size_t index = whole; index < count; index++) {
         least = vector_min(vector_of(values[index]), least);
         most = vector_max(vector_of(values[index]), most);
     }

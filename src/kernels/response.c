@@ -47,8 +47,9 @@ VECTOR_INLINE void fold_band(const prad_plane *source, const prad_taps *taps, bo
     }
 }
 
-static void convolve_folded(const prad_plane *source, const prad_taps *taps, bool is_odd,
-                            ptrdiff_t step, const prad_plane *result) {
+static void convolve_folded(const prad_plane *source, const prad_taps *taps, ptrdiff_t step,
+                            const prad_plane *result) {
+    const bool is_odd = taps->weights[0] != taps->weights[2 * (ptrdiff_t)taps->radius];
     const int end = result->area.y + result->area.height;
     int y = result->area.y;
     for (; y + ROWS_AT_ONCE <= end; y += ROWS_AT_ONCE) {
@@ -60,16 +61,6 @@ static void convolve_folded(const prad_plane *source, const prad_taps *taps, boo
     }
     for (; y < end; y++) {
         fold_band(source, taps, is_odd, step, y, 1, result);
-    }
-}
-
-static void add_absolute(const prad_plane *source, double weight, const prad_plane *gains, bool add,
-                         const prad_plane *sum) {
-    const size_t length = prad_plane_length(sum);
-    for (size_t index = 0; index < length; index += LANES) {
-        vector term = weight * vector_abs(vector_load(source->values + index));
-        term = gains != NULL ? term * vector_load(gains->values + index) : term;
-        vector_store(sum->values + index, add ? vector_load(sum->values + index) + term : term);
     }
 }
 
@@ -124,7 +115,7 @@ static void haar_step(const prad_plane *source, int gap, double across, double d
 
 /* The eigenvalue of greater size is positive on a dark ridge, and so then is the trace. Where the
  * two are equal in size, scikit-image takes the negative one as the greater. */
-static void raise_to_vesselness(const prad_hessian *hessian, double gamma,
+static void raise_to_vesselness(const prad_tensor *hessian, double gamma,
                                 const prad_plane *greatest) {
     const size_t length = prad_plane_length(greatest);
     const double unit = 1 / gamma;
@@ -147,11 +138,57 @@ static void raise_to_vesselness(const prad_hessian *hessian, double gamma,
     }
 }
 
+static void harris(const prad_tensor *tensor, double k, const prad_plane *result) {
+    const size_t length = prad_plane_length(result);
+    for (size_t index = 0; index < length; index += LANES) {
+        const vector xx = vector_load(tensor->xx.values + index);
+        const vector xy = vector_load(tensor->xy.values + index);
+        const vector yy = vector_load(tensor->yy.values + index);
+        vector_store(result->values + index,
+                     vector_abs((xx * yy - xy * xy) - k * ((xx + yy) * (xx + yy))));
+    }
+}
+
+static void least_eigenvalue(const prad_tensor *tensor, const prad_plane *result) {
+    const size_t length = prad_plane_length(result);
+    for (size_t index = 0; index < length; index += LANES) {
+        const vector xx = vector_load(tensor->xx.values + index);
+        const vector xy = vector_load(tensor->xy.values + index);
+        const vector yy = vector_load(tensor->yy.values + index);
+        vector_store(result->values + index,
+                     (xx + yy - vector_sqrt((xx - yy) * (xx - yy) + 4 * xy * xy)) * 0.5);
+    }
+}
+
+static void peaks(const prad_plane *response, const prad_plane *labels, bool is_masked,
+                  const prad_plane *result) {
+    const prad_rectangle area = result->area;
+    for (int y = area.y; y < area.y + area.height; y++) {
+        for (int x = area.x; x < area.x + area.width; x += (int)LANES) {
+            const vector own = vector_load(prad_plane_at(response, x, y));
+            const vector label = vector_load(prad_plane_at(labels, x, y));
+            vector greatest = own;
+            _Pragma("GCC unroll 9") for (int near = 0; near < 9; near++) {
+                const int column = x + near % 3 - 1;
+                const int row = y + near / 3 - 1;
+                const vector other = vector_load(prad_plane_at(response, column, row));
+                const vector its_label =
+                    is_masked ? vector_load(prad_plane_at(labels, column, row)) : label;
+                greatest = vector_max(greatest, vector_select(its_label == label, other, own));
+            }
+            vector_store(prad_plane_at(result, x, y),
+                         vector_select((own > 0) & (own == greatest), label, vector_of(0)));
+        }
+    }
+}
+
 PRAD_DEFINE_KERNELS(response) = {
     .convolve_slices = convolve_slices,
     .convolve_folded = convolve_folded,
-    .add_absolute = add_absolute,
     .inverse_deviation = inverse_deviation,
     .haar_step = haar_step,
     .raise_to_vesselness = raise_to_vesselness,
+    .harris = harris,
+    .least_eigenvalue = least_eigenvalue,
+    .peaks = peaks,
 };

@@ -4,23 +4,21 @@
 
 #include "kernels/filter.h"
 
-typedef struct prad_hessian {
+/* A symmetric 2 by 2 matrix at each pixel. */
+typedef struct prad_tensor {
     prad_plane xx;
     prad_plane xy;
     prad_plane yy;
-} prad_hessian;
+} prad_tensor;
 
 typedef struct prad_response_kernels {
     /* Through the planes before and after `middle`. */
     void (*convolve_slices)(const prad_plane *middle, const prad_taps *taps,
                             const prad_plane *result);
-    /* As the filter kernels' `convolve`, for weights that are even about the middle or, with
-     * `is_odd`, odd. An odd kernel gives exactly 0 where the source is flat. */
-    void (*convolve_folded)(const prad_plane *source, const prad_taps *taps, bool is_odd,
-                            ptrdiff_t step, const prad_plane *result);
-    /* sum = weight * |source| * gains, plus what it held if `add`. `gains` may be NULL. */
-    void (*add_absolute)(const prad_plane *source, double weight, const prad_plane *gains, bool add,
-                         const prad_plane *sum);
+    /* As the filter kernels' `convolve`, for weights that are even or odd about the middle,
+     * and not 0 at the ends. An odd kernel gives exactly 0 where the source is flat. */
+    void (*convolve_folded)(const prad_plane *source, const prad_taps *taps, ptrdiff_t step,
+                            const prad_plane *result);
     /* 1 over the standard deviation of the window through `count` planes, which reach `radius`
      * beyond the result; 0 for a window that is flat but for rounding. */
     void (*inverse_deviation)(const prad_plane *slices, int count, int radius,
@@ -30,8 +28,15 @@ typedef struct prad_response_kernels {
     void (*haar_step)(const prad_plane *source, int gap, double across, double down,
                       const prad_plane *result);
     /* Raises `greatest` to Frangi's measure of dark ridges, with a beta of 1/2. */
-    void (*raise_to_vesselness)(const prad_hessian *hessian, double gamma,
+    void (*raise_to_vesselness)(const prad_tensor *hessian, double gamma,
                                 const prad_plane *greatest);
+    /* |det - k trace²|, and the smaller eigenvalue. */
+    void (*harris)(const prad_tensor *tensor, double k, const prad_plane *result);
+    void (*least_eigenvalue)(const prad_tensor *tensor, const prad_plane *result);
+    /* The label where the response is positive and no neighbour's is greater, and 0 elsewhere. With
+     * `is_masked` only neighbours of the same label count. Both reach 1 beyond the result. */
+    void (*peaks)(const prad_plane *response, const prad_plane *labels, bool is_masked,
+                  const prad_plane *result);
 } prad_response_kernels;
 
 PRAD_DECLARE_KERNELS(response)
