@@ -66,6 +66,7 @@ typedef struct prad_region_job {
     const bool *wanted_in_gland; /* By output: whether the map is read in the gland too. */
     const struct prad_map_taker *taker;
     const prad_region *outline; /* The region as drawn, with its missing voxels. */
+    const prad_region *gland_outline;
     prad_error *error;
 } prad_region_job;
 

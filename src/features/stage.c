@@ -117,6 +117,7 @@ prad_status prad_stage_compute_region(const prad_stage *stage, const prad_part *
     job->patch = &stage->scene.patch;
     job->grey = stage->grey;
     job->outline = &stage->scene.region;
+    job->gland_outline = &stage->scene.gland;
     PRAD_NEW(job->scratch, job->values, part->outline.output_count);
     PRAD_NEW(job->scratch, job->reasons, part->outline.output_count);
     return part->family->compute_region(job);

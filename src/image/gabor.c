@@ -2,9 +2,8 @@
 
 #include <math.h>
 
-/* `share` is the part of the wave's direction that lies along the axis. */
-static prad_status create_taps(prad_arena *arena, double sigma, double frequency, double share,
-                               int radius, double gain, prad_gabor_taps *taps) {
+prad_status prad_gabor_taps_create(prad_arena *arena, double sigma, double frequency, double share,
+                                   int radius, double gain, prad_gabor_taps *taps) {
     const size_t count = 2 * (size_t)radius + 1;
     double *weights = NULL;
     PRAD_NEW_UNSET(arena, weights, 3 * count);
@@ -24,9 +23,10 @@ static prad_status create_taps(prad_arena *arena, double sigma, double frequency
 /* The two diagonal waves add up to 2 cos(ax) exp(iay), and each axis takes the root of that 2. */
 prad_status prad_gabor_create(prad_arena *arena, double sigma, double frequency,
                               prad_gabor *gabor) {
-    PRAD_TRY(create_taps(arena, sigma, frequency, 1, (int)ceil(3 * sigma), 1, &gabor->straight));
-    return create_taps(arena, sigma, frequency, M_SQRT1_2, (int)ceil(3 * sigma * M_SQRT1_2),
-                       M_SQRT2, &gabor->diagonal);
+    PRAD_TRY(prad_gabor_taps_create(arena, sigma, frequency, 1, (int)ceil(3 * sigma), 1,
+                                    &gabor->straight));
+    return prad_gabor_taps_create(arena, sigma, frequency, M_SQRT1_2,
+                                  (int)ceil(3 * sigma * M_SQRT1_2), M_SQRT2, &gabor->diagonal);
 }
 
 prad_status prad_gabor_apply(prad_arena *arena, prad_isa isa, const prad_gabor *gabor,
@@ -63,9 +63,9 @@ prad_status prad_gabor_pair_create(prad_arena *arena, double sigma, double frequ
     const int radius = (int)floor(3 * sigma);
     const double gain = sqrt(2 * M_PI) * sigma;
     pair->is_upright = angle == M_PI_2;
-    PRAD_TRY(create_taps(arena, sigma, frequency, pair->is_upright ? 0 : cos(angle), radius, gain,
-                         &pair->across));
-    return create_taps(arena, sigma, frequency, sin(angle), radius, gain, &pair->down);
+    PRAD_TRY(prad_gabor_taps_create(arena, sigma, frequency, pair->is_upright ? 0 : cos(angle),
+                                    radius, gain, &pair->across));
+    return prad_gabor_taps_create(arena, sigma, frequency, sin(angle), radius, gain, &pair->down);
 }
 
 /* Makes the responses to a wave's cosine and sine along one axis. */

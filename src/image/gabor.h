@@ -11,6 +11,11 @@ typedef struct prad_gabor_taps {
     prad_taps sine;
 } prad_gabor_taps;
 
+/* `share` is the part of the wave's direction that lies along the axis. With a gain of 1 the
+ * Gaussian has an area of 1. */
+prad_status prad_gabor_taps_create(prad_arena *arena, double sigma, double frequency, double share,
+                                   int radius, double gain, prad_gabor_taps *taps);
+
 /* One added over the directions 0°, 45°, 90° and 135°. */
 typedef struct prad_gabor {
     prad_gabor_taps straight; /* Its radius is the filter's. */
