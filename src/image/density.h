@@ -2,7 +2,8 @@
 #ifndef PRAD_IMAGE_DENSITY_H
 #define PRAD_IMAGE_DENSITY_H
 
-#include "image/slice.h"
+#include "base/cpu.h"
+#include "data/volume.h"
 
 /* `counts` has one slice, with the number of points at each pixel. They are replaced by the
  * density, up to a factor, with Scott's bandwidth as in SciPy; or by zeros if the points lie on a
