@@ -61,4 +61,12 @@ static inline size_t prad_box_offset(const prad_box *box, int x, int y, int z) {
     return row * (size_t)box->size[0] + (size_t)(x - box->start[0]);
 }
 
+/* The voxel at such a position. */
+static inline void prad_box_voxel(const prad_box *box, size_t offset, int voxel[3]) {
+    for (int axis = 0; axis < 3; axis++) {
+        voxel[axis] = box->start[axis] + (int)(offset % (size_t)box->size[axis]);
+        offset /= (size_t)box->size[axis];
+    }
+}
+
 #endif

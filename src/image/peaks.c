@@ -10,13 +10,6 @@ typedef struct climb {
     size_t count;
 } climb;
 
-static void voxel_at(const prad_box *box, size_t offset, int voxel[3]) {
-    for (int axis = 0; axis < 3; axis++) {
-        voxel[axis] = box->start[axis] + (int)(offset % (size_t)box->size[axis]);
-        offset /= (size_t)box->size[axis];
-    }
-}
-
 static void take(climb *state, size_t offset) {
     state->owner[offset] = state->number;
     state->taken[state->count++] = offset;
@@ -31,7 +24,7 @@ static bool spread(climb *state, size_t peak, double least) {
     state->number++;
     for (take(state, peak); next < state->count; next++) {
         int from[3];
-        voxel_at(box, state->taken[next], from);
+        prad_box_voxel(box, state->taken[next], from);
         for (int way = 0; way < 27; way++) {
             const int x = from[0] + way % 3 - 1;
             const int y = from[1] + way / 3 % 3 - 1;
@@ -91,7 +84,7 @@ prad_status prad_find_hills(prad_arena *arena, const prad_patch *map, double sha
             prad_hill *hill = &hills->items[hills->count++];
             *hill = (prad_hill){
                 .height = height, .count = state.count - first, .offsets = state.taken + first};
-            voxel_at(&map->box, *peak, hill->peak);
+            prad_box_voxel(&map->box, *peak, hill->peak);
         }
     }
     return PRAD_OK;

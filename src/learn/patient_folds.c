@@ -148,8 +148,7 @@ static prad_status fit_whole(prad_arena *arena, prad_arena *scratch, const prad_
         models->columns_after[index] = columns;
     }
     PRAD_TRY(keep_predictor(arena, folds, &pipeline, &models->whole, error));
-    PRAD_NEW_UNSET(arena, models->scores, folds->rows.rows);
-    return score_rows(runtime, folds, models->whole, models->scores);
+    return score_rows(runtime, folds, models->whole, folds->scores);
 }
 
 static prad_status fit_fold(void *shared, size_t fold, const prad_runtime *runtime,
@@ -167,8 +166,8 @@ static prad_status fit_fold(void *shared, size_t fold, const prad_runtime *runti
     for (size_t row = first; row < end; row++) {
         held[row - first] = row;
     }
-    memcpy(guess, run->models->scores, first * sizeof *guess);
-    memcpy(guess + first, run->models->scores + end, (training.rows - end) * sizeof *guess);
+    memcpy(guess, run->folds->scores, first * sizeof *guess);
+    memcpy(guess + first, run->folds->scores + end, (training.rows - end) * sizeof *guess);
     PRAD_TRY(prad_training_hold_out(&scratch, &training, held, end - first));
     const prad_fit_context context = {
         .runtime = runtime, .held = held, .held_count = end - first, .guess = guess};

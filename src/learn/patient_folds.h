@@ -12,12 +12,12 @@ typedef struct prad_patient_folds {
     prad_training rows; /* Two or more of its patients have each class. */
     size_t patients;    /* Above every number in rows.patient. */
     const bool *wanted; /* By patient: whether a model without that patient is needed. */
+    double *scores; /* Gets each row's score by the model of all patients. */
 } prad_patient_folds;
 
 typedef struct prad_patient_models {
     const prad_predictor *whole;
     size_t *columns_after; /* Each step of `whole`. */
-    double *scores;        /* Of the rows, by `whole`. */
     size_t folds;
     /* By patient: `whole` for one who has no row, and NULL for one who was not wanted. */
     const prad_predictor **without;

@@ -1,0 +1,220 @@
+/* An exam's probability map on its own grid, and the candidate lesions in it. */
+#include "workflow/detection_study.h"
+
+#include "base/file.h"
+#include "image/fill.h"
+#include "image/peaks.h"
+#include "image/resample.h"
+#include "io/volume_file.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+enum {
+    LONGEST_STEM = 80
+};
+
+static const char folder_name[] = "maps";
+
+/* The row's patient, exam and scan in characters that are safe anywhere. NULL if memory runs out. */
+static const char *stem_of(prad_arena *arena, const prad_cohort *cohort, size_t row, bool *is_exact) {
+    const prad_column *columns[] = {cohort->patient, cohort->exam, cohort->scan};
+    prad_text stem = {.arena = arena};
+    *is_exact = true;
+    for (size_t index = 0; index < PRAD_COUNT_OF(columns); index++) {
+        const char *cell = prad_cell(columns[index], row);
+        prad_text_add(&stem, stem.length > 0 && *cell != '\0' ? "_" : "");
+        for (; *cell != '\0' && stem.length < LONGEST_STEM; cell++) {
+            const bool is_safe = (*cell > 0 && isalnum((unsigned char)*cell)) || *cell == '_' ||
+                                 (*cell == '-' && stem.length > 0);
+            prad_text_add_bytes(&stem, is_safe ? cell : "_", 1);
+            *is_exact &= is_safe;
+        }
+        *is_exact &= *cell == '\0';
+    }
+    return prad_arena_status(arena) == PRAD_OK ? prad_text_get(&stem) : NULL;
+}
+
+static int compare_stems(const void *shared, size_t first, size_t second) {
+    const char *const *stems = shared;
+    return strcasecmp(stems[first], stems[second]);
+}
+
+/* No earlier map may pass for that of a row that now fails. */
+static prad_status clear_place(prad_job *job, const char *name) {
+    const char *path = NULL;
+    PRAD_TRY(prad_job_output_path(job, name, &path));
+    if (prad_file_exists(path) && !prad_volume_is_ours(path)) {
+        return PRAD_FAIL(job->error, PRAD_ERROR_USAGE,
+                         "%s: another program made this file, and it would be overwritten. Choose "
+                         "another output with -o",
+                         path);
+    }
+    remove(path);
+    return PRAD_OK;
+}
+
+/* A stem that was changed, or that another row has in some letter case, is followed by a digest. */
+prad_status prad_detection_name_maps(prad_detection *study) {
+    prad_job *job = study->job;
+    const size_t rows = prad_detection_rows(study);
+    PRAD_SCRATCH(scratch);
+    const char **stems = NULL;
+    bool *is_exact = NULL;
+    size_t *order = NULL;
+    PRAD_NEW(&scratch, stems, rows);
+    PRAD_NEW(&scratch, is_exact, rows);
+    for (size_t row = 0; row < rows; row++) {
+        PRAD_ASSIGN_OR_RETURN(stems[row], stem_of(&scratch, &study->cohort, row, &is_exact[row]));
+    }
+    PRAD_TRY(prad_sort_positions(&scratch, rows, compare_stems, stems, &order));
+    for (const size_t *row = order + 1; row < order + rows; row++) {
+        if (compare_stems(stems, row[-1], *row) == 0) {
+            is_exact[row[-1]] = is_exact[*row] = false;
+        }
+    }
+    for (size_t row = 0; row < rows; row++) {
+        const char *digest = "";
+        if (!is_exact[row]) {
+            PRAD_ASSIGN_OR_RETURN(digest, prad_arena_format(&scratch, ".%016" PRIx64,
+                                            prad_detection_row_key(&study->cohort, row)));
+        }
+        PRAD_ASSIGN_OR_RETURN(study->exams[row].map_name,
+                              prad_arena_format(job->arena, "%s/%s%s_probability.nii.gz",
+                                                folder_name, stems[row], digest));
+        PRAD_TRY(clear_place(job, study->exams[row].map_name));
+    }
+    const char *folder = NULL;
+    PRAD_TRY(prad_job_output_path(job, folder_name, &folder));
+    return prad_folder_create(folder, job->error);
+}
+
+/* The map over the box of the gland on the exam's own grid. */
+typedef struct own_map {
+    prad_region gland;
+    prad_patch probability; /* 0 outside the gland. */
+    prad_patch nearest;     /* The voxel of the working gland that is nearest, or NaN. */
+} own_map;
+
+/* The gland's edge differs a little between two grids, so values first spread beyond it. */
+static prad_status carry(prad_arena *arena, const prad_gland *gland, const double *values,
+                         prad_interpolation interpolation, const prad_region *target,
+                         prad_patch *carried) {
+    const int radius = 4;
+    const prad_resampling how = {.interpolation = interpolation, .repeats_edge = true};
+    const prad_box reach = prad_resample_reach(&gland->view.grid, &how, &target->grid, &target->box);
+    const prad_box box = prad_box_around(&reach, &gland->view.gland.box);
+    prad_patch spread;
+    prad_patch filled;
+    PRAD_TRY(prad_gland_spread(arena, gland, values, &box, &spread));
+    PRAD_TRY(prad_patch_fill(arena, &spread, &box, radius, &filled));
+    return prad_patch_resample(arena, &filled, &how, &target->grid, &target->box, carried);
+}
+
+static prad_status make_map(prad_arena *arena, const prad_gland *gland,
+                            const prad_gland_scores *scores, own_map *map) {
+    double *probabilities = NULL;
+    double *numbers = NULL;
+    PRAD_TRY(prad_gland_probabilities(arena, gland, scores, true, &probabilities));
+    PRAD_NEW_UNSET(arena, numbers, gland->count);
+    bool any = false;
+    for (size_t voxel = 0; voxel < gland->count; voxel++) {
+        numbers[voxel] = (double)voxel;
+        any |= !isnan(probabilities[voxel]);
+    }
+    if (!any) {
+        return PRAD_FAIL(gland->visit->error, PRAD_ERROR_INPUT,
+                         "no voxel could be scored. Check that every image covers the gland, and "
+                         "give a zones_mask if the model has none for the whole gland");
+    }
+    PRAD_TRY(prad_exam_view_reference_gland(arena, &gland->view, &map->gland, gland->visit->error));
+    PRAD_TRY(carry(arena, gland, probabilities, PRAD_INTERPOLATE_LINEAR, &map->gland, &map->probability));
+    PRAD_TRY(carry(arena, gland, numbers, PRAD_INTERPOLATE_NEAREST, &map->gland, &map->nearest));
+    for (size_t offset = 0; offset < prad_box_count(&map->gland.box); offset++) {
+        const double nearest = map->nearest.values[offset];
+        double *value = &map->probability.values[offset];
+        const bool is_scored = !isnan(nearest) && !isnan(probabilities[(size_t)nearest]);
+        /* Rounded as the file will hold it, so that a candidate's peak is found there. */
+        *value = map->gland.inside[offset] == 0 ? 0 : is_scored ? (double)(float)*value : NAN;
+    }
+    return PRAD_OK;
+}
+
+static prad_status write_map(prad_arena *arena, const prad_gland *gland, const prad_patch *map,
+                             const char *path) {
+    const prad_volume *reference = gland->view.reference;
+    const prad_box whole = prad_grid_box(&reference->grid);
+    float *voxels = NULL;
+    PRAD_NEW(arena, voxels, prad_box_count(&whole));
+    for (size_t offset = 0; offset < prad_box_count(&map->box); offset++) {
+        int at[3];
+        prad_box_voxel(&map->box, offset, at);
+        voxels[prad_box_offset(&whole, at[0], at[1], at[2])] = (float)map->values[offset];
+    }
+    const prad_volume volume = {.grid = reference->grid,
+                                .storage = reference->storage,
+                                .frames = 1,
+                                .type = PRAD_FLOAT32,
+                                .voxels = voxels,
+                                .slope = 1};
+    return prad_volume_write(path, &volume, gland->visit->error);
+}
+
+static prad_candidate candidate_of(const prad_gland *gland, const own_map *map, const prad_hill *hill) {
+    const double *nearest = map->nearest.values;
+    prad_candidate candidate = {
+        .zone = gland->zone[(size_t)nearest[hill->offsets[0]]],
+        .volume_cm3 = (double)hill->count * prad_voxel_volume_cm3(&map->gland.grid),
+        .peak_probability = hill->height};
+    prad_affine_apply(&map->gland.grid.index_to_world,
+                      (double[]){hill->peak[0], hill->peak[1], hill->peak[2]}, candidate.peak_mm);
+    size_t in_cancer = 0;
+    for (size_t index = 0; index < hill->count; index++) {
+        in_cancer += gland->is_cancer[(size_t)nearest[hill->offsets[index]]];
+    }
+    candidate.cancer_share =
+        gland->view.has_cancer_mask ? (double)in_cancer / (double)hill->count : NAN;
+    return candidate;
+}
+
+static prad_status find_candidates(prad_arena *arena, const prad_detection *study,
+                                   const prad_gland *gland, const prad_gland_scores *scores,
+                                   const own_map *map) {
+    const prad_candidate_recipe *rule = &study->recipe->detection.candidates;
+    prad_exam_record *exam = &study->exams[gland->visit->row];
+    prad_patch suspect = map->probability;
+    PRAD_NEW(arena, suspect.values, prad_box_count(&suspect.box));
+    for (size_t offset = 0; offset < prad_box_count(&suspect.box); offset++) {
+        const double value = map->probability.values[offset];
+        if (value > 0) {
+            const prad_territory model =
+                prad_model_of_zone(scores, gland->zone[(size_t)map->nearest.values[offset]]);
+            suspect.values[offset] = value >= study->sets.items->models[model].threshold ? value : 0;
+        }
+    }
+    prad_hills hills;
+    PRAD_TRY(prad_find_hills(arena, &suspect, rule->peak_share, &hills));
+    for (size_t index = 0; index < hills.count && exam->candidates.count < (size_t)rule->most; index++) {
+        const prad_candidate candidate = candidate_of(gland, map, &hills.items[index]);
+        if (candidate.volume_cm3 >= rule->least_volume_cm3) {
+            PRAD_GROW(gland->visit->kept, exam->candidates.items, exam->candidates.count);
+            exam->candidates.items[exam->candidates.count++] = candidate;
+        }
+    }
+    return PRAD_OK;
+}
+
+prad_status prad_detection_write_map(prad_arena *arena, const prad_detection *study,
+                                     prad_gland *gland, const prad_gland_scores *scores) {
+    own_map map;
+    const char *path = NULL;
+    PRAD_TRY(make_map(arena, gland, scores, &map));
+    PRAD_ASSIGN_OR_RETURN(path, prad_path_join(arena, study->job->options->output,
+                                               study->exams[gland->visit->row].map_name));
+    PRAD_TRY(write_map(arena, gland, &map.probability, path));
+    return find_candidates(arena, study, gland, scores, &map);
+}
