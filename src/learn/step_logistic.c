@@ -1,4 +1,5 @@
 /* Penalised logistic regression, with C chosen by inner folds or with a fixed ridge. */
+#include "learn/linear.h"
 #include "learn/logistic_ridge.h"
 #include "learn/logistic_solver.h"
 #include "learn/step.h"
@@ -6,9 +7,6 @@
 #include "num/order.h"
 
 #include <math.h>
-
-/* Values and weights are held to this size, so that no score overflows. */
-#define LARGEST 1e100
 
 /* The solver's two penalties, and then one that needs no tuning. */
 typedef enum penalty_choice {
@@ -98,12 +96,7 @@ static prad_status solve(prad_arena *arena, const prad_fit_context *context,
 
 static prad_status fit(prad_arena *arena, const prad_fit_context *context, prad_training *training,
                        prad_fitted_step *fitted, prad_error *error) {
-    if (training->largest > 1e15) {
-        return PRAD_FAIL(error, PRAD_ERROR_INPUT,
-                         "a feature reaches %g, which is too large for logistic regression. Put "
-                         "the step 'scale' before 'logistic' in the pipeline",
-                         training->largest);
-    }
+    PRAD_TRY(prad_linear_check_size(training, "logistic", error));
     prad_numbers *weights = &((logistic_learned *)fitted->learned)->weights;
     size_t *used = NULL;
     PRAD_NEW(arena, weights->items, training->columns);
@@ -122,15 +115,7 @@ static prad_status fit(prad_arena *arena, const prad_fit_context *context, prad_
 
 static void apply(const void *learned, const prad_batch *batch) {
     const logistic_learned *model = learned;
-    for (size_t row = 0; row < batch->rows; row++) {
-        double score = model->intercept;
-        for (size_t column = 0; column < model->weights.count; column++) {
-            const double value = batch->values[column * batch->rows + row];
-            score += model->weights.items[column] *
-                     (fabs(value) > LARGEST ? copysign(LARGEST, value) : value);
-        }
-        batch->scores[row] = score;
-    }
+    prad_linear_scores(&model->weights, model->intercept, batch);
 }
 
 static const char *describe(prad_arena *arena, const void *settings, const void *learned) {
@@ -160,25 +145,33 @@ static const double *weights_of(const void *learned) {
     return ((const logistic_learned *)learned)->weights.items;
 }
 
+static double even_odds(const void *learned) {
+    (void)learned;
+    return 0;
+}
+
 static const char *const penalties[] = {"l1", "l2", "ridge", NULL};
 
 static const prad_setting settings_table[] = {
     {PRAD_FIELD(logistic_settings, penalty, CHOICE), .fallback = "l1", .choices = penalties,
      .help = "l1 leaves most weights at zero; l2 shrinks them all; ridge does too, by the fixed "
-"amount below and with a free intercept."},
+             "amount below and with a free intercept."},
     {PRAD_FIELD(logistic_settings, c, NUMBERS), .fallback = "0.001, 0.01, 0.1, 1, 10",
      .minimum = 1e-6, .maximum = 1e6, .fewest = 1,
      .help = "The values of C to choose from. A smaller C penalises more."},
     {PRAD_FIELD(logistic_settings, folds, INTEGER), .fallback = "10", .minimum = 2, .maximum = 100,
      .help = "The inner folds that choose C."},
     {PRAD_FIELD(logistic_settings, ridge, NUMBER), .fallback = "1e-6", .minimum = 1e-9,
-     .maximum = 1e6, .help = "With ridge, half of this times the squared weights joins the mean log-loss."},
+     .maximum = 1e6,
+     .help = "With ridge, half of this times the squared weights joins the mean log-loss."},
     {0},
 };
 
 static const prad_setting learned_table[] = {
-    {PRAD_FIELD(logistic_learned, weights, NUMBERS), .minimum = -LARGEST, .maximum = LARGEST},
-    {PRAD_FIELD(logistic_learned, intercept, NUMBER), .minimum = -LARGEST, .maximum = LARGEST},
+    {PRAD_FIELD(logistic_learned, weights, NUMBERS), .minimum = -PRAD_LINEAR_LARGEST,
+     .maximum = PRAD_LINEAR_LARGEST},
+    {PRAD_FIELD(logistic_learned, intercept, NUMBER), .minimum = -PRAD_LINEAR_LARGEST,
+     .maximum = PRAD_LINEAR_LARGEST},
     {PRAD_FIELD(logistic_learned, c, NUMBER), .minimum = 1e-6, .maximum = 1e6},
     {PRAD_FIELD(logistic_learned, folds, INTEGER), .maximum = 100},
     {0},
@@ -197,4 +190,5 @@ const prad_step prad_logistic_step = {
     .apply = apply,
     .describe = describe,
     .weights = weights_of,
+    .threshold = even_odds,
 };

@@ -61,8 +61,8 @@ prad_status prad_detection_run(prad_job *job, const prad_recipe *recipe, const c
 prad_status prad_detection_predict(prad_job *job, const prad_model *model,
                                    const char *cohort_path) {
     prad_detection study = {.job = job, .recipe = &model->recipe, .saved = model};
-    study.design = (prad_design){.validation = model->recipe.validation,
-                                 .seed = (uint64_t)model->recipe.seed};
+    study.design =
+        (prad_design){.validation = model->recipe.validation, .seed = (uint64_t)model->recipe.seed};
     PRAD_TRY(refuse_lesion_settings(job, &model->recipe));
     PRAD_TRY(prad_detection_open(&study, cohort_path));
     PRAD_TRY(prad_detection_load(&study));

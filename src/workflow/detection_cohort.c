@@ -100,7 +100,7 @@ prad_status prad_detection_plan(prad_detection *study, const prad_extraction *ex
 
 bool prad_detection_has_outlines(const prad_detection *study) {
     const prad_plan *plan = &study->plan;
-    const prad_source *reference = &plan->sources[prad_plan_reference(plan)];
+    const prad_source *reference = &plan->sources[prad_extraction_reference(&plan->extraction)];
     size_t row = 0;
     while (row < prad_detection_rows(study) &&
            *prad_plan_mask(plan, reference, PRAD_MASK_LESION, row) == '\0') {
@@ -142,32 +142,13 @@ uint64_t prad_detection_row_key(const prad_cohort *cohort, size_t row) {
     return prad_digest(parts, sizeof parts);
 }
 
-static prad_status read_mask_grade(const prad_detection *study, const prad_row_visit *visit,
-                                   double *grade) {
-    const prad_plan *plan = &study->plan;
-    const char *cell = prad_plan_mask(plan, &plan->sources[prad_plan_reference(plan)],
-                                      PRAD_MASK_LESION, visit->row);
-    prad_exam_file *file = NULL;
-    PRAD_TRY(prad_exam_open(visit->exam, cell, PRAD_COLUMN_MASK, &file, visit->error));
-    *grade = 0;
-    for (size_t index = 0; index < file->mask.count; index++) {
-        *grade = fmax(*grade, file->mask.segments[index].label);
-    }
-    if (*grade > PRAD_HIGHEST_GRADE) {
-        return PRAD_FAIL(visit->error, PRAD_ERROR_INPUT,
-                         "%s: the label %g is no Grade Group. Turn detection.labels_are_grades off",
-                         cell, *grade);
-    }
-    return PRAD_OK;
-}
-
 prad_status prad_detection_count_voxels(const prad_detection *study, const prad_gland *gland) {
     const prad_row_visit *visit = gland->visit;
     prad_exam_record *exam = &study->exams[visit->row];
     for (size_t voxel = 0; voxel < gland->count; voxel++) {
         exam->voxels[gland->zone[voxel]][gland->is_cancer[voxel]]++;
     }
-    for (size_t class = 0; class < 2; class++) {
+    for (size_t class = 0; class < 2; class ++) {
         exam->voxels[PRAD_WHOLE_GLAND][class] +=
             exam->voxels[PRAD_PERIPHERAL][class] + exam->voxels[PRAD_TRANSITION][class];
     }
@@ -175,14 +156,20 @@ prad_status prad_detection_count_voxels(const prad_detection *study, const prad_
     exam->cancer_outside = gland->view.cancer.count - exam->voxels[PRAD_WHOLE_GLAND][true];
     exam->voxel_cm3 = prad_voxel_volume_cm3(&gland->view.grid);
     if (study->saved == NULL && !exam->is_labelled && exam->grade > 0) {
-        return PRAD_FAIL(visit->error, PRAD_ERROR_INPUT,
-                         "its grade says cancer, but it has no lesion_mask, so that cancer would be "
-                         "learned as benign. Add the mask");
+        return PRAD_FAIL(
+            visit->error, PRAD_ERROR_INPUT,
+            "its grade says cancer, but it has no lesion_mask, so that cancer would be "
+            "learned as benign. Add the mask");
     }
-    return study->recipe->detection.labels_are_grades && prad_exam_has_cancer(exam) &&
-                   isnan(exam->grade)
-               ? read_mask_grade(study, visit, &exam->grade)
-               : PRAD_OK;
+    if (study->recipe->detection.labels_are_grades && exam->is_labelled && isnan(exam->grade)) {
+        exam->grade = gland->view.highest_label;
+    }
+    return !(exam->grade > PRAD_HIGHEST_GRADE)
+               ? PRAD_OK
+               : PRAD_FAIL(visit->error, PRAD_ERROR_INPUT,
+                           "the lesion_mask's label %g is no Grade Group. Turn "
+                           "detection.labels_are_grades off",
+                           exam->grade);
 }
 
 static bool has_zones(const prad_exam_record *exam) {
@@ -229,7 +216,8 @@ static void add_exam(const prad_exam_record *exam, prad_territory territory,
     summary->cancer_cm3 = fmax(summary->cancer_cm3, (double)voxels[true] * exam->voxel_cm3);
     summary->grade = fmax(summary->grade, exam->grade);
     if (exam->aucs != NULL) {
-        summary->peak_probability = fmax(summary->peak_probability, exam->peak_probability[territory]);
+        summary->peak_probability =
+            fmax(summary->peak_probability, exam->peak_probability[territory]);
     }
 }
 
@@ -241,7 +229,8 @@ prad_status prad_detection_summarise(prad_detection *study) {
         for (prad_territory territory = 0; territory < PRAD_TERRITORIES; territory++) {
             prad_patient_summary *summary = &study->summaries[exam->patient][territory];
             if (is_first) {
-                *summary = (prad_patient_summary){.row = *row, .grade = NAN, .peak_probability = NAN};
+                *summary =
+                    (prad_patient_summary){.row = *row, .grade = NAN, .peak_probability = NAN};
             }
             if (prad_exam_is_at(study, *row, PRAD_ALL_SITES)) {
                 add_exam(exam, territory, summary);

@@ -102,7 +102,8 @@ typedef struct drawing {
 static prad_status add_layer(drawing *work, const char *title, const double *values, double high) {
     prad_patch patch;
     PRAD_TRY(prad_gland_spread(work->arena, work->gland, values, &work->shown.box, &patch));
-    work->layers[work->count++] = (prad_viewer_layer){title, thin_out(&work->shown, &patch), 0, high};
+    work->layers[work->count++] =
+        (prad_viewer_layer){title, thin_out(&work->shown, &patch), 0, high};
     return PRAD_OK;
 }
 
@@ -114,7 +115,8 @@ static prad_status add_probabilities(drawing *work, const prad_detection *study)
     double high = 0;
     PRAD_TRY(prad_gland_score(work->arena, work->gland, &set->features, &scores));
     for (size_t is_zone_aware = 0; is_zone_aware < 2; is_zone_aware++) {
-        PRAD_TRY(prad_gland_probabilities(work->arena, work->gland, &scores, is_zone_aware, &maps[is_zone_aware]));
+        PRAD_TRY(prad_gland_probabilities(work->arena, work->gland, &scores, is_zone_aware,
+                                          &maps[is_zone_aware]));
         for (size_t voxel = 0; voxel < work->gland->count; voxel++) {
             high = fmax(high, maps[is_zone_aware][voxel]);
         }
@@ -136,7 +138,8 @@ static prad_status add_top_features(drawing *work, const prad_training_set *set,
     PRAD_NEW(work->arena, columns, features->names.count);
     for (size_t rank = 0; rank < count; rank++) {
         PRAD_NEW(work->arena, maps[rank], work->gland->count);
-        columns[prad_name_index_find(&features->index, model->ranking.items[rank].name)] = maps[rank];
+        columns[prad_name_index_find(&features->index, model->ranking.items[rank].name)] =
+            maps[rank];
     }
     PRAD_TRY(prad_gland_features(work->gland, features, &work->gland->view.gland, columns));
     for (size_t rank = 0; rank < count; rank++) {
@@ -191,25 +194,28 @@ static prad_status draw_row(prad_detection *study, size_t row, size_t rank, size
     prad_job *job = study->job;
     const prad_exam_record *exam = &study->exams[row];
     const prad_territory territory = main_territory(exam);
-    const char *zone = territory == PRAD_WHOLE_GLAND ? "whole gland" : prad_territory_names[territory];
+    const char *zone =
+        territory == PRAD_WHOLE_GLAND ? "whole gland" : prad_territory_names[territory];
     const char *visit_name = prad_cell(study->cohort.exam, row);
     PRAD_SCRATCH(scratch);
     const example chosen = {
         study, territory,
         prad_html_plain(&scratch, "Patient %s%s%s", prad_cell(study->cohort.patient, row),
                         *visit_name != '\0' ? ", exam " : "", visit_name),
-        prad_html_plain(&scratch,
-                        "AUC %.2f in the %s, which ranks %zu of %zu exams. The features are the top "
-                        "two of the model for the %s.",
-                        main_auc(exam), zone, rank + 1, count, zone),
+        prad_html_plain(
+            &scratch,
+            "AUC %.2f in the %s, which ranks %zu of %zu exams. The features are the top "
+            "two of the model for the %s.",
+            main_auc(exam), zone, rank + 1, count, zone),
         chapter};
     prad_exam files = {.arena = &scratch, .plan = &study->plan};
     prad_texts notes = {0};
     prad_texts problems = {0};
     PRAD_TRY(prad_gland_visit(&(prad_row_visit){&files, row, &scratch, &job->runtime, job->error},
                               draw_gland, &chosen, &notes, &problems));
-    return problems.count == 0 ? prad_arena_status(&scratch)
-                               : PRAD_TELL(job, NOTE, "%s could not be drawn: %s", chosen.title, problems.items[0]);
+    return problems.count == 0
+               ? prad_arena_status(&scratch)
+               : PRAD_TELL(job, NOTE, "%s could not be drawn: %s", chosen.title, problems.items[0]);
 }
 
 prad_status prad_detection_draw_examples(prad_detection *study) {
@@ -236,12 +242,13 @@ prad_status prad_detection_draw_examples(prad_detection *study) {
     prad_chapter *chapter = NULL;
     PRAD_TRY(prad_sort_order(keys, count, order));
     PRAD_TRY(prad_detection_start_chapter(study, "Heat maps", &chapter));
-    prad_chapter_paragraph(chapter,
-                           "Exams at even steps from the best AUC to the worst, with the cancer and "
-                           "the gland outlined. %s The zone-aware map takes each zone's own model, "
-                           "and the whole gland's where a zone has none.",
-                           study->saved != NULL ? "Probabilities are the saved model's."
-                                                : "Probabilities come from models fitted without that patient.");
+    prad_chapter_paragraph(
+        chapter,
+        "Exams at even steps from the best AUC to the worst, with the cancer and "
+        "the gland outlined. %s The zone-aware map takes each zone's own model, "
+        "and the whole gland's where a zone has none.",
+        study->saved != NULL ? "Probabilities are the saved model's."
+                             : "Probabilities come from models fitted without that patient.");
     for (size_t index = 0; index < shown; index++) {
         const size_t rank = shown > 1 ? index * (count - 1) / (shown - 1) : count / 2;
         PRAD_TRY(draw_row(study, rows[order[rank]], rank, count, chapter));

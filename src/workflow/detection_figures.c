@@ -103,8 +103,8 @@ static prad_status estimate_model(prad_detection *study, prad_territory territor
     PRAD_TRY(prad_detection_aucs(study, 0, territory, scorer, PRAD_ALL_SITES, &aucs->of_patient));
     PRAD_TRY(evaluate(study, name, territory, aucs));
     aucs->evaluation.folds = model->fits.folds;
-    aucs->evaluation.features = study->saved != NULL ? model->ranking.count
-                                                     : study->sets.items->features.names.count;
+    aucs->evaluation.features =
+        study->saved != NULL ? model->ranking.count : study->sets.items->features.names.count;
     prad_value *entry = add_entry(study, "results", territory, aucs);
     if (entry != NULL && study->saved == NULL) {
         prad_results_number(arena, entry, "training_patients", (double)model->patients);
@@ -172,8 +172,8 @@ static prad_status gather_intensities(prad_detection *study, prad_territory terr
                         &each->aucs));
         each->excess = prad_detection_mean(study, each->aucs, &patients) - 0.5;
         each->excess *= (double)patients;
-        *count += study->saved == NULL ? patients > 1
-                                       : saved != NULL && strcmp(saved, each->image) == 0;
+        *count +=
+            study->saved == NULL ? patients > 1 : saved != NULL && strcmp(saved, each->image) == 0;
     }
     return PRAD_OK;
 }

@@ -15,7 +15,8 @@ typedef struct feature_list {
 } feature_list;
 
 /* The share of the folds whose model used the feature. NaN if there were none. */
-static double fold_share(const prad_detection *study, const prad_voxel_model *model, const char *name) {
+static double fold_share(const prad_detection *study, const prad_voxel_model *model,
+                         const char *name) {
     const prad_patient_models *fits = &model->fits;
     size_t uses = 0;
     for (size_t patient = 0; fits->folds > 0 && patient < study->patients; patient++) {
@@ -29,8 +30,8 @@ static double fold_share(const prad_detection *study, const prad_voxel_model *mo
 }
 
 /* How many features each filter passed. */
-static void show_filters(prad_chapter *chapter, const prad_detection *study, const feature_list *list,
-                         prad_value *entry) {
+static void show_filters(prad_chapter *chapter, const prad_detection *study,
+                         const feature_list *list, prad_value *entry) {
     prad_arena *arena = study->job->arena;
     const prad_instances *steps = &study->design.pipeline;
     prad_text text = {.arena = arena};
@@ -63,14 +64,16 @@ static void show_list(prad_chapter *chapter, const prad_detection *study, const 
     if (study->saved == NULL) {
         show_filters(chapter, study, list, entry);
     }
-    prad_chapter_table_begin(chapter, (const char *[]){"Feature", "Family", "Training AUC", "Weight", "Folds", NULL});
+    prad_chapter_table_begin(
+        chapter, (const char *[]){"Feature", "Family", "Training AUC", "Weight", "Folds", NULL});
     for (size_t rank = 0; rank < model->ranking.count; rank++) {
         const prad_ranked_feature *feature = &model->ranking.items[rank];
         prad_results_text(arena, names, NULL, feature->name);
         prad_chapter_row(chapter, "%zu. %s", rank + 1, feature->name);
         prad_chapter_cell(chapter, "%s", prad_feature_kind_of(feature->name).family);
         prad_chapter_cell(chapter, "%.2f", feature->auc);
-        prad_chapter_cell(chapter, "%.2f", weights != NULL ? weights[prad_texts_find(inputs, feature->name)] : NAN);
+        prad_chapter_cell(chapter, "%.2f",
+                          weights != NULL ? weights[prad_texts_find(inputs, feature->name)] : NAN);
         const double share = fold_share(study, model, feature->name);
         prad_chapter_cell(chapter, "%s", isnan(share) ? "–" : prad_phrase_share(arena, share));
     }
@@ -103,7 +106,8 @@ static prad_status show_overlaps(prad_chapter *chapter, const prad_detection *st
         for (size_t second = 0; second < count; second++) {
             const size_t shared = count_shared(&lists[first], &lists[second]);
             prad_results_number(arena, row, NULL, (double)shared);
-            prad_chapter_shaded_count(chapter, shared, (double)shared / (double)lists[first].model->ranking.count);
+            prad_chapter_shaded_count(chapter, shared,
+                                      (double)shared / (double)lists[first].model->ranking.count);
         }
     }
     prad_chapter_table_end(chapter);
@@ -112,7 +116,8 @@ static prad_status show_overlaps(prad_chapter *chapter, const prad_detection *st
 
 static size_t gather_lists(const prad_detection *study, feature_list *lists) {
     size_t count = 0;
-    for (const prad_training_set *set = study->sets.items; set < study->sets.items + study->sets.count; set++) {
+    for (const prad_training_set *set = study->sets.items;
+         set < study->sets.items + study->sets.count; set++) {
         for (prad_territory territory = 0; territory < PRAD_TERRITORIES; territory++) {
             const char *title = prad_territory_titles[territory];
             if (study->sets.count > 1) {
@@ -135,11 +140,11 @@ prad_status prad_detection_list_features(prad_detection *study) {
     const size_t count = gather_lists(study, lists);
     PRAD_TRY(prad_detection_start_chapter(study, "Chosen features", &chapter));
     chapter->warning = NULL;
-    prad_chapter_paragraph(chapter,
-                           "The features of each model fitted on its whole training set, strongest "
-                           "first. A training AUC is that of the feature alone on the pooled voxels, "
-                           "so it is optimistic; below 0.5, the feature is lower in cancer. Weights "
-                           "are per standard deviation, and say little where features are alike.");
+    prad_chapter_paragraph(
+        chapter, "The features of each model fitted on its whole training set, strongest "
+                 "first. A training AUC is that of the feature alone on the pooled voxels, "
+                 "so it is optimistic; below 0.5, the feature is lower in cancer. Weights "
+                 "are per standard deviation, and say little where features are alike.");
     prad_value *entries = prad_results_list(arena, study->figures, "feature_lists");
     bool is_folded = false;
     for (size_t index = 0; index < count; index++) {

@@ -20,8 +20,10 @@ enum {
 
 static const char folder_name[] = "maps";
 
-/* The row's patient, exam and scan in characters that are safe anywhere. NULL if memory runs out. */
-static const char *stem_of(prad_arena *arena, const prad_cohort *cohort, size_t row, bool *is_exact) {
+/* The row's patient, exam and scan in characters that are safe anywhere. NULL if memory runs out.
+ */
+static const char *stem_of(prad_arena *arena, const prad_cohort *cohort, size_t row,
+                           bool *is_exact) {
     const prad_column *columns[] = {cohort->patient, cohort->exam, cohort->scan};
     prad_text stem = {.arena = arena};
     *is_exact = true;
@@ -80,8 +82,9 @@ prad_status prad_detection_name_maps(prad_detection *study) {
     for (size_t row = 0; row < rows; row++) {
         const char *digest = "";
         if (!is_exact[row]) {
-            PRAD_ASSIGN_OR_RETURN(digest, prad_arena_format(&scratch, ".%016" PRIx64,
-                                            prad_detection_row_key(&study->cohort, row)));
+            PRAD_ASSIGN_OR_RETURN(digest,
+                                  prad_arena_format(&scratch, ".%016" PRIx64,
+                                                    prad_detection_row_key(&study->cohort, row)));
         }
         PRAD_ASSIGN_OR_RETURN(study->exams[row].map_name,
                               prad_arena_format(job->arena, "%s/%s%s_probability.nii.gz",
@@ -106,7 +109,8 @@ static prad_status carry(prad_arena *arena, const prad_gland *gland, const doubl
                          prad_patch *carried) {
     const int radius = 4;
     const prad_resampling how = {.interpolation = interpolation, .repeats_edge = true};
-    const prad_box reach = prad_resample_reach(&gland->view.grid, &how, &target->grid, &target->box);
+    const prad_box reach =
+        prad_resample_reach(&gland->view.grid, &how, &target->grid, &target->box);
     const prad_box box = prad_box_around(&reach, &gland->view.gland.box);
     prad_patch spread;
     prad_patch filled;
@@ -131,8 +135,16 @@ static prad_status make_map(prad_arena *arena, const prad_gland *gland,
                          "no voxel could be scored. Check that every image covers the gland, and "
                          "give a zones_mask if the model has none for the whole gland");
     }
-    PRAD_TRY(prad_exam_view_reference_gland(arena, &gland->view, &map->gland, gland->visit->error));
-    PRAD_TRY(carry(arena, gland, probabilities, PRAD_INTERPOLATE_LINEAR, &map->gland, &map->probability));
+    const prad_exam_view *view = &gland->view;
+    const size_t reference = prad_extraction_reference(&gland->visit->exam->plan->extraction);
+    PRAD_TRY(prad_view_gland_on(&view->views[reference], &view->reference_grid, &map->gland,
+                                gland->visit->error));
+    if (map->gland.count == 0) {
+        return PRAD_FAIL(gland->visit->error, PRAD_ERROR_INPUT,
+                         "the gland is smaller than a voxel of the image. Check its mask");
+    }
+    PRAD_TRY(carry(arena, gland, probabilities, PRAD_INTERPOLATE_LINEAR, &map->gland,
+                   &map->probability));
     PRAD_TRY(carry(arena, gland, numbers, PRAD_INTERPOLATE_NEAREST, &map->gland, &map->nearest));
     for (size_t offset = 0; offset < prad_box_count(&map->gland.box); offset++) {
         const double nearest = map->nearest.values[offset];
@@ -164,13 +176,14 @@ static prad_status write_map(prad_arena *arena, const prad_gland *gland, const p
     return prad_volume_write(path, &volume, gland->visit->error);
 }
 
-static prad_candidate candidate_of(const prad_gland *gland, const own_map *map, const prad_hill *hill) {
+static prad_candidate candidate_of(const prad_gland *gland, const own_map *map,
+                                   const prad_hill *hill) {
     const double *nearest = map->nearest.values;
-    prad_candidate candidate = {
-        .zone = gland->zone[(size_t)nearest[hill->offsets[0]]],
-        .volume_cm3 = (double)hill->count * prad_voxel_volume_cm3(&map->gland.grid),
-        .peak_probability = hill->height};
-    prad_affine_apply(&map->gland.grid.index_to_world,
+    prad_candidate candidate = {.zone = gland->zone[(size_t)nearest[hill->offsets[0]]],
+                                .volume_cm3 =
+                                    (double)hill->count * prad_voxel_volume_cm3(&map->gland.grid),
+                                .peak_probability = hill->height};
+    prad_affine_apply(&gland->view.reference->grid.index_to_world,
                       (double[]){hill->peak[0], hill->peak[1], hill->peak[2]}, candidate.peak_mm);
     size_t in_cancer = 0;
     for (size_t index = 0; index < hill->count; index++) {
@@ -193,12 +206,14 @@ static prad_status find_candidates(prad_arena *arena, const prad_detection *stud
         if (value > 0) {
             const prad_territory model =
                 prad_model_of_zone(scores, gland->zone[(size_t)map->nearest.values[offset]]);
-            suspect.values[offset] = value >= study->sets.items->models[model].threshold ? value : 0;
+            suspect.values[offset] =
+                value >= study->sets.items->models[model].threshold ? value : 0;
         }
     }
     prad_hills hills;
     PRAD_TRY(prad_find_hills(arena, &suspect, rule->peak_share, &hills));
-    for (size_t index = 0; index < hills.count && exam->candidates.count < (size_t)rule->most; index++) {
+    for (size_t index = 0; index < hills.count && exam->candidates.count < (size_t)rule->most;
+         index++) {
         const prad_candidate candidate = candidate_of(gland, map, &hills.items[index]);
         if (candidate.volume_cm3 >= rule->least_volume_cm3) {
             PRAD_GROW(gland->visit->kept, exam->candidates.items, exam->candidates.count);

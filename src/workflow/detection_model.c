@@ -3,10 +3,6 @@
 
 #include <string.h>
 
-typedef struct saved_detection {
-    const char *reference; /* The image whose grid the others were brought to. */
-} saved_detection;
-
 typedef struct saved_details {
     double threshold;
     prad_texts ranking;
@@ -14,11 +10,6 @@ typedef struct saved_details {
     const char *baseline_image;
     bool baseline_falls;
 } saved_details;
-
-static const prad_setting detection_table[] = {
-    {PRAD_FIELD(saved_detection, reference, TEXT)},
-    {0},
-};
 
 static const prad_setting details_table[] = {
     {PRAD_FIELD(saved_details, threshold, NUMBER), .maximum = 1},
@@ -29,8 +20,6 @@ static const prad_setting details_table[] = {
     {0},
 };
 
-static const prad_component detection_layout = {
-    .name = "detection", .settings = detection_table, .size = sizeof(saved_detection)};
 static const prad_component details_layout = {
     .name = "details", .settings = details_table, .size = sizeof(saved_details)};
 
@@ -57,14 +46,13 @@ prad_status prad_detection_write_model(prad_detection *study) {
     const prad_training_set *set = study->sets.items;
     const prad_plan *plan = &set->features.plan;
     prad_model_part parts[PRAD_TERRITORIES];
-    prad_model model = {.recipe = *study->recipe, .extraction = plan->extraction, .parts.items = parts};
+    prad_model model = {
+        .recipe = *study->recipe, .extraction = plan->extraction, .parts.items = parts};
     for (prad_territory territory = 0; territory < PRAD_TERRITORIES; territory++) {
         if (set->models[territory].fits.whole != NULL) {
             PRAD_TRY(save_part(study, territory, &parts[model.parts.count++]));
         }
     }
-    const saved_detection saved = {plan->sources[prad_plan_reference(plan)].image->name};
-    model.detection = prad_settings_write(arena, &detection_layout, &saved);
     model.training_digest = prad_detection_digest(study);
     PRAD_TRY(prad_arena_status(arena));
     return prad_model_write(study->job, &model);
@@ -91,21 +79,8 @@ static prad_status load_part(prad_detection *study, const prad_model_part *part)
     }
     study->baselines[territory] = (prad_baseline){details.baseline_image, details.baseline_falls};
     return agrees ? PRAD_OK
-                  : PRAD_FAIL(job->error, PRAD_ERROR_INPUT, "the ranking of %s is not of its inputs",
-                              part->name);
-}
-
-static prad_status load_parts(prad_detection *study, saved_detection *saved) {
-    prad_job *job = study->job;
-    const prad_model *model = study->saved;
-    PRAD_TRY(prad_settings_read(job->arena, &detection_layout, model->detection, saved, job->error));
-    if (prad_extraction_image(&model->extraction, saved->reference) == NULL) {
-        return PRAD_FAIL(job->error, PRAD_ERROR_INPUT, "it lacks the image '%s'", saved->reference);
-    }
-    for (size_t index = 0; index < model->parts.count; index++) {
-        PRAD_TRY(load_part(study, &model->parts.items[index]));
-    }
-    return PRAD_OK;
+                  : PRAD_FAIL(job->error, PRAD_ERROR_INPUT,
+                              "the ranking of %s is not of its inputs", part->name);
 }
 
 static prad_status check_inputs(const prad_training_set *set, prad_error *error) {
@@ -153,19 +128,22 @@ static bool needs_image(const prad_detection *study, const char *image) {
 prad_status prad_detection_load(prad_detection *study) {
     prad_job *job = study->job;
     const prad_extraction *extraction = &study->saved->extraction;
-    saved_detection saved;
+    if (extraction->images.count == 0) {
+        return call_damaged(job, PRAD_FAIL(job->error, PRAD_ERROR_INPUT, "it has no images"));
+    }
     PRAD_NEW(job->arena, study->sets.items, 1);
     study->sets.count = 1;
     prad_training_set *set = study->sets.items;
     *set = (prad_training_set){.name = "Saved model", .site = PRAD_ALL_SITES};
-    PRAD_TRY(call_damaged(job, load_parts(study, &saved)));
+    for (size_t index = 0; index < study->saved->parts.count; index++) {
+        PRAD_TRY(call_damaged(job, load_part(study, &study->saved->parts.items[index])));
+    }
     prad_texts images = {0};
-    PRAD_TRY(prad_texts_add(job->arena, &images, saved.reference));
     for (size_t index = 0; index < extraction->images.count; index++) {
         prad_image_recipe *image = &extraction->images.items[index];
         /* What the model has come to use, a new cohort cannot do without. */
         image->optional = false;
-        if (strcmp(image->name, saved.reference) != 0 && needs_image(study, image->name)) {
+        if (index == prad_extraction_reference(extraction) || needs_image(study, image->name)) {
             PRAD_TRY(prad_texts_add(job->arena, &images, image->name));
         }
     }

@@ -120,7 +120,8 @@ static prad_status plot_patients(prad_chapter *chapter, const prad_detection *st
     prad_numbers groups[3 * PRAD_TERRITORIES];
     prad_point_series series[PRAD_TERRITORIES + 1];
     prad_box_plot boxes = {.values = {"AUC of a patient", 0, 1}, .groups = groups};
-    prad_point_plot points = {{"AUC of the raw intensity", 0, 1}, {"AUC of the model", 0, 1}, .series = series};
+    prad_point_plot points = {
+        {"AUC of the raw intensity", 0, 1}, {"AUC of the model", 0, 1}, .series = series};
     for (prad_territory each = 0; each < PRAD_TERRITORIES; each++) {
         static const char *const kinds[] = {"own model", "whole gland's model", "raw intensity"};
         const prad_patient_aucs *shown[] = {&study->models[each][PRAD_OWN_MODEL],
@@ -128,21 +129,28 @@ static prad_status plot_patients(prad_chapter *chapter, const prad_detection *st
                                             &study->intensities[each]};
         for (size_t kind = 0; kind < PRAD_COUNT_OF(kinds); kind++) {
             if (shown[kind]->evaluation.patients > 0 && (each != PRAD_WHOLE_GLAND || kind != 1)) {
-                groups[boxes.names.count] = (prad_numbers){study->patients, shown[kind]->of_patient};
-                PRAD_TRY(PRAD_NOTE(arena, &boxes.names, "%s: %s", prad_territory_titles[each], kinds[kind]));
+                groups[boxes.names.count] =
+                    (prad_numbers){study->patients, shown[kind]->of_patient};
+                PRAD_TRY(PRAD_NOTE(arena, &boxes.names, "%s: %s", prad_territory_titles[each],
+                                   kinds[kind]));
             }
         }
         if (shown[0]->evaluation.patients > 0 && shown[2]->evaluation.patients > 0 &&
             (each != PRAD_WHOLE_GLAND || points.series_count == 0)) {
-            series[points.series_count++] = (prad_point_series){
-                .label = prad_territory_titles[each], .count = study->patients, .x = shown[2]->of_patient, .y = shown[0]->of_patient};
+            series[points.series_count++] =
+                (prad_point_series){.label = prad_territory_titles[each],
+                                    .count = study->patients,
+                                    .x = shown[2]->of_patient,
+                                    .y = shown[0]->of_patient};
         }
     }
     prad_chapter_boxes(chapter, "The patients' AUCs.", &boxes);
     if (points.series_count > 0) {
         static const double ends[] = {0, 1};
-        series[points.series_count++] = (prad_point_series){.count = 2, .x = ends, .y = ends, .is_line = true};
-        prad_chapter_points(chapter, "Each patient. Above the line, the model does better.", &points);
+        series[points.series_count++] =
+            (prad_point_series){.count = 2, .x = ends, .y = ends, .is_line = true};
+        prad_chapter_points(chapter, "Each patient. Above the line, the model does better.",
+                            &points);
     }
     return PRAD_OK;
 }
@@ -152,7 +160,8 @@ static void list_single_images(prad_chapter *chapter, const prad_detection *stud
         return;
     }
     prad_chapter_fold_begin(chapter, "Each image's raw intensity");
-    prad_chapter_table_begin(chapter, (const char *[]){"", "Cancer is", "AUC (95% interval)", NULL});
+    prad_chapter_table_begin(chapter,
+                             (const char *[]){"", "Cancer is", "AUC (95% interval)", NULL});
     for (size_t index = 0; index < study->single_images.count; index++) {
         const prad_patient_aucs *single = &study->single_images.items[index];
         prad_chapter_row(chapter, "%s", single->evaluation.name);
@@ -172,19 +181,20 @@ prad_status prad_detection_describe_performance(prad_detection *study) {
         "table gives the mean over the patients who have both, with its 95%% interval. An AUC "
         "below 0.5 is an inverted ranking, and is shown as it is.",
         study->saved != NULL ? "the saved model" : "a model fitted without that patient");
-    prad_chapter_table_begin(chapter,
-                             (const char *[]){"Voxels", "Patients", "Own model", "Whole gland's model",
-                                              "Raw intensity", "Which", "p, own against raw", NULL});
+    prad_chapter_table_begin(chapter, (const char *[]){"Voxels", "Patients", "Own model",
+                                                       "Whole gland's model", "Raw intensity",
+                                                       "Which", "p, own against raw", NULL});
     for (prad_territory territory = 0; territory < PRAD_TERRITORIES; territory++) {
         add_territory(chapter, study, territory);
     }
     prad_chapter_table_end(chapter);
-    prad_chapter_aside(chapter, "%s Intervals resample patients, never voxels%s. p is from a paired t-test.",
-                       study->saved != NULL
-                           ? "The raw intensity's image and direction were chosen in training."
-                           : "For each patient, the other patients choose the raw intensity's image "
-                             "and direction.",
-                       study->saved != NULL ? "" : ", and allow for the variance of training");
+    prad_chapter_aside(
+        chapter, "%s Intervals resample patients, never voxels%s. p is from a paired t-test.",
+        study->saved != NULL
+            ? "The raw intensity's image and direction were chosen in training."
+            : "For each patient, the other patients choose the raw intensity's image "
+              "and direction.",
+        study->saved != NULL ? "" : ", and allow for the variance of training");
     PRAD_TRY(plot_patients(chapter, study));
     list_single_images(chapter, study);
     return PRAD_OK;

@@ -4,7 +4,8 @@
 
 #include "data/setting.h"
 
-/* The parts of a gland that can have a model. As a voxel's zone, the last means that no mask tells. */
+/* The parts of a gland that can have a model. As a voxel's zone, the last means that no mask tells.
+ */
 typedef enum prad_territory {
     PRAD_PERIPHERAL,
     PRAD_TRANSITION,

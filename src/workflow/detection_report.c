@@ -4,7 +4,6 @@
 #include "base/file.h"
 #include "codec/html.h"
 #include "report/phrase.h"
-#include "workflow/plan_description.h"
 #include "workflow/results_file.h"
 
 #include <math.h>
@@ -23,15 +22,14 @@ prad_status prad_detection_start_chapter(prad_detection *study, const char *titl
 static void add_figure(prad_text *text, const prad_detection *study, prad_territory territory) {
     const prad_evaluation *model = &study->models[territory][PRAD_OWN_MODEL].evaluation;
     const prad_evaluation *raw = &study->intensities[territory].evaluation;
-    prad_text_add_format(text, "%.2f in the %s (95%% interval %.2f to %.2f; %s",
-                         model->estimate.auc,
-                         territory == PRAD_WHOLE_GLAND ? "whole gland" : model->name,
-                         model->estimate.low, model->estimate.high,
-                         prad_phrase_count(text->arena, model->patients, "patient"));
+    prad_text_add_format(
+        text, "%.2f in the %s (95%% interval %.2f to %.2f; %s", model->estimate.auc,
+        territory == PRAD_WHOLE_GLAND ? "whole gland" : model->name, model->estimate.low,
+        model->estimate.high, prad_phrase_count(text->arena, model->patients, "patient"));
     if (raw->patients > 0) {
         prad_text_add_format(text, "; raw intensity %.2f", raw->estimate.auc);
     }
-    prad_text_add(text, model->estimate.high < 0.5  ? "; worse than chance)"
+    prad_text_add(text, model->estimate.high < 0.5   ? "; worse than chance)"
                         : model->estimate.low <= 0.5 ? "; perhaps no more than chance)"
                                                      : ")");
 }
@@ -63,11 +61,12 @@ static prad_status describe_models(prad_detection *study) {
     prad_arena *arena = study->job->arena;
     prad_texts *methods = &study->report.model_methods;
     if (study->saved == NULL) {
-        PRAD_TRY(PRAD_NOTE(arena, methods,
-                           "Training sees a seeded sample of at most %zu voxels of each exam, drawn "
-                           "within each zone and class and weighted back to the whole gland. Scoring "
-                           "uses every voxel.",
-                           study->sampled_per_exam));
+        PRAD_TRY(
+            PRAD_NOTE(arena, methods,
+                      "Training sees a seeded sample of at most %zu voxels of each exam, drawn "
+                      "within each zone and class and weighted back to the whole gland. Scoring "
+                      "uses every voxel.",
+                      study->sampled_per_exam));
     }
     for (prad_territory territory = 0; territory < PRAD_TERRITORIES; territory++) {
         const prad_predictor *predictor = study->sets.items->models[territory].fits.whole;
@@ -96,7 +95,8 @@ static const char *origin_of_settings(const prad_detection *study) {
     return study->sets.count > 1 && study->recipe->protocol != PRAD_PROTOCOL_PUBLISHED
                ? "Learned image settings, such as landmarks, use no labels. The saved model's come "
                  "from all exams. The models of one site use that site's alone, on every site."
-               : "Learned image settings, such as landmarks, use no labels. They were learned once, "
+               : "Learned image settings, such as landmarks, use no labels. They were learned "
+                 "once, "
                  "on all exams, and are stored in the model.";
 }
 
@@ -127,7 +127,6 @@ static prad_status describe_study(prad_detection *study) {
     for (size_t image = 0; image < plan->extraction.images.count; image++) {
         PRAD_TRY(prad_texts_add(arena, &report->images, plan->sources[image].image->name));
     }
-    PRAD_TRY(prad_plan_describe(arena, plan, &report->image_methods));
     PRAD_TRY(prad_texts_add(arena, &report->image_methods, origin_of_settings(study)));
     PRAD_TRY(describe_models(study));
     return gather_remarks(study);

@@ -33,7 +33,7 @@ typedef struct stratum {
 /* Cancer is rare, so it may have up to half of the sample. Each class shares its part equally
  * between the zones, and what one zone cannot use goes to the other. */
 static void share_out(stratum strata[PRAD_TERRITORIES][2], size_t quota) {
-    for (size_t class = 2; class-- > 0;) {
+    for (size_t class = 2; class -- > 0;) {
         size_t left = class ? quota / 2 : quota;
         size_t zones = 0;
         for (size_t zone = 0; zone < PRAD_TERRITORIES; zone++) {
@@ -271,7 +271,8 @@ static prad_status lay_out_rows(prad_arena *arena, sampling *work) {
     for (size_t position = 0, next = 0; next < rows; position++) {
         const size_t row = study->order[position];
         work->first_row[row] = next;
-        for (size_t slot = 0; prad_exam_is_at(study, row, work->set->site) && slot < sample->per_exam; slot++) {
+        for (size_t slot = 0;
+             prad_exam_is_at(study, row, work->set->site) && slot < sample->per_exam; slot++) {
             patient[next++] = study->exams[row].patient;
         }
     }

@@ -1,4 +1,5 @@
-/* The second pass: every voxel of one exam at a time, with only the features that the models use. */
+/* The second pass: every voxel of one exam at a time, with only the features that the models use.
+ */
 #include "workflow/detection_study.h"
 
 #include "base/digest.h"

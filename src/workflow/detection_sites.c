@@ -33,12 +33,14 @@ static prad_status add_contrast(const prad_detection *study, contrast made, size
     size_t sides = 0;
     for (size_t index = 0; index < 2; index++) {
         side *each = &made.sides[index];
-        PRAD_TRY(prad_detection_aucs(study, each->set, made.zone, each->scorer, made.site, &aucs[index]));
+        PRAD_TRY(prad_detection_aucs(study, each->set, made.zone, each->scorer, made.site,
+                                     &aucs[index]));
         each->mean = prad_detection_mean(study, aucs[index], &each->patients);
         sides += each->patients > 0;
     }
     made.student_p = prad_t_test(&(prad_numbers){study->patients, aucs[0]},
-                                 &(prad_numbers){study->patients, aucs[1]}).p;
+                                 &(prad_numbers){study->patients, aucs[1]})
+                         .p;
     made.paired_p = prad_paired_t_test(aucs[0], aucs[1], study->patients).p;
     if (sides >= fewest_sides) {
         PRAD_GROW(study->job->arena, list->items, list->count);
@@ -64,7 +66,9 @@ static prad_status adjust(const contrasts *list) {
 static prad_status contrast_models(const prad_detection *study, contrasts *list) {
     for (prad_territory zone = 0; zone < PRAD_WHOLE_GLAND; zone++) {
         for (size_t set = 0; set < study->sets.count; set++) {
-            contrast made = {zone, PRAD_ALL_SITES, .sides = {{.set = set, .scorer = PRAD_OWN_MODEL}, {.set = set, .scorer = PRAD_GLAND_MODEL}}};
+            contrast made = {zone, PRAD_ALL_SITES,
+                             .sides = {{.set = set, .scorer = PRAD_OWN_MODEL},
+                                       {.set = set, .scorer = PRAD_GLAND_MODEL}}};
             PRAD_TRY(set == 0 ? add_contrast(study, made, 1, list) : PRAD_OK);
             for (made.site = 0; made.site < study->sites.count; made.site++) {
                 PRAD_TRY(add_contrast(study, made, 1, list));
@@ -122,11 +126,15 @@ static prad_value *add_entry(const prad_detection *study, const contrast *each, 
 
 static void show_models(prad_chapter *chapter, const prad_detection *study, const contrasts *list) {
     prad_value *entries = prad_results_list(study->job->arena, study->figures, "site_table");
-    prad_chapter_table_begin(chapter, (const char *[]){study->sites.count > 0 ? "Zone: train → test" : "Zone", "Patients", "Zone's model", "Whole gland's model", "Student p", "Paired p", "Holm p", NULL});
+    prad_chapter_table_begin(
+        chapter, (const char *[]){study->sites.count > 0 ? "Zone: train → test" : "Zone",
+                                  "Patients", "Zone's model", "Whole gland's model", "Student p",
+                                  "Paired p", "Holm p", NULL});
     for (const contrast *each = list->items; each < list->items + list->count; each++) {
         const char *zone = prad_territory_names[each->zone];
         if (study->sites.count > 0) {
-            prad_chapter_row(chapter, "%s: %s → %s", zone, study->sets.items[each->sides[0].set].name,
+            prad_chapter_row(chapter, "%s: %s → %s", zone,
+                             study->sets.items[each->sides[0].set].name,
                              test_name(study, each->site));
         } else {
             prad_chapter_row(chapter, "%s", zone);
@@ -140,10 +148,13 @@ static void show_sets(prad_chapter *chapter, const prad_detection *study, const 
     prad_arena *arena = study->job->arena;
     prad_value *entries = prad_results_list(arena, study->figures, "training_set_tests");
     prad_chapter_fold_begin(chapter, "One training set against another, on the same patients");
-    prad_chapter_table_begin(chapter, (const char *[]){"Zone and test site", "Trained on", "Patients", "First", "Second", "Student p", "Paired p", "Holm p", NULL});
+    prad_chapter_table_begin(chapter, (const char *[]){"Zone and test site", "Trained on",
+                                                       "Patients", "First", "Second", "Student p",
+                                                       "Paired p", "Holm p", NULL});
     for (const contrast *each = list->items; each < list->items + list->count; each++) {
         const char *other = study->sets.items[each->sides[1].set].name;
-        prad_chapter_row(chapter, "%s at %s", prad_territory_names[each->zone], test_name(study, each->site));
+        prad_chapter_row(chapter, "%s at %s", prad_territory_names[each->zone],
+                         test_name(study, each->site));
         prad_chapter_words(chapter, "%s, or %s", study->sets.items[each->sides[0].set].name, other);
         prad_value *entry = add_entry(study, each, entries);
         prad_results_text(arena, entry, "other_train", other);
@@ -162,12 +173,14 @@ prad_status prad_detection_compare_sets(prad_detection *study) {
         return PRAD_OK;
     }
     prad_chapter *chapter = NULL;
-    PRAD_TRY(prad_detection_start_chapter(study, study->sites.count > 0 ? "Zones and sites" : "Zones", &chapter));
-    prad_chapter_paragraph(chapter, "Each zone's own model against the whole gland's, by the mean AUC on that zone's voxels.%s",
-                           study->sets.count > 1
-                               ? " A patient of the training set is scored by the model fitted "
-                                 "without them, and any other by the model of the whole set."
-                               : "");
+    PRAD_TRY(prad_detection_start_chapter(
+        study, study->sites.count > 0 ? "Zones and sites" : "Zones", &chapter));
+    prad_chapter_paragraph(
+        chapter,
+        "Each zone's own model against the whole gland's, by the mean AUC on that zone's voxels.%s",
+        study->sets.count > 1 ? " A patient of the training set is scored by the model fitted "
+                                "without them, and any other by the model of the whole set."
+                              : "");
     show_models(chapter, study, &models);
     prad_chapter_aside(chapter,
                        "Student's test treats the two lists of AUCs as unrelated. They come from "

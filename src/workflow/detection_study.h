@@ -57,9 +57,10 @@ typedef struct prad_ranked_feature {
 } prad_ranked_feature;
 
 typedef struct prad_voxel_model {
-    prad_patient_models fits; /* `whole` is NULL if there is no model. A loaded one has only that. */
-    size_t patients;          /* Whose voxels trained it. */
-    double threshold;         /* The probability that a candidate's peak must reach. */
+    prad_patient_models
+        fits;         /* `whole` is NULL if there is no model. A loaded one has only that. */
+    size_t patients;  /* Whose voxels trained it. */
+    double threshold; /* The probability that a candidate's peak must reach. */
     PRAD_LIST_OF(prad_ranked_feature) ranking; /* Its inputs, strongest first. */
 } prad_voxel_model;
 

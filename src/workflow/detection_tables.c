@@ -138,7 +138,8 @@ prad_status prad_detection_write_candidates(prad_detection *study) {
     table_lines maps;
     table_lines candidates;
     PRAD_TRY(start_lines(&scratch, rows, &maps));
-    PRAD_TRY(start_lines(&scratch, rows * (size_t)study->recipe->detection.candidates.most, &candidates));
+    PRAD_TRY(start_lines(&scratch, rows * (size_t)study->recipe->detection.candidates.most,
+                         &candidates));
     put_candidate(&candidates, study, 0, 0, &(prad_candidate){0});
     for (const size_t *row = study->order; row < study->order + rows; row++) {
         const prad_exam_record *exam = &study->exams[*row];

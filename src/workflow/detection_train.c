@@ -85,7 +85,8 @@ static prad_status rank_inputs(prad_arena *arena, const prad_voxel_features *fea
 
 static const char *model_title(prad_arena *arena, const prad_training_set *set,
                                prad_territory territory) {
-    const char *name = territory == PRAD_WHOLE_GLAND ? "whole gland's" : prad_territory_names[territory];
+    const char *name =
+        territory == PRAD_WHOLE_GLAND ? "whole gland's" : prad_territory_names[territory];
     return set->site == PRAD_ALL_SITES
                ? prad_arena_format(arena, "%s model", name)
                : prad_arena_format(arena, "%s model of site %s", name, set->name);
@@ -96,10 +97,10 @@ static prad_status note_shortage(const prad_detection *study, const char *title,
                                  const prad_voxel_model *model) {
     const prad_instances *steps = &study->design.pipeline;
     for (size_t index = 1; index < steps->count; index++) {
-        const prad_value *count = prad_value_find(
-            prad_settings_write(study->job->arena, steps->items[index].component,
-                                steps->items[index].settings),
-            "count");
+        const prad_value *count =
+            prad_value_find(prad_settings_write(study->job->arena, steps->items[index].component,
+                                                steps->items[index].settings),
+                            "count");
         const size_t left = model->fits.columns_after[index - 1];
         if (count != NULL && count->number > (double)left) {
             return PRAD_TELL(study->job, NOTE,

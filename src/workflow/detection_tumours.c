@@ -29,17 +29,19 @@ static prad_status pair_up(const prad_detection *study, const trait *of, prad_te
     PRAD_NEW(study->job->arena, y, study->patients);
     size_t count = 0;
     for (size_t patient = 0; patient < study->patients; patient++) {
-        x[count] = *(const double *)((const char *)&study->summaries[patient][territory] + of->offset);
+        x[count] =
+            *(const double *)((const char *)&study->summaries[patient][territory] + of->offset);
         y[count] = aucs[patient];
         count += !isnan(x[count]) && !isnan(y[count]);
     }
-    *series = (prad_point_series){.label = prad_territory_titles[territory], .count = count, .x = x, .y = y};
+    *series = (prad_point_series){
+        .label = prad_territory_titles[territory], .count = count, .x = x, .y = y};
     return PRAD_OK;
 }
 
 /* Adds the table's lines, and sets what to plot: the zones, or else the whole gland. */
-static prad_status correlate_with(prad_chapter *chapter, const prad_detection *study, const trait *of,
-                                  prad_value *entries, prad_point_plot *plot) {
+static prad_status correlate_with(prad_chapter *chapter, const prad_detection *study,
+                                  const trait *of, prad_value *entries, prad_point_plot *plot) {
     prad_arena *arena = study->job->arena;
     prad_point_series *series = NULL;
     PRAD_NEW(arena, series, PRAD_TERRITORIES);
@@ -73,20 +75,24 @@ prad_status prad_detection_correlate(prad_detection *study) {
     prad_point_plot plots[PRAD_COUNT_OF(traits)];
     prad_value *entries = prad_results_list(arena, study->figures, "correlations");
     PRAD_TRY(prad_detection_start_chapter(study, "Grade and volume", &chapter));
-    prad_chapter_paragraph(chapter, "Each patient's AUC against their highest grade, and against the "
-                                    "volume of their cancer in that zone.");
+    prad_chapter_paragraph(chapter,
+                           "Each patient's AUC against their highest grade, and against the "
+                           "volume of their cancer in that zone.");
     prad_chapter_table_begin(chapter, (const char *[]){"", "Patients", "Spearman's ρ", "p", NULL});
     for (size_t index = 0; index < PRAD_COUNT_OF(traits); index++) {
         PRAD_TRY(correlate_with(chapter, study, &traits[index], entries, &plots[index]));
     }
     prad_chapter_table_end(chapter);
     if (plots[0].series_count == 0) {
-        prad_chapter_aside(chapter, "No grades are known. Add a grade column or, if the masks' labels "
-                                    "are Grade Groups, set detection.labels_are_grades.");
+        prad_chapter_aside(chapter,
+                           "No grades are known. Add a grade column or, if the masks' labels "
+                           "are Grade Groups, set detection.labels_are_grades.");
     }
     for (size_t index = 0; index < PRAD_COUNT_OF(traits); index++) {
         if (plots[index].series_count > 0) {
-            prad_chapter_points(chapter, prad_html_plain(arena, "AUC against %s.", traits[index].key), &plots[index]);
+            prad_chapter_points(chapter,
+                                prad_html_plain(arena, "AUC against %s.", traits[index].key),
+                                &plots[index]);
         }
     }
     return PRAD_OK;
@@ -109,7 +115,8 @@ static prad_status divide_tumours(prad_arena *arena, const prad_detection *study
                                   const double **means[2]) {
     for (const size_t *row = study->order; row < study->order + prad_detection_rows(study); row++) {
         const prad_exam_record *exam = &study->exams[*row];
-        for (size_t index = 0; study->failures[*row] == NULL && index < exam->tumours.count; index++) {
+        for (size_t index = 0; study->failures[*row] == NULL && index < exam->tumours.count;
+             index++) {
             const prad_tumour *tumour = &exam->tumours.items[index];
             const bool is_large = tumour->volume_cm3 > study->recipe->detection.large_tumour_cm3;
             if (prad_territory_holds(test->territory, (uint8_t)tumour->zone) &&
@@ -151,16 +158,19 @@ static prad_status test_sizes(const prad_detection *study, size_test *test) {
     return prad_sort_order(keys, features, test->order);
 }
 
-static void show_size_test(prad_chapter *chapter, const prad_detection *study, const size_test *test,
-                           prad_value *entries) {
+static void show_size_test(prad_chapter *chapter, const prad_detection *study,
+                           const size_test *test, prad_value *entries) {
     prad_arena *arena = study->job->arena;
     const prad_texts *names = &study->sets.items->features.names;
     const prad_test *strongest = &test->tests[test->order[0]];
-    prad_chapter_row(chapter, "%s, under %.3g cm³", prad_territory_titles[test->territory], test->small_cm3);
+    prad_chapter_row(chapter, "%s, under %.3g cm³", prad_territory_titles[test->territory],
+                     test->small_cm3);
     prad_chapter_cell(chapter, "%zu", test->counts[0]);
     prad_chapter_cell(chapter, "%zu", test->counts[1]);
-    prad_chapter_cell(chapter, "%s", isnan(strongest->p) ? "–" : prad_html_plain(arena, "%zu", test->differing));
-    prad_chapter_words(chapter, "%s", isnan(strongest->p) ? "too few tumours" : names->items[test->order[0]]);
+    prad_chapter_cell(chapter, "%s",
+                      isnan(strongest->p) ? "–" : prad_html_plain(arena, "%zu", test->differing));
+    prad_chapter_words(chapter, "%s",
+                       isnan(strongest->p) ? "too few tumours" : names->items[test->order[0]]);
     prad_chapter_cell(chapter, "%.1f", strongest->statistic);
     prad_chapter_p_value(chapter, strongest->p);
     prad_value *entry = prad_results_map(arena, entries, NULL);
@@ -187,16 +197,19 @@ prad_status prad_detection_compare_sizes(prad_detection *study) {
     prad_value *entries = prad_results_list(study->job->arena, study->figures, "tumour_sizes");
     PRAD_TRY(prad_detection_start_chapter(study, "Small and large tumours", &chapter));
     chapter->warning = NULL;
-    prad_chapter_paragraph(chapter,
-                           "Each connected tumour's mean of each feature, in small tumours against "
-                           "those over %.3g cm³, by Student's t-test. p is corrected for %zu features "
-                           "by Bonferroni's rule, and t is positive where small tumours are higher.",
-                           settings->large_tumour_cm3, study->sets.items->features.names.count);
-    prad_chapter_table_begin(chapter, (const char *[]){"", "Small", "Large", "Features with p < 0.05",
-                                                       "Most different", "t", "p", NULL});
+    prad_chapter_paragraph(
+        chapter,
+        "Each connected tumour's mean of each feature, in small tumours against "
+        "those over %.3g cm³, by Student's t-test. p is corrected for %zu features "
+        "by Bonferroni's rule, and t is positive where small tumours are higher.",
+        settings->large_tumour_cm3, study->sets.items->features.names.count);
+    prad_chapter_table_begin(chapter,
+                             (const char *[]){"", "Small", "Large", "Features with p < 0.05",
+                                              "Most different", "t", "p", NULL});
     for (prad_territory territory = 0; territory < PRAD_TERRITORIES; territory++) {
         for (size_t index = 0; index < settings->small_tumours_cm3.count; index++) {
-            size_test test = {.territory = territory, .small_cm3 = settings->small_tumours_cm3.items[index]};
+            size_test test = {.territory = territory,
+                              .small_cm3 = settings->small_tumours_cm3.items[index]};
             PRAD_TRY(test_sizes(study, &test));
             if (test.counts[0] + test.counts[1] > 0) {
                 show_size_test(chapter, study, &test, entries);
@@ -204,8 +217,9 @@ prad_status prad_detection_compare_sizes(prad_detection *study) {
         }
     }
     prad_chapter_table_end(chapter);
-    prad_chapter_aside(chapter, "results.json has every feature's test. A patient's tumours count as "
-                                "independent, and a wide window sees more benign tissue around a "
-                                "small tumour, so a difference need not lie in the cancer itself.");
+    prad_chapter_aside(chapter,
+                       "results.json has every feature's test. A patient's tumours count as "
+                       "independent, and a wide window sees more benign tissue around a "
+                       "small tumour, so a difference need not lie in the cancer itself.");
     return PRAD_OK;
 }

@@ -8,7 +8,11 @@
 static prad_status list_image(prad_job *job, size_t image, const prad_task_recipe *task,
                               prad_texts *all, prad_voxel_features *features) {
     prad_source *source = &features->plan.sources[image];
-    PRAD_TRY(prad_source_make_bank(job, &features->plan, source));
+    const prad_numbers *grey = &source->image->grey_range;
+    PRAD_TRY(prad_bank_create(
+        job->arena, prad_image_families(&features->plan.extraction, source->image),
+        &(prad_texture_scale){source->image->windows, grey->items[0], grey->items[1]},
+        &source->bank, job->error));
     const prad_texts *names = prad_bank_names(source->bank);
     for (size_t feature = 0; feature < names->count; feature++) {
         PRAD_TRY(PRAD_NOTE(job->arena, all, "%s-%s", source->image->name, names->items[feature]));
@@ -88,13 +92,13 @@ static prad_status work_on_gland(const prad_row_visit *visit, prad_gland_task ta
 
 prad_status prad_gland_visit(const prad_row_visit *visit, prad_gland_task task, const void *shared,
                              prad_texts *notes, prad_texts *problems) {
-    return problems->count > 0
-               ? PRAD_OK
-               : prad_visit_keep_problem(visit, work_on_gland(visit, task, shared, notes), problems);
+    return problems->count > 0 ? PRAD_OK
+                               : prad_visit_keep_problem(
+                                     visit, work_on_gland(visit, task, shared, notes), problems);
 }
 
-prad_status prad_gland_image(prad_gland *gland, const prad_plan *plan,
-                             size_t image, const prad_box *box, prad_patch *patch) {
+prad_status prad_gland_image(prad_gland *gland, const prad_plan *plan, size_t image,
+                             const prad_box *box, prad_patch *patch) {
     prad_view *view = &gland->view.views[image];
     view->source = &plan->sources[image];
     return prad_view_patch(view, gland->visit->runtime, box, patch, gland->visit->error);
@@ -165,7 +169,8 @@ prad_status prad_gland_score(prad_arena *arena, prad_gland *gland,
         const prad_predictor *predictor = scores->predictors[model];
         const prad_texts *inputs = predictor ? prad_predictor_inputs(predictor) : &(prad_texts){0};
         for (size_t input = 0; input < inputs->count; input++) {
-            double **column = &columns[prad_name_index_find(&features->index, inputs->items[input])];
+            double **column =
+                &columns[prad_name_index_find(&features->index, inputs->items[input])];
             if (*column == NULL) {
                 PRAD_NEW_UNSET(&scratch, *column, gland->count);
             }

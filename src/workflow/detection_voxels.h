@@ -50,8 +50,8 @@ prad_status prad_gland_features(prad_gland *gland, const prad_voxel_features *fe
                                 const prad_region *voxels, double *const *columns);
 
 /* One of the images over `box`, as features see it. */
-prad_status prad_gland_image(prad_gland *gland, const prad_plan *plan,
-                                   size_t image, const prad_box *box, prad_patch *patch);
+prad_status prad_gland_image(prad_gland *gland, const prad_plan *plan, size_t image,
+                             const prad_box *box, prad_patch *patch);
 
 /* `values`, one per voxel, over `box`, with NaN outside the gland. */
 prad_status prad_gland_spread(prad_arena *arena, const prad_gland *gland, const double *values,
