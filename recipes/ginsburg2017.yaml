@@ -14,6 +14,7 @@ extraction:
       spacing_mm: &spacing [0.625, 0.625, 3]
       bias_correction: endorectal
       standardise: nyul
+      grey_range: [1, 4095]
     - name: ADC
       columns: [adc, dwi]
       map: adc
