@@ -1,6 +1,6 @@
 #include "features/grey_counts.h"
 
-#include "kernels/dispatch.h"
+#include "kernels/grey_voxels.h"
 
 prad_status prad_grey_counts_create(prad_arena *arena, size_t room, prad_grey_counts *counts) {
     *counts = (prad_grey_counts){0};
@@ -85,17 +85,11 @@ static prad_status count_by_sorting(const items *listed, prad_grey_counts *count
     return PRAD_OK;
 }
 
-prad_status prad_count_cells(prad_arena *arena, const uint16_t *rows, const uint32_t *columns,
-                             size_t count, prad_grey_counts *counts) {
-    int16_t last_row = 0;
-    int32_t last_column = 0;
-    for (size_t index = 0; index < count; index++) {
-        last_row = (int16_t)((int16_t)rows[index] > last_row ? (int16_t)rows[index] : last_row);
-    }
-    for (size_t index = 0; index < count; index++) {
-        last_column = (int32_t)columns[index] > last_column ? (int32_t)columns[index] : last_column;
-    }
-    const items listed = {rows, columns, count, (size_t)last_row + 1, (size_t)last_column + 1};
+prad_status prad_count_cells(prad_arena *arena, prad_isa isa, const uint16_t *rows,
+                             const uint32_t *columns, size_t count, prad_grey_counts *counts) {
+    uint32_t last[2];
+    prad_grey_voxels_kernels_for(isa)->last_cell(rows, columns, count, last);
+    const items listed = {rows, columns, count, (size_t)last[0] + 1, (size_t)last[1] + 1};
     const size_t area = listed.height * listed.width;
     PRAD_TRY(prad_grey_counts_create(arena, area < count ? area : count, counts));
     /* Both give the same cells in the same order. */

@@ -4,6 +4,7 @@
 #define PRAD_FEATURES_GREY_COUNTS_H
 
 #include "base/arena.h"
+#include "base/cpu.h"
 
 #include <stdint.h>
 
@@ -24,8 +25,8 @@ typedef struct prad_grey_counts {
 prad_status prad_grey_counts_create(prad_arena *arena, size_t room, prad_grey_counts *counts);
 
 /* Counts how often each cell is listed. Items in row or column 0 are left out. */
-prad_status prad_count_cells(prad_arena *arena, const uint16_t *rows, const uint32_t *columns,
-                             size_t count, prad_grey_counts *counts);
+prad_status prad_count_cells(prad_arena *arena, prad_isa isa, const uint16_t *rows,
+                             const uint32_t *columns, size_t count, prad_grey_counts *counts);
 
 /* `first` plus `weight` times `second`. */
 prad_status prad_grey_counts_add(prad_arena *arena, const prad_grey_counts *first, double weight,

@@ -12,7 +12,8 @@ prad_status prad_gather_pairs(prad_arena *arena, const prad_grey_scope *scope,
     prad_grey_voxels_kernels_for(scope->isa)
         ->pair(&scope->voxels, offsets->in_crop[0], scope->is_symmetric, scope->rows,
                scope->columns);
-    return prad_count_cells(arena, scope->rows, scope->columns, scope->voxels.count, counts);
+    return prad_count_cells(arena, scope->isa, scope->rows, scope->columns, scope->voxels.count,
+                            counts);
 }
 
 /* The weights of the pairs by level, by the sum of their levels and by the gap between them. */

@@ -103,13 +103,16 @@ static prad_status add_columns(prad_arena *arena, const prad_grey_settings *sett
                                prad_error *error) {
     const bool has_directions = prad_grey_kinds[feature->kind].has_directions;
     for (size_t outer = 0; outer < settings->dimensions.count; outer++) {
-        for (size_t inner = 0; inner < (has_directions ? settings->directions.count : 1); inner++) {
+        for (size_t inner = 0; inner < settings->directions.count; inner++) {
             size_t dimension = 0;
             size_t pooling = 0;
             PRAD_TRY(find_word(settings->dimensions.items[outer], dimension_names,
                                PRAD_GREY_DIMENSIONS, &dimension, error));
             PRAD_TRY(find_word(settings->directions.items[inner], pooling_names, PRAD_GREY_POOLINGS,
                                &pooling, error));
+            if (inner > 0 && !has_directions) {
+                continue;
+            }
             const char *name =
                 settings->convention == PRAD_GREY_PYRADIOMICS
                     ? prad_arena_format(arena, "%s%s", feature->name, settings->suffix)
@@ -158,7 +161,7 @@ prad_status prad_grey_choose(prad_arena *arena, const prad_grey_settings *settin
     return PRAD_OK;
 }
 
-/* The message for a setting that would have no effect, or NULL. */
+/* The message for settings that cannot be followed as they stand, or NULL. */
 static const char *conflict_in(const prad_grey_settings *settings) {
     const prad_discretisation *binning = &settings->discretisation;
     const bool is_ibsi = settings->convention == PRAD_GREY_IBSI;
@@ -179,6 +182,10 @@ static const char *conflict_in(const prad_grey_settings *settings) {
     if (!is_ibsi && settings->dimensions.count * settings->directions.count > 1) {
         return "PyRadiomics' names do not tell aggregations apart. Give one item each in "
                "dimensions and directions";
+    }
+    const char *plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
+    if (settings->suffix[strspn(settings->suffix, plain)] != '\0') {
+        return "the suffix is part of each column's name. Write it in letters, digits and _";
     }
     return NULL;
 }

@@ -33,8 +33,8 @@ prad_status prad_gather_runs(prad_arena *arena, const prad_grey_scope *scope,
     }
     prad_grey_voxels_kernels_for(scope->isa)
         ->end_runs(&scope->voxels, offsets->in_crop[0], scope->lengths, scope->columns);
-    return prad_count_cells(arena, scope->voxels.levels, scope->columns, scope->voxels.count,
-                            counts);
+    return prad_count_cells(arena, scope->isa, scope->voxels.levels, scope->columns,
+                            scope->voxels.count, counts);
 }
 
 prad_status prad_gather_dependence(prad_arena *arena, const prad_grey_scope *scope,
@@ -42,8 +42,8 @@ prad_status prad_gather_dependence(prad_arena *arena, const prad_grey_scope *sco
     prad_grey_voxels_kernels_for(scope->isa)
         ->depend(&scope->voxels, offsets->in_crop, offsets->count, (uint16_t)scope->tolerance,
                  scope->columns);
-    return prad_count_cells(arena, scope->voxels.levels, scope->columns, scope->voxels.count,
-                            counts);
+    return prad_count_cells(arena, scope->isa, scope->voxels.levels, scope->columns,
+                            scope->voxels.count, counts);
 }
 
 /* Of the weights by level or by size. */

@@ -94,7 +94,7 @@ prad_status prad_gather_zone_sizes(prad_arena *arena, const prad_grey_scope *sco
     for (size_t voxel = 0; voxel < scope->voxels.count; voxel++) {
         sizes[scope->totals[scope->columns[voxel]]]++;
     }
-    return prad_count_cells(arena, scope->rows, sizes, zones, counts);
+    return prad_count_cells(arena, scope->isa, scope->rows, sizes, zones, counts);
 }
 
 static uint16_t lesser(uint16_t first, uint16_t second) {
@@ -150,5 +150,5 @@ prad_status prad_gather_zone_depths(prad_arena *arena, const prad_grey_scope *sc
             *depth = lesser((uint16_t)*depth, scope->lengths[here]);
         }
     }
-    return prad_count_cells(arena, scope->rows, least, zones, counts);
+    return prad_count_cells(arena, scope->isa, scope->rows, least, zones, counts);
 }

@@ -123,6 +123,18 @@ static void surround(const prad_voxel_list *voxels, const ptrdiff_t *offsets, si
     }
 }
 
+static void last_cell(const uint16_t *rows, const uint32_t *columns, size_t count,
+                      uint32_t last[2]) {
+    uint16_t row = 0;
+    uint32_t column = 0;
+    for (size_t index = 0; index < count; index++) {
+        row = rows[index] > row ? rows[index] : row;
+        column = columns[index] > column ? columns[index] : column;
+    }
+    last[0] = row;
+    last[1] = column;
+}
+
 static double entropy(const double *weights, size_t count, double total) {
     static const double places[PRAD_MOST_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
     vector parts[PARTS] = {0};
@@ -144,5 +156,6 @@ PRAD_DEFINE_KERNELS(grey_voxels) = {
     .link = link_equals,
     .depend = depend,
     .surround = surround,
+    .last_cell = last_cell,
     .entropy = entropy,
 };

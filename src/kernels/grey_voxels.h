@@ -47,6 +47,9 @@ typedef struct prad_grey_voxels_kernels {
     /* How many of those neighbours are in the region, and the sum of their levels. */
     void (*surround)(const prad_voxel_list *voxels, const ptrdiff_t *offsets, size_t count,
                      uint32_t *counts, uint32_t *totals);
+    /* The greatest row and the greatest column. */
+    void (*last_cell)(const uint16_t *rows, const uint32_t *columns, size_t count,
+                      uint32_t last[2]);
     /* In bits, of the weights' shares of `total`. They are followed by room for a vector. */
     double (*entropy)(const double *weights, size_t count, double total);
 } prad_grey_voxels_kernels;

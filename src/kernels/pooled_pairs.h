@@ -37,12 +37,12 @@ typedef struct prad_pooled_field {
     prad_rectangle area;
     const uint16_t *levels; /* Row after row, without padding. */
     prad_pooled_tables tables;
-    uint32_t *pairs;  /* Room to work in: prad_pooled_pair_room. */
+    uint64_t *pairs;  /* Room to work in: prad_pooled_pair_room. */
     uint32_t *counts; /* Zeros: prad_pooled_count_room. */
 } prad_pooled_field;
 
 static inline size_t prad_pooled_pair_room(const prad_rectangle *area) {
-    return 8 * (size_t)area->width * (size_t)area->height;
+    return 4 * (size_t)area->width * (size_t)area->height;
 }
 
 static inline size_t prad_pooled_count_room(size_t levels) {

@@ -1,4 +1,4 @@
-"""The features of the grey_matrices family, from PyRadiomics, mahotas and NumPy."""
+"""The features of the grey_matrices family, from PyRadiomics, mahotas, SciPy and NumPy."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -8,6 +8,7 @@ import numpy as np
 import radiomics
 import SimpleITK
 from numpy.typing import NDArray
+from scipy import ndimage
 
 Array = NDArray[Any]
 
@@ -34,13 +35,13 @@ PATCH_FEATURES = [f"rlm_{tag}" for tag in RUN_FEATURES] + [f"cm_{tag}" for tag i
 
 def our_settings(parameters: dict[str, Any]) -> dict[str, Any]:
     """PyRadiomics' parameters as the settings of grey_matrices, for an image stored as LPS."""
-    norm = parameters.get("weightingNorm")
+    norm, is_planar = parameters.get("weightingNorm"), parameters.get("force2D", False)
     return {
         "convention": "pyradiomics",
         "bins": parameters.get("binCount", 0),
         "bin_width": 0 if "binCount" in parameters else parameters.get("binWidth", 25),
-        "dimensions": ["2_5D" if parameters.get("force2D") else "3D"],
-        "slice_axis": 2 - parameters.get("force2Ddimension", 0),
+        "dimensions": ["2_5D" if is_planar else "3D"],
+        "slice_axis": 2 - parameters.get("force2Ddimension", 0) if is_planar else 2,
         "directions": ["avg" if norm is None else "comb"],
         "weighting": "none" if norm in (None, "no_weighting") else norm,
         "distances": parameters.get("distances", [1]),
@@ -92,3 +93,39 @@ def patch_features(patch: Array, bins: int) -> dict[str, float]:
         np.mean([maximal_correlation(matrix) for matrix in matrices]),
     ]
     return {f"{tag}_2D_avg": value for tag, value in zip(PATCH_FEATURES, values, strict=True)}
+
+
+def zone_depths(levels: Array, outline: Array) -> list[tuple[int, int]]:
+    """The level and the distance of each zone, in 2D or 3D. Level 0 is outside."""
+    inner = (slice(1, -1),) * levels.ndim
+    depths = ndimage.distance_transform_cdt(np.pad(outline, 1), "taxicab")[inner]
+    zones = []
+    for level in np.unique(levels[levels > 0]):
+        labels, count = ndimage.label(levels == level, np.ones((3,) * levels.ndim))
+        zones += [(level, depths[labels == label].min()) for label in range(1, count + 1)]
+    return zones
+
+
+def ibsi_features(levels: Array, outline: Array, distance: int) -> dict[str, float]:
+    """A measure of each matrix that IBSI gathers in a way of its own, straight from the voxels."""
+
+    def depth_emphasis(zones: list[tuple[int, int]]) -> float:
+        return float(np.mean([(level * depth) ** 2 for level, depth in zones]))
+
+    by_slice = [zone_depths(*pair) for pair in zip(levels, outline, strict=True) if pair[0].any()]
+    side = 2 * distance + 1
+    cubes = np.lib.stride_tricks.sliding_window_view(np.pad(levels, distance), (side,) * 3)
+    own, cubes = levels[levels > 0], cubes[levels > 0]
+    rays = cubes[:, ::distance, ::distance, ::distance].reshape(-1, 27)[:, :13]
+    others = np.delete(cubes.reshape(len(own), -1), side**3 // 2, 1)
+    counts = (others > 0).sum(1)
+    kept = own[counts > 0]
+    gaps = np.abs(kept - others.sum(1)[counts > 0] / counts[counts > 0])
+    return {
+        "dzm_ldhge_2D": float(np.mean([depth_emphasis(zones) for zones in by_slice])),
+        "dzm_ldhge_2_5D": depth_emphasis([zone for zones in by_slice for zone in zones]),
+        "dzm_ldhge_3D": depth_emphasis(zone_depths(levels, outline)),
+        "cm_contrast_3D_comb": np.mean((rays - own[:, None])[rays > 0] ** 2),
+        "ngt_coarseness_3D": len(kept) / np.dot(np.bincount(kept), np.bincount(kept, gaps)),
+        "ngl_hde_3D": np.mean(((others == own[:, None]).sum(1) + 1) ** 2),
+    }

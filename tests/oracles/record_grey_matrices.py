@@ -1,5 +1,5 @@
-"""Records grey_matrices.json: PyRadiomics' texture classes under many settings, and the run-length
-and Haralick features of a patch from PyRadiomics, mahotas and NumPy."""
+"""Records grey_matrices.json: PyRadiomics' texture classes under many settings, IBSI's own ways
+of gathering, and the run-length and Haralick features of a patch."""
 
 import json
 import logging
@@ -12,7 +12,8 @@ import numpy as np
 import radiomics
 from scipy import ndimage
 
-from grey_matrix_oracle import PATCH_FEATURES, Array, our_settings, patch_features, pyradiomics
+import grey_matrix_oracle as oracle
+from grey_matrix_oracle import Array
 
 SHAPE = (5, 9, 37)
 SPACING = (0.5, 0.7, 1.2)
@@ -53,7 +54,7 @@ def scene(image: Array, cases: list[dict[str, Any]]) -> dict[str, Any]:
     return {
         "size": image.shape[::-1],
         "spacing": SPACING,
-        "image": image.ravel().tolist(),
+        "image": [None if np.isnan(value) else value for value in image.ravel()],
         "names": names[0],
         "cases": cases,
     }
@@ -63,15 +64,39 @@ def peer_scene(image: Array, jobs: list[tuple[Array, dict[str, Any]]]) -> dict[s
     return scene(
         image,
         [
-            case(mask, our_settings(parameters), pyradiomics(image, mask, SPACING, parameters))
+            case(mask, oracle.our_settings(parameters), oracle.pyradiomics(image, mask, SPACING, parameters))
             for mask, parameters in jobs
         ],
     )
 
 
 def patch_scene(patch: Array) -> dict[str, Any]:
-    settings = {"bins": 128, "dimensions": ["2D"], "features": PATCH_FEATURES}
-    return scene(patch[None], [case(np.ones_like(patch), settings, patch_features(patch, 128))])
+    settings = {"bins": 128, "dimensions": ["2D"], "features": oracle.PATCH_FEATURES}
+    return scene(patch[None], [case(np.ones_like(patch), settings, oracle.patch_features(patch, 128))])
+
+
+def ibsi_scene() -> dict[str, Any]:
+    """Some voxels of the outline are missing, at its edge too, and one stands alone."""
+    shape = (9, 12, 20)
+    levels = (noise(6, shape, 1.2).clip(-3, 3) + 4).astype(int)
+    outline = noise(7, shape, 10) > -17
+    outline[-4:, -4:, -4:] = False
+    outline[-1, -1, -1] = True
+    missing = noise(8, shape, 10) > 14
+    missing[0] = missing[:, :, 0] = missing[4] = True
+    missing[-1, -1, -1] = False
+    cases = []
+    for distance in (1, 2):
+        values = oracle.ibsi_features(levels * (outline & ~missing), outline, distance)
+        cases.append(case(outline, {}, values))
+        cases[-1]["families"] = [
+            {"grey_matrices": {"bins": 0, "distances": [distance], **settings}}
+            for settings in (
+                {"features": ["dzm_ldhge"], "dimensions": ["2D", "2_5D", "3D"]},
+                {"features": ["cm_contrast", "ngt_coarseness", "ngl_hde"], "directions": ["comb"]},
+            )
+        ]
+    return scene(np.where(missing, np.nan, levels), cases)
 
 
 def main() -> None:
@@ -91,6 +116,7 @@ def main() -> None:
             noise(3, SHAPE, 8) / 10, [(ragged, {"binWidth": 0.1}), (ragged, {"binCount": 25})]
         ),
         peer_scene(np.full(SHAPE, -7.0), [(ragged, {"binWidth": 25}), (ragged, {"binCount": 9})]),
+        ibsi_scene(),
         patch_scene(noise(4, (61, 61), 200)),
         patch_scene(np.random.default_rng(5).integers(0, 999, (15, 15)).astype(float)),
     ]
