@@ -47,7 +47,8 @@ def statistic(name: str, values: Array, rules: Conventions, span: Span | None = 
 
     def shares() -> Array:
         low, high = span or (values.min(), values.max())
-        return np.histogram(values.clip(low, high), rules.bins, (low, high))[0] / values.size
+        counts, _ = np.histogram(values.clip(low, high), rules.bins, (low, high))
+        return np.asarray(counts / values.size)
 
     def between(lowest: int, highest: int) -> Array:
         return np.asarray(values[(values >= percentile(lowest)) & (values <= percentile(highest))])
