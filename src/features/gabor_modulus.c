@@ -67,17 +67,8 @@ static prad_status lay_out(prad_layout *layout, const void *settings) {
 }
 
 static prad_status compute_slice(const prad_slice_job *job) {
-    prad_plane planes[2];
-    prad_plane *moduli[2];
-    for (size_t output = 0; output < 2; output++) {
-        moduli[output] = prad_slice_job_wants(job, output, 1) ? &planes[output] : NULL;
-    }
-    PRAD_TRY(
-        prad_gabor_pair_apply(job->scratch, job->isa, job->plan, job->image, &job->cover, moduli));
-    for (size_t output = 0; output < 2; output++) {
-        prad_slice_job_sample(job, output, moduli[output]);
-    }
-    return PRAD_OK;
+    return prad_gabor_pair_apply(job->isa, job->plan, job->image, &job->requests->windows,
+                                 job->requests->values);
 }
 
 const prad_family prad_gabor_modulus_family = {

@@ -1,6 +1,9 @@
 #include "image/gabor.h"
 
+#include "kernels/wave.h"
+
 #include <math.h>
+#include <string.h>
 
 prad_status prad_gabor_taps_create(prad_arena *arena, double sigma, double frequency, double share,
                                    int radius, double gain, prad_gabor_taps *taps) {
@@ -68,42 +71,41 @@ prad_status prad_gabor_pair_create(prad_arena *arena, double sigma, double frequ
     return prad_gabor_taps_create(arena, sigma, frequency, sin(angle), radius, gain, &pair->down);
 }
 
-/* Makes the responses to a wave's cosine and sine along one axis. */
-static prad_status apply_wave(prad_arena *arena, prad_isa isa, const prad_gabor_taps *wave,
-                              const prad_plane *source, ptrdiff_t step, const prad_rectangle *area,
-                              prad_plane responses[2]) {
-    PRAD_TRY(prad_plane_create(arena, area, &responses[0]));
-    PRAD_TRY(prad_plane_create(arena, area, &responses[1]));
-    prad_filter_kernels_for(isa)->convolve_pair(source, (prad_taps[]){wave->cosine, wave->sine},
-                                                step, responses);
+/* The responses to the cosine and sine down the columns, at the pixels. */
+static prad_status respond_down(prad_arena *arena, prad_isa isa, const prad_gabor_taps *wave,
+                                const prad_plane *rows, const prad_windows *pixels,
+                                double *responses[2]) {
+    for (size_t part = 0; part < 2; part++) {
+        PRAD_NEW_UNSET(arena, responses[part], pixels->count + PRAD_MOST_LANES);
+        memset(responses[part] + pixels->count, 0, PRAD_MOST_LANES * sizeof(double));
+    }
+    prad_wave_kernels_for(isa)->down(rows, (prad_taps[]){wave->cosine, wave->sine}, pixels,
+                                     responses);
     return PRAD_OK;
 }
 
 /* With c and s for the cosine and sine, first across and then down, the response is
  * (cc + ss) + i(sc - cs). The mirror image changes the sign of the sine across. */
-prad_status prad_gabor_pair_apply(prad_arena *arena, prad_isa isa, const prad_gabor_pair *pair,
-                                  const prad_plane *source, const prad_rectangle *area,
-                                  prad_plane *const moduli[2]) {
+prad_status prad_gabor_pair_apply(prad_isa isa, const prad_gabor_pair *pair,
+                                  const prad_plane *source, const prad_windows *pixels,
+                                  double *const moduli[2]) {
     PRAD_SCRATCH(scratch);
-    const prad_filter_kernels *kernels = prad_filter_kernels_for(isa);
-    const prad_rectangle taller = prad_rectangle_widen(area, 0, pair->down.plain.radius);
+    const prad_wave_kernels *kernels = prad_wave_kernels_for(isa);
+    const prad_rectangle taller = prad_rectangle_widen(&pixels->cover, 0, pair->down.plain.radius);
     prad_plane rows[2];
-    prad_plane cosine[2];
-    PRAD_TRY(apply_wave(&scratch, isa, &pair->across, source, 1, &taller, rows));
-    PRAD_TRY(apply_wave(&scratch, isa, &pair->down, &rows[0], rows[0].stride, area, cosine));
-    prad_plane sine[2] = {cosine[0], cosine[1]};
+    PRAD_TRY(prad_plane_create(&scratch, &taller, &rows[0]));
+    PRAD_TRY(prad_plane_create(&scratch, &taller, &rows[1]));
+    kernels->across(source, (prad_taps[]){pair->across.cosine, pair->across.sine}, rows);
+    double *cosine[2];
+    PRAD_TRY(respond_down(&scratch, isa, &pair->down, &rows[0], pixels, cosine));
+    double *sine[2] = {cosine[0], cosine[1]};
     if (!pair->is_upright) {
-        PRAD_TRY(apply_wave(&scratch, isa, &pair->down, &rows[1], rows[1].stride, area, sine));
+        PRAD_TRY(respond_down(&scratch, isa, &pair->down, &rows[1], pixels, sine));
     }
-    prad_plane imaginary;
-    PRAD_TRY(prad_plane_create(&scratch, area, &imaginary));
     for (int side = 0; side < 2; side++) {
         if (moduli[side] != NULL) {
-            const double sign = pair->is_upright ? 0 : 1 - 2 * side;
-            PRAD_TRY(prad_plane_create(arena, area, moduli[side]));
-            kernels->combine(&cosine[0], sign, &sine[1], moduli[side]);
-            kernels->combine(&cosine[1], -sign, &sine[0], &imaginary);
-            kernels->modulus(moduli[side], &imaginary, 1, moduli[side]);
+            kernels->modulus(cosine, pair->is_upright ? 0 : 1 - 2 * side, sine, pixels->count,
+                             moduli[side]);
         }
     }
     return PRAD_OK;

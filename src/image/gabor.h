@@ -42,9 +42,10 @@ typedef struct prad_gabor_pair {
 prad_status prad_gabor_pair_create(prad_arena *arena, double sigma, double frequency, double angle,
                                    prad_gabor_pair *pair);
 
-/* The moduli of the responses at the angle and at pi minus it. Either may be NULL. */
-prad_status prad_gabor_pair_apply(prad_arena *arena, prad_isa isa, const prad_gabor_pair *pair,
-                                  const prad_plane *source, const prad_rectangle *area,
-                                  prad_plane *const moduli[2]);
+/* The moduli of the responses at the angle and at pi minus it, at windows of side 1. Either array
+ * may be NULL, and has room for a vector more. */
+prad_status prad_gabor_pair_apply(prad_isa isa, const prad_gabor_pair *pair,
+                                  const prad_plane *source, const prad_windows *pixels,
+                                  double *const moduli[2]);
 
 #endif

@@ -35,60 +35,6 @@ static void convolve(const prad_plane *source, const prad_taps *taps, ptrdiff_t 
     }
 }
 
-/* One vector in each of some rows from `y`. */
-VECTOR_INLINE void convolve_block(const prad_plane *source, const prad_taps taps[2], ptrdiff_t step,
-                                  bool has_odd, int x, int y, const prad_plane results[2]) {
-    const int end = results->area.y + results->area.height;
-    const int radius = taps->radius;
-    const double *even_weights = taps[0].weights + radius;
-    const double *odd_weights = taps[1].weights + radius;
-    int rows[ROWS_AT_ONCE];
-    const double *from[ROWS_AT_ONCE];
-    vector even[ROWS_AT_ONCE];
-    vector odd[ROWS_AT_ONCE];
-    for (int row = 0; row < ROWS_AT_ONCE; row++) {
-        rows[row] = y + row < end ? y + row : y;
-        from[row] = prad_plane_at(source, x, rows[row]);
-        even[row] = even_weights[0] * vector_load(from[row]);
-        odd[row] = vector_of(0);
-    }
-    for (int tap = 1; tap <= radius; tap++) {
-        for (int row = 0; row < ROWS_AT_ONCE; row++) {
-            const vector before = vector_load(from[row] - tap * step);
-            const vector after = vector_load(from[row] + tap * step);
-            even[row] += even_weights[tap] * (before + after);
-            odd[row] = has_odd ? odd[row] + odd_weights[tap] * (before - after) : odd[row];
-        }
-    }
-    for (int row = 0; row < ROWS_AT_ONCE; row++) {
-        vector_store(prad_plane_at(&results[0], x, rows[row]), even[row]);
-        vector_store(prad_plane_at(&results[1], x, rows[row]), odd[row]);
-    }
-}
-
-/* Blocks follow the kernel's axis, so that what lies under it stays in the cache. */
-static void convolve_pair(const prad_plane *source, const prad_taps taps[2], ptrdiff_t step,
-                          const prad_plane results[2]) {
-    const prad_rectangle area = results->area;
-    const int across = (area.width + (int)LANES - 1) / (int)LANES;
-    const int down = (area.height + ROWS_AT_ONCE - 1) / ROWS_AT_ONCE;
-    bool has_odd = false;
-    for (int tap = 0; tap < taps->radius; tap++) {
-        has_odd |= taps[1].weights[tap] != 0;
-    }
-    for (int outer = 0; outer < (step == 1 ? down : across); outer++) {
-        for (int inner = 0; inner < (step == 1 ? across : down); inner++) {
-            const int x = area.x + (step == 1 ? inner : outer) * (int)LANES;
-            const int y = area.y + (step == 1 ? outer : inner) * ROWS_AT_ONCE;
-            if (has_odd) {
-                convolve_block(source, taps, step, true, x, y, results);
-            } else {
-                convolve_block(source, taps, step, false, x, y, results);
-            }
-        }
-    }
-}
-
 static void contrast(const prad_plane *source, const double weights[9], const prad_plane *result) {
     const prad_rectangle area = result->area;
     for (int y = area.y; y < area.y + area.height; y++) {
@@ -103,15 +49,6 @@ static void contrast(const prad_plane *source, const double weights[9], const pr
             }
             vector_store(to + x, sum);
         }
-    }
-}
-
-static void combine(const prad_plane *first, double factor, const prad_plane *second,
-                    const prad_plane *result) {
-    const size_t length = prad_plane_length(result);
-    for (size_t index = 0; index < length; index += LANES) {
-        vector_store(result->values + index, vector_load(first->values + index) +
-                                                 factor * vector_load(second->values + index));
     }
 }
 
@@ -192,9 +129,7 @@ static void ring_codes(const prad_plane *source, const prad_ring_point *ring, in
 
 PRAD_DEFINE_KERNELS(filter) = {
     .convolve = convolve,
-    .convolve_pair = convolve_pair,
     .contrast = contrast,
-    .combine = combine,
     .add_absolute = add_absolute,
     .modulus = modulus,
     .indicate = indicate,

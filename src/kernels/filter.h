@@ -23,14 +23,8 @@ typedef struct prad_filter_kernels {
     /* Fills, or adds to, the area of `result`. `step` is 1 along rows, or the source's stride. */
     void (*convolve)(const prad_plane *source, const prad_taps *taps, ptrdiff_t step, bool add,
                      const prad_plane *result);
-    /* The same for an even and an odd kernel of one radius at once, into planes of one area. */
-    void (*convolve_pair)(const prad_plane *source, const prad_taps taps[2], ptrdiff_t step,
-                          const prad_plane results[2]);
     /* Convolves with three rows of three weights that add up to 0. A flat place gives exactly 0. */
     void (*contrast)(const prad_plane *source, const double weights[9], const prad_plane *result);
-    /* first + factor * second, on planes of one area. */
-    void (*combine)(const prad_plane *first, double factor, const prad_plane *second,
-                    const prad_plane *result);
     /* Adds factor * |source| to `result`, which has the same area. */
     void (*add_absolute)(const prad_plane *source, double factor, const prad_plane *result);
     /* scale * sqrt(first² + second²), on planes of one area. */

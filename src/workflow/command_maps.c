@@ -186,6 +186,10 @@ static prad_status maps(prad_job *job) {
     prad_cohort cohort = {.table = {.path = job->inputs[0], .row_count = 1}};
     prad_plan plan;
     PRAD_TRY(prad_extraction_choose(job, &choice));
+    /* One image has nothing to be registered to. */
+    for (size_t index = 0; index < choice.extraction->images.count; index++) {
+        choice.extraction->images.items[index].registration = PRAD_REGISTER_NONE;
+    }
     PRAD_TRY(prad_plan_single_image(job, &choice, "", &cohort, &plan));
     prad_exam exam = {.arena = job->arena, .plan = &plan};
     mapping work = {0};
@@ -197,8 +201,9 @@ static prad_status maps(prad_job *job) {
     PRAD_TRY(write_maps(job, &work));
     PRAD_TRY(prad_map_list_write(job, &work.list));
     return PRAD_TELL(job, RESULT,
-                     "Wrote %zu maps of %zu voxels in %s; " PRAD_MAP_TABLE " lists them",
-                     work.list.names.count, work.shown.count, job->options->output);
+                     "Wrote %zu map%s of %zu voxels in %s; " PRAD_MAP_TABLE " is the list",
+                     work.list.names.count, work.list.names.count == 1 ? "" : "s", work.shown.count,
+                     job->options->output);
 }
 
 prad_status prad_maps(const char *image, const char *mask, const prad_options *options,
