@@ -248,21 +248,25 @@ void prad_sort_columns(size_t *columns, size_t count) {
     qsort(columns, count, sizeof *columns, compare_positions);
 }
 
-void prad_ranking_figures(prad_chooser *chooser, double *figures) {
+void prad_ranking_figures(prad_chooser *chooser, double *figures, double *merits) {
     const prad_ranker *ranker = chooser->ranker;
     start_round(chooser, NULL, 0);
     for (size_t group = 0; weighs_redundancy(chooser) && group < ranker->groups; group++) {
         while (has_more(chooser, group) && chooser->taken[group] < MOST_REDUNDANCY_PICKS) {
-            choose_next(chooser, group);
+            const size_t column = choose_next(chooser, group);
+            merits[column] = (double)(ranker->columns + 1 - chooser->taken[group]);
         }
     }
     for (size_t column = 0; column < ranker->columns; column++) {
         candidate *own = measure(chooser, column);
         figures[column] = prad_relevance_figure(&chooser->relevance, &own->relevance);
-        if (weighs_redundancy(chooser) && !isnan(figures[column])) {
-            figures[column] = own->is_chosen
-                                  ? own->score
-                                  : score_of(chooser, ranker->group[column], own, -INFINITY);
+        if (isnan(figures[column]) || !weighs_redundancy(chooser)) {
+            merits[column] = isnan(figures[column]) ? -INFINITY : own->relevance.score;
+        } else if (own->is_chosen) {
+            figures[column] = own->score;
+        } else {
+            figures[column] = score_of(chooser, ranker->group[column], own, -INFINITY);
+            merits[column] = 0;
         }
     }
 }

@@ -30,7 +30,8 @@ void prad_choose_best(prad_chooser *chooser, const size_t *held, size_t held_cou
 void prad_sort_columns(size_t *columns, size_t count);
 
 /* Of each column on all the rows: prad_relevance_figure or, for MRMR, the score with which it was
- * chosen. NaN for a constant one. */
-void prad_ranking_figures(prad_chooser *chooser, double *figures);
+ * chosen; NaN for a constant one. `merits` are higher for those that rank earlier in their image.
+ */
+void prad_ranking_figures(prad_chooser *chooser, double *figures, double *merits);
 
 #endif

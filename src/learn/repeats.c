@@ -1,5 +1,6 @@
 #include "learn/repeats.h"
 
+#include <math.h>
 #include <stdint.h>
 
 typedef struct pairing {
@@ -95,19 +96,45 @@ prad_status prad_repeats_find(prad_arena *arena, const prad_dataset *dataset, co
     return PRAD_OK;
 }
 
+static void gather_repeat(const prad_repeats *repeats, size_t feature, size_t repeat,
+                          double *line) {
+    const prad_dataset *dataset = repeats->dataset;
+    const double *values =
+        repeats->are_copies && repeat > 0
+            ? dataset->copies + (feature * dataset->copy_count + repeat - 1) * dataset->rows
+            : dataset->values + feature * dataset->rows;
+    for (size_t lesion = 0; lesion < repeats->lesions; lesion++) {
+        line[lesion] = values[repeats->row[lesion * repeats->count + repeat]];
+    }
+}
+
 void prad_repeats_gather(const prad_repeats *repeats, size_t feature,
                          const prad_measurements *measurements) {
-    const prad_dataset *dataset = repeats->dataset;
     for (size_t repeat = 0; repeat < repeats->count; repeat++) {
-        const double *values =
-            repeats->are_copies && repeat > 0
-                ? dataset->copies + (feature * dataset->copy_count + repeat - 1) * dataset->rows
-                : dataset->values + feature * dataset->rows;
-        double *line = prad_matrix_line(&measurements->repeats, repeat);
+        gather_repeat(repeats, feature, repeat, prad_matrix_line(&measurements->repeats, repeat));
+    }
+}
+
+prad_status prad_training_use_repeat(prad_arena *arena, prad_training *training,
+                                     const prad_repeats *repeats, size_t repeat) {
+    size_t *rows = NULL;
+    double *values = NULL;
+    bool *has_gaps = NULL;
+    PRAD_NEW(arena, rows, repeats->lesions);
+    PRAD_NEW_UNSET(arena, values, training->columns * repeats->lesions);
+    PRAD_NEW(arena, has_gaps, training->columns);
+    for (size_t lesion = 0; lesion < repeats->lesions; lesion++) {
+        rows[lesion] = repeats->row[lesion * repeats->count + repeat];
+    }
+    for (size_t feature = 0; feature < training->columns; feature++) {
+        double *line = values + feature * repeats->lesions;
+        gather_repeat(repeats, feature, repeat, line);
         for (size_t lesion = 0; lesion < repeats->lesions; lesion++) {
-            line[lesion] = values[repeats->row[lesion * repeats->count + repeat]];
+            has_gaps[feature] |= isnan(line[lesion]) != 0;
         }
     }
+    training->has_gaps = has_gaps; /* A copy may lack what its original has. */
+    return prad_training_replace_rows(arena, training, rows, repeats->lesions, values);
 }
 
 prad_status prad_repeats_icc(prad_isa isa, const prad_repeats *repeats, const size_t *features,

@@ -2,8 +2,8 @@
 #ifndef PRAD_LEARN_REPEATS_H
 #define PRAD_LEARN_REPEATS_H
 
-#include "data/dataset.h"
 #include "data/setting.h"
+#include "learn/training.h"
 #include "stats/icc.h"
 
 /* The usual scans are those that more than half of the rescanned lesions have. */
@@ -38,9 +38,27 @@ static inline bool prad_repeats_suffice(const prad_repeats *repeats) {
 void prad_repeats_gather(const prad_repeats *repeats, size_t feature,
                          const prad_measurements *measurements);
 
+/* Leaves a row for each lesion that takes part, with the values of one repeat. The training set
+ * must be the whole dataset. */
+prad_status prad_training_use_repeat(prad_arena *arena, prad_training *training,
+                                     const prad_repeats *repeats, size_t repeat);
+
 /* ICC(3,1) of `count` of the dataset's features, or of the first ones for NULL. */
 prad_status prad_repeats_icc(prad_isa isa, const prad_repeats *repeats, const size_t *features,
                              size_t count, double *icc);
+
+typedef enum prad_scan_use {
+    PRAD_USE_AVERAGE,
+    PRAD_USE_FIRST,
+    PRAD_USE_SECOND, /* Or the only one. */
+    PRAD_USE_ALL,
+} prad_scan_use;
+
+/* Leaves one row for each lesion, unless all are to be used. */
+prad_status prad_training_use_scans(prad_arena *arena, prad_training *training, prad_scan_use use);
+
+/* Whether a pipeline has the step that does so. */
+bool prad_pipeline_joins_scans(const prad_instances *steps);
 
 /* The ICC that a pipeline asks of its features. NaN if it has no such filter, or that is off. */
 double prad_icc_filter_threshold(const prad_instances *steps);

@@ -1,22 +1,16 @@
 /* Leaves one training row for each lesion: one of its scans, or their average. */
+#include "learn/repeats.h"
 #include "learn/step.h"
 
 #include <math.h>
 
-typedef enum scan_use {
-    USE_AVERAGE,
-    USE_FIRST,
-    USE_SECOND,
-    USE_ALL,
-} scan_use;
-
 typedef struct scans_settings {
-    scan_use train_on;
+    prad_scan_use train_on;
 } scans_settings;
 
 typedef struct scans_learned {
-    int rows;
-    int lesions;
+    int offered;
+    int kept;
 } scans_learned;
 
 /* The row in [start, end) with the lowest scan, other than `taken`; that one if there is no other.
@@ -61,11 +55,7 @@ static prad_status average(prad_arena *arena, prad_training *training, const siz
     return prad_training_replace_rows(arena, training, starts, lesions, means);
 }
 
-static prad_status fit(prad_arena *arena, const prad_fit_context *context, prad_training *training,
-                       prad_fitted_step *fitted, prad_error *error) {
-    (void)context;
-    (void)error;
-    const scan_use use = ((const scans_settings *)fitted->settings)->train_on;
+prad_status prad_training_use_scans(prad_arena *arena, prad_training *training, prad_scan_use use) {
     size_t *starts = NULL;
     size_t lesions = 0;
     PRAD_NEW(arena, starts, training->rows + 1);
@@ -75,28 +65,38 @@ static prad_status fit(prad_arena *arena, const prad_fit_context *context, prad_
                    training->lesion[row] != training->lesion[row - 1];
     }
     starts[lesions] = training->rows;
-    *(scans_learned *)fitted->learned = (scans_learned){(int)training->rows, (int)lesions};
-    if (use == USE_ALL || lesions == training->rows) {
+    if (use == PRAD_USE_ALL || lesions == training->rows) {
         return PRAD_OK;
     }
-    if (use == USE_AVERAGE) {
+    if (use == PRAD_USE_AVERAGE) {
         return average(arena, training, starts, lesions);
     }
     for (size_t lesion = 0; lesion < lesions; lesion++) {
         const size_t start = starts[lesion];
         const size_t end = starts[lesion + 1];
         const size_t first = earliest(training, start, end, end);
-        starts[lesion] = use == USE_FIRST ? first : earliest(training, start, end, first);
+        starts[lesion] = use == PRAD_USE_FIRST ? first : earliest(training, start, end, first);
     }
     return prad_training_keep_rows(arena, training, starts, lesions);
+}
+
+static prad_status fit(prad_arena *arena, const prad_fit_context *context, prad_training *training,
+                       prad_fitted_step *fitted, prad_error *error) {
+    (void)context;
+    (void)error;
+    const size_t rows = training->rows;
+    PRAD_TRY(prad_training_use_scans(arena, training,
+                                     ((const scans_settings *)fitted->settings)->train_on));
+    *(scans_learned *)fitted->learned = (scans_learned){(int)rows, (int)training->rows};
+    return PRAD_OK;
 }
 
 static const char *describe(prad_arena *arena, const void *settings, const void *learned) {
     static const char *const phrases[] = {"the average of its scans' features", "its first scan",
                                           "its second scan, where it has one", "each of its scans"};
     const scans_learned *counts = learned;
-    if (counts->rows == counts->lesions) {
-        return "Each training lesion has one scan, which is used as it is.";
+    if (counts->offered == counts->kept) {
+        return "Every scan of a training lesion is used as it is.";
     }
     return prad_arena_format(arena,
                              "In training a lesion is represented by %s; a new scan is scored on "
@@ -113,8 +113,8 @@ static const prad_setting settings_table[] = {
 };
 
 static const prad_setting learned_table[] = {
-    {PRAD_FIELD(scans_learned, rows, INTEGER), .maximum = INT32_MAX},
-    {PRAD_FIELD(scans_learned, lesions, INTEGER), .maximum = INT32_MAX},
+    {PRAD_FIELD(scans_learned, offered, INTEGER), .maximum = INT32_MAX},
+    {PRAD_FIELD(scans_learned, kept, INTEGER), .maximum = INT32_MAX},
     {0},
 };
 
@@ -127,3 +127,11 @@ const prad_step prad_scans_step = {
     .fit = fit,
     .describe = describe,
 };
+
+bool prad_pipeline_joins_scans(const prad_instances *steps) {
+    bool found = false;
+    for (size_t index = 0; index < steps->count; index++) {
+        found |= prad_step_of(&steps->items[index]) == &prad_scans_step;
+    }
+    return found;
+}

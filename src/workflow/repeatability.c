@@ -68,13 +68,18 @@ const char *prad_repeat_name(prad_arena *arena, const prad_reliability *repeatab
     return strncasecmp(name, "scan", 4) == 0 ? name : prad_html_plain(arena, "scan %s", name);
 }
 
+size_t prad_repeatability_count_above(const prad_reliability *repeatability) {
+    size_t above = 0;
+    for (size_t feature = 0; feature < repeatability->dataset->features; feature++) {
+        above += repeatability->icc[feature] > repeatability->threshold;
+    }
+    return above;
+}
+
 const char *prad_repeatability_sentence(prad_arena *arena, const prad_reliability *repeatability) {
     const prad_repeats *repeats = &repeatability->repeats;
     const size_t features = repeatability->dataset->features;
-    size_t above = 0;
-    for (size_t feature = 0; feature < features; feature++) {
-        above += repeatability->icc[feature] > repeatability->threshold;
-    }
+    const size_t above = prad_repeatability_count_above(repeatability);
     return prad_html_plain(
         arena, "%zu of %s (%s) %s an ICC(3,1) above %.3g between %s of each of %zu lesions.%s",
         above, prad_phrase_count(arena, features, "feature"),

@@ -27,6 +27,8 @@ const char *prad_repeatability_title(const prad_reliability *repeatability);
 const char *prad_repeat_name(prad_arena *arena, const prad_reliability *repeatability,
                              size_t repeat);
 
+size_t prad_repeatability_count_above(const prad_reliability *repeatability);
+
 /* The result in one sentence. Never NULL. */
 const char *prad_repeatability_sentence(prad_arena *arena, const prad_reliability *repeatability);
 

@@ -16,7 +16,8 @@ prad_status prad_number_repeats(prad_arena *arena, const prad_cohort *cohort, co
 prad_status prad_require_repeats(prad_job *job, const prad_cohort *cohort, size_t copies,
                                  const char *remedy);
 
-/* The same, if the recipe's pipeline needs repeats. */
+/* The same, if the recipe's pipeline needs repeats. If it takes a lesion's scans together, they
+ * must also have one label. */
 prad_status prad_recipe_require_repeats(prad_job *job, const prad_recipe *recipe,
                                         const prad_cohort *cohort, size_t copies);
 

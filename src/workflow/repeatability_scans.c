@@ -3,6 +3,7 @@
 
 #include "base/name_index.h"
 #include "learn/repeats.h"
+#include "workflow/outcome.h"
 
 #include <fnmatch.h>
 #include <math.h>
@@ -221,11 +222,39 @@ static bool needs_repeats(const prad_recipe *recipe) {
     return !isnan(prad_icc_filter_threshold(&recipe->pipeline));
 }
 
+static prad_status refuse_two_labels(prad_job *job, const prad_cohort *cohort,
+                                     const prad_column *label) {
+    PRAD_SCRATCH(scratch);
+    prad_dataset labels = {.rows = cohort->table.row_count};
+    size_t *rows = NULL;
+    PRAD_TRY(prad_sort_positions(&scratch, labels.rows, compare_rows, cohort, &rows));
+    PRAD_TRY(prad_number_repeats(&scratch, cohort, rows, &labels));
+    for (size_t position = 1; position < labels.rows; position++) {
+        const size_t one = rows[position - 1];
+        const size_t other = rows[position];
+        if (labels.lesion[position] == labels.lesion[position - 1] &&
+            label->numbers[one] != label->numbers[other] &&
+            strcasecmp(prad_cell_if_given(label, one), prad_cell_if_given(label, other)) != 0) {
+            prad_error_set(job->error,
+                           "this is '%s', but the same lesion has '%s' on line %zu. Give all scans "
+                           "of a lesion its one label",
+                           label->texts[other], label->texts[one], cohort->table.lines[one]);
+            return PRAD_FAIL_AT_CELL(job->error, cohort, other, label);
+        }
+    }
+    return PRAD_OK;
+}
+
 prad_status prad_recipe_require_repeats(prad_job *job, const prad_recipe *recipe,
                                         const prad_cohort *cohort, size_t copies) {
-    return needs_repeats(recipe)
-               ? prad_require_repeats(job, cohort, copies,
-                                      "The recipe's ICC filter needs them: " PRAD_REPEATS_REMEDY)
+    if (needs_repeats(recipe)) {
+        PRAD_TRY(prad_require_repeats(job, cohort, copies,
+                                      "The recipe's ICC filter needs them: " PRAD_REPEATS_REMEDY));
+    }
+    const prad_role *label = prad_label_role(cohort, &recipe->task);
+    const bool joins_scans = needs_repeats(recipe) || prad_pipeline_joins_scans(&recipe->pipeline);
+    return joins_scans && label != NULL && cohort->scan != NULL
+               ? refuse_two_labels(job, cohort, label->column)
                : PRAD_OK;
 }
 

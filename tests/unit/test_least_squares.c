@@ -37,10 +37,11 @@ TEST(the_four_rankings_agree_with_scipy_and_with_refitting) {
     const prad_value *study = recorded_study(&arena, &dataset);
     const prad_training training = training_of(&arena, &dataset);
     double *figures = prad_arena_zeroed(&arena, dataset.features, sizeof *figures);
+    double *merits = prad_arena_zeroed(&arena, dataset.features, sizeof *merits);
     for (prad_criterion criterion = PRAD_RANK_BY_AUC; criterion < PRAD_CRITERIA; criterion++) {
         const double *expected = numbers_of(&arena, prad_value_find(study, criteria[criterion]));
         for (prad_isa isa = PRAD_ISA_BASELINE; isa <= prad_cpu_best_isa(); isa++) {
-            prad_ranking_figures(chooser_of(&arena, &training, criterion, isa), figures);
+            prad_ranking_figures(chooser_of(&arena, &training, criterion, isa), figures, merits);
             for (size_t feature = 0; feature < dataset.features; feature++) {
                 assert_near(figures[feature], expected[feature], 1e-12);
             }
@@ -96,11 +97,12 @@ enum {
 static void assert_best_in_turn(prad_arena *arena, const prad_training *training,
                                 prad_criterion criterion, const size_t *chosen) {
     double *figures = prad_arena_zeroed(arena, training->columns, sizeof *figures);
+    double *merits = prad_arena_zeroed(arena, training->columns, sizeof *merits);
     prad_chooser *afresh = chooser_of(arena, training, criterion, PRAD_ISA_BASELINE);
     size_t expected[TOP];
     prad_choose_best(afresh, NULL, 0, TOP, expected);
     assert_memory_equal(chosen, expected, sizeof expected);
-    prad_ranking_figures(afresh, figures);
+    prad_ranking_figures(afresh, figures, merits);
     const double sign = criterion == PRAD_RANK_BY_WILCOXON ? -1 : 1;
     for (size_t turn = 0; criterion != PRAD_RANK_BY_MRMR && turn < TOP; turn++) {
         const double own = sign * figures[chosen[turn]];
