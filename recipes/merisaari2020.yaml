@@ -63,7 +63,59 @@ task:
   positive_grades: [2, 3, 4, 5]
   left_out_grades: [0]
 
+# The paper keeps the top ten and then uses the first 2 to 5 of them, so five are enough.
 pipeline:
+  - icc_filter: {above: 0.8}
+  - scans: {train_on: average}
   - impute
   - scale
-  - logistic
+  - least_squares:
+      ranking: wilcoxon
+      per_image: true
+      features: [2, 3, 4, 5]
+      lambda: [0.1, 0.01, 0.001, 0.0001, 0.00001, 0.000001]
+
+validation:
+  method: hold-out
+  test_share: 0.3
+  repeats: 1
+
+published:
+  set:
+    pipeline.least_squares.rank_in_tuning: false
+    pipeline.least_squares.tune_by_patient: false
+    validation.interval: delong
+  leaks:
+    - The tuning reuses the lesions that ranked the features, and its pairs ignore patients.
+    - The paper's best AUC is the highest of 12 configurations on one test set.
+
+baselines:
+  - name: Lesion median
+    features: ["*-intensity-median"]
+    set: &unfiltered {pipeline.icc_filter.enabled: false}
+  - name: Lesion volume
+    features: ["*-intensity-count"]
+    set: *unfiltered
+
+analyses:
+  - scan_models:
+      tables:
+        - title: Trained per scan
+          images: [ADCk]
+          per_scan: true
+          rows: &rankings
+            - {name: Wilcoxon, set: {pipeline.least_squares.ranking: wilcoxon}}
+            - {name: MRMR, set: {pipeline.least_squares.ranking: mrmr}}
+            - {name: Spearman, set: {pipeline.least_squares.ranking: spearman}}
+            - {name: AUC, set: {pipeline.least_squares.ranking: auc}}
+          columns:
+            - {name: All features, set: *unfiltered}
+            - {name: With the ICC filter, set: {pipeline.icc_filter.enabled: true}}
+        - title: Trained on the average
+          images: [ADCk, K]
+          rows: *rankings
+          columns:
+            - {name: GG1 against higher, positive_grades: [2, 3, 4, 5]}
+            - {name: GG1–2 against higher, positive_grades: [3, 4, 5]}
+  - repeatability
+  - rankings: {top: 25}
