@@ -40,7 +40,7 @@ static prad_status lay_out(prad_layout *layout, const void *settings) {
     int radius = 0;
     for (size_t index = 0; index < plan->count; index++) {
         const double sigma = chosen->widths_mm.items[index] / sigmas_in_width / chosen->pixel_mm;
-        PRAD_TRY(prad_gaussian_taps(layout->arena, sigma, 4, &plan->bells[index], NULL));
+        PRAD_TRY(prad_gaussian_taps(layout->arena, sigma, 4, &plan->bells[index]));
         radius = plan->bells[index].radius > radius ? plan->bells[index].radius : radius;
     }
     plan->how = (prad_regridding){.spacing_mm = {chosen->pixel_mm, chosen->pixel_mm},

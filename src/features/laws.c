@@ -115,10 +115,34 @@ static int list_orders(const laws_plan *plan, const int letters[3], int orders[6
     return count;
 }
 
+/* A response that symmetry makes 0, as across an image of one slice, is not left to rounding. */
+static void scale_slice(const prad_plane *sums, const prad_plane *gains, double *restrict values) {
+    const prad_rectangle area = sums->area;
+    for (int y = area.y; y < area.y + area.height; y++, values += area.width) {
+        const double *sum = prad_plane_at(sums, area.x, y);
+        const double *gain = prad_plane_at(gains, area.x, y);
+        for (int x = 0; x < area.width; x++) {
+            values[x] = sum[x] * gain[x] < 1e-8 ? 0 : sum[x] * gain[x];
+        }
+    }
+}
+
+static bool has_overflowed(const prad_plane *gains) {
+    const prad_rectangle area = gains->area;
+    bool overflow = false;
+    for (int y = area.y; y < area.y + area.height; y++) {
+        const double *row = prad_plane_at(gains, area.x, y);
+        for (int x = 0; x < area.width; x++) {
+            overflow |= isnan(row[x]) != 0;
+        }
+    }
+    return overflow;
+}
+
 static prad_status make_map(const prad_region_job *job, const int letters[3],
                             const slice_sources *sources, const prad_patch *map) {
     PRAD_SCRATCH(scratch);
-    const prad_response_kernels *kernels = prad_response_kernels_for(job->isa);
+    const prad_filter_kernels *kernels = prad_filter_kernels_for(job->isa);
     int orders[6][3];
     const int count = list_orders(job->plan, letters, orders);
     const prad_rectangle area = sources->gains.area;
@@ -136,14 +160,11 @@ static prad_status make_map(const prad_region_job *job, const int letters[3],
             const prad_plane *source = &sources->through[orders[order][0]];
             const prad_taps *down = &prad_laws_taps[orders[order][1]];
             const prad_taps *across = &prad_laws_taps[orders[order][2]];
-            kernels->convolve_folded(source, down, source->stride, &columns);
-            kernels->convolve_folded(&columns, across, 1, &response);
-            prad_filter_kernels_for(job->isa)->add_absolute(&response, 1.0 / count, &sum);
+            kernels->convolve(source, down, source->stride, false, &columns);
+            kernels->convolve(&columns, across, 1, false, &response);
+            kernels->add_absolute(&response, 1.0 / count, &sum);
         }
-        for (size_t index = 0; index < length; index++) {
-            sum.values[index] *= sources->gains.values[index];
-        }
-        prad_patch_paste(map, map->box.start[2] + z, &sum);
+        scale_slice(&sum, &sources->gains, map->values + (ptrdiff_t)z * area.width * area.height);
     }
     return PRAD_OK;
 }
@@ -162,6 +183,9 @@ static prad_status compute_region(const prad_region_job *job) {
     PRAD_NEW(job->scratch, sources, (size_t)map.patch.box.size[2]);
     for (int z = 0; z < map.patch.box.size[2]; z++) {
         PRAD_TRY(prepare_slice(job, &slices[how.margin[2] + z], &area, &sources[z]));
+        if (has_overflowed(&sources[z].gains)) {
+            return PRAD_OK; /* The driver gives the reason. */
+        }
     }
     for (size_t output = 0; output < plan->map_count; output++) {
         if (job->wanted[output]) {

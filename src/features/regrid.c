@@ -5,7 +5,8 @@
 
 #include <math.h>
 
-static const double MOST_VOXELS = 5e7;
+static const double MOST_VOXELS = 3e7;
+static const double MOST_PIXELS = 4e6; /* In a slice. */
 
 void prad_regrid_reach(const prad_regridding *how, const prad_grid *grid, int margin[3]) {
     for (int axis = 0; axis < 3; axis++) {
@@ -18,12 +19,12 @@ void prad_regrid_reach(const prad_regridding *how, const prad_grid *grid, int ma
 
 static bool is_too_large(const prad_regridding *how, const prad_grid *from, const prad_grid *to,
                          const prad_box *box) {
-    double voxels = 1;
+    double sides[3];
     for (int axis = 0; axis < 3; axis++) {
         const double zoom = prad_grid_spacing_mm(from, axis) / prad_grid_spacing_mm(to, axis);
-        voxels *= fmin(box->size[axis] * zoom + 2.0 * how->margin[axis], to->size[axis]);
+        sides[axis] = fmin(box->size[axis] * zoom + 2.0 * how->margin[axis], to->size[axis]);
     }
-    return !(voxels <= MOST_VOXELS);
+    return !(sides[0] * sides[1] <= MOST_PIXELS && sides[0] * sides[1] * sides[2] <= MOST_VOXELS);
 }
 
 prad_status prad_regrid_regions(const prad_region_job *job, size_t output_count,
@@ -31,8 +32,8 @@ prad_status prad_regrid_regions(const prad_region_job *job, size_t output_count,
     const prad_region *gland = how->has_gland ? job->gland : &(prad_region){0};
     const prad_box both = prad_box_around(&job->region->box, &gland->box);
     const prad_grid grid = prad_grid_at_spacing(&job->patch->grid, how->spacing_mm);
-    const char *reason = "resampling for this feature would give over 50 million voxels. Check "
-                         "the voxel size in the image's header";
+    const char *reason = "resampling for this feature would give too many voxels. Check the voxel "
+                         "size in the image's header";
     *scene = (prad_scene){.patch.grid = grid};
     if (!is_too_large(how, &job->patch->grid, &grid, &both)) {
         PRAD_TRY(prad_region_resample(job->scratch, job->region, NULL, &grid, &scene->region));

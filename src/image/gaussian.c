@@ -2,12 +2,11 @@
 
 #include <math.h>
 
-prad_status prad_gaussian_taps(prad_arena *arena, double sigma, double cutoff, prad_taps *bell,
-                               prad_taps *slope) {
-    const int radius = prad_gaussian_radius(sigma, cutoff);
+prad_status prad_gaussian_taps(prad_arena *arena, double sigma, double cutoff, prad_taps *bell) {
+    const int radius = (int)(cutoff * sigma + 0.5);
     const int count = 2 * radius + 1;
     double *weights = NULL;
-    PRAD_NEW_UNSET(arena, weights, 2 * (size_t)count);
+    PRAD_NEW_UNSET(arena, weights, (size_t)count);
     double total = 0;
     for (int index = 0; index < count; index++) {
         const double distance = (index - radius) / sigma;
@@ -16,11 +15,7 @@ prad_status prad_gaussian_taps(prad_arena *arena, double sigma, double cutoff, p
     }
     for (int index = 0; index < count; index++) {
         weights[index] /= total;
-        weights[count + index] = weights[index] * (radius - index) / (sigma * sigma);
     }
     *bell = (prad_taps){radius, weights};
-    if (slope != NULL) {
-        *slope = (prad_taps){radius, weights + count};
-    }
     return PRAD_OK;
 }

@@ -3,7 +3,7 @@
 #include "kernels/lane_sum.h"
 
 enum {
-    ROWS_AT_ONCE = 8 /* Independent sums, so that no addition waits for the one before. */
+    VECTORS_AT_ONCE = 8 /* Independent sums, so that no addition waits for the one before. */
 };
 
 static void convolve_slices(const prad_plane *middle, const prad_taps *taps,
@@ -18,49 +18,56 @@ static void convolve_slices(const prad_plane *middle, const prad_taps *taps,
     }
 }
 
-/* One vector in each of `rows` rows. */
-VECTOR_INLINE void fold_rows(const double *from, ptrdiff_t stride, const prad_taps *taps,
-                             bool is_odd, ptrdiff_t step, int rows, vector *sums) {
-    const double *weights = taps->weights + taps->radius;
-    UNROLLED for (int row = 0; row < rows; row++) {
-        sums[row] = weights[0] * vector_load(from + row * stride);
-    }
-    for (int offset = 1; offset <= taps->radius; offset++) {
-        UNROLLED for (int row = 0; row < rows; row++) {
-            const vector before = vector_load(from + (row * stride - offset * step));
-            const vector after = vector_load(from + (row * stride + offset * step));
-            sums[row] += weights[offset] * (is_odd ? before - after : before + after);
+VECTOR_INLINE void mix_vectors(const double *from, ptrdiff_t stride, const prad_banded_row *row,
+                               size_t vectors, double *to) {
+    vector sums[VECTORS_AT_ONCE] = {0};
+    for (int index = 0; index < row->count; index++, from += stride) {
+        UNROLLED for (size_t part = 0; part < vectors; part++) {
+            sums[part] += row->weights[index] * vector_load(from + part * LANES);
         }
+    }
+    UNROLLED for (size_t part = 0; part < vectors; part++) {
+        vector_store(to + part * LANES, sums[part]);
     }
 }
 
-VECTOR_INLINE void fold_band(const prad_plane *source, const prad_taps *taps, bool is_odd,
-                             ptrdiff_t step, int y, int rows, const prad_plane *result) {
-    const double *from = prad_plane_at(source, result->area.x, y);
-    double *to = prad_plane_at(result, result->area.x, y);
-    for (int x = 0; x < result->area.width; x += (int)LANES) {
-        vector sums[ROWS_AT_ONCE];
-        fold_rows(from + x, source->stride, taps, is_odd, step, rows, sums);
-        UNROLLED for (int row = 0; row < rows; row++) {
-            vector_store(to + row * result->stride + x, sums[row]);
+/* A strip of columns at a time, so that the rows that neighbours share stay in the cache. */
+VECTOR_INLINE int mix_strips(const prad_plane *source, const prad_banded *matrix, int x,
+                             size_t vectors, const prad_plane *result) {
+    for (; x + (int)((vectors - 1) * LANES) < result->area.width; x += (int)(vectors * LANES)) {
+        for (int y = 0; y < matrix->count; y++) {
+            const prad_banded_row *row = &matrix->rows[y];
+            mix_vectors(prad_plane_at(source, x, row->first), source->stride, row, vectors,
+                        prad_plane_at(result, x, y));
         }
     }
+    return x;
 }
 
-static void convolve_folded(const prad_plane *source, const prad_taps *taps, ptrdiff_t step,
-                            const prad_plane *result) {
-    const bool is_odd = taps->weights[0] != taps->weights[2 * (ptrdiff_t)taps->radius];
-    const int end = result->area.y + result->area.height;
-    int y = result->area.y;
-    for (; y + ROWS_AT_ONCE <= end; y += ROWS_AT_ONCE) {
-        if (is_odd) {
-            fold_band(source, taps, true, step, y, ROWS_AT_ONCE, result);
-        } else {
-            fold_band(source, taps, false, step, y, ROWS_AT_ONCE, result);
+static void mix_rows(const prad_plane *source, const prad_banded *matrix,
+                     const prad_plane *result) {
+    int x = mix_strips(source, matrix, 0, VECTORS_AT_ONCE, result);
+    x = mix_strips(source, matrix, x, VECTORS_AT_ONCE / 2, result);
+    x = mix_strips(source, matrix, x, VECTORS_AT_ONCE / 4, result);
+    mix_strips(source, matrix, x, 1, result);
+}
+
+static void transpose(const prad_plane *source, const prad_plane *result) {
+    const int last = source->area.height - 1;
+    for (int y = 0; y <= last; y += (int)LANES) {
+        const double *from[LANES];
+        for (int lane = 0; lane < (int)LANES; lane++) {
+            from[lane] = prad_plane_at(source, 0, y + lane < last ? y + lane : last);
         }
-    }
-    for (; y < end; y++) {
-        fold_band(source, taps, is_odd, step, y, 1, result);
+        double *to = prad_plane_at(result, y, 0);
+        const ptrdiff_t stride = result->stride;
+        for (int x = 0, width = source->area.width; x < width; x++) {
+            vector column = vector_of(0);
+            UNROLLED for (size_t lane = 0; lane < LANES; lane++) {
+                column[lane] = from[lane][x];
+            }
+            vector_store(to + x * stride, column);
+        }
     }
 }
 
@@ -184,7 +191,8 @@ static void peaks(const prad_plane *response, const prad_plane *labels, bool is_
 
 PRAD_DEFINE_KERNELS(response) = {
     .convolve_slices = convolve_slices,
-    .convolve_folded = convolve_folded,
+    .mix_rows = mix_rows,
+    .transpose = transpose,
     .inverse_deviation = inverse_deviation,
     .haar_step = haar_step,
     .raise_to_vesselness = raise_to_vesselness,

@@ -11,14 +11,25 @@ typedef struct prad_tensor {
     prad_plane yy;
 } prad_tensor;
 
+typedef struct prad_banded_row {
+    int first; /* The column of the first weight. */
+    int count;
+    double *weights;
+} prad_banded_row;
+
+typedef struct prad_banded {
+    int count;
+    prad_banded_row *rows;
+} prad_banded;
+
 typedef struct prad_response_kernels {
     /* Through the planes before and after `middle`. */
     void (*convolve_slices)(const prad_plane *middle, const prad_taps *taps,
                             const prad_plane *result);
-    /* As the filter kernels' `convolve`, for weights that are even or odd about the middle,
-     * and not 0 at the ends. An odd kernel gives exactly 0 where the source is flat. */
-    void (*convolve_folded)(const prad_plane *source, const prad_taps *taps, ptrdiff_t step,
-                            const prad_plane *result);
+    /* Row i of the result is row i of the matrix times the source's rows. Both start at (0, 0). */
+    void (*mix_rows)(const prad_plane *source, const prad_banded *matrix, const prad_plane *result);
+    /* Both start at (0, 0). */
+    void (*transpose)(const prad_plane *source, const prad_plane *result);
     /* 1 over the standard deviation of the window through `count` planes, which reach `radius`
      * beyond the result; 0 for a window that is flat but for rounding. */
     void (*inverse_deviation)(const prad_plane *slices, int count, int radius,
