@@ -69,8 +69,8 @@ typedef struct prad_anatomy {
 /* Draws a patient, who has at least one lesion. */
 void prad_anatomy_draw(prad_random *random, prad_anatomy *anatomy);
 
-/* Makes the cancers of the peripheral zone resemble a healthy transition zone, and those of the
- * transition zone stand out by their smoothness, so that no one rule finds both. */
+/* Makes a cancer darker than the peripheral zone around it, but brighter than a fibrous transition
+ * zone, so that no one rule finds both. Real cancers are not so obliging. */
 void prad_anatomy_set_zones_apart(prad_anatomy *anatomy);
 
 /* The patient shifts and turns, by up to about this much at the gland's edge. */

@@ -142,13 +142,19 @@ void prad_anatomy_draw(prad_random *random, prad_anatomy *anatomy) {
 }
 
 void prad_anatomy_set_zones_apart(prad_anatomy *anatomy) {
+    anatomy->transition_tissue.t2_ms *= 0.8;
+    anatomy->transition_tissue.diffusivity *= 0.85;
+    for (size_t index = 0; index < PRAD_PHANTOM_NODULES; index++) {
+        anatomy->nodules[index].tissue.t2_ms *= 0.75;
+        anatomy->nodules[index].tissue.diffusivity *= 0.8;
+    }
     for (size_t index = 0; index < anatomy->lesion_count; index++) {
         prad_phantom_lesion *lesion = &anatomy->lesions[index];
         const bool is_peripheral = lesion->zone == PRAD_PHANTOM_PERIPHERAL;
-        lesion->tissue.t2_ms *= is_peripheral ? 1.45 : 1.15;
-        lesion->tissue.diffusivity *= is_peripheral ? 1.6 : 1.45;
+        lesion->tissue.t2_ms *= is_peripheral ? 1.4 : 1.6;
+        lesion->tissue.diffusivity *= is_peripheral ? 1.55 : 1.75;
         lesion->tissue.kurtosis /= 1.35;
-        lesion->mottle *= is_peripheral ? 2 : 0.2;
+        lesion->mottle *= is_peripheral ? 1.5 : 1;
     }
 }
 
