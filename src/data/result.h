@@ -107,6 +107,18 @@ typedef struct prad_evaluation {
     prad_texts notes;        /* Where the data forced a departure, such as fewer folds. */
 } prad_evaluation;
 
+static inline bool prad_evaluation_is_one_split(const prad_evaluation *evaluation) {
+    return evaluation->test.count > 0 && evaluation->folds == 1;
+}
+
+static inline size_t prad_part_count_synthetic(const prad_part *part) {
+    size_t count = 0;
+    for (size_t row = 0; part->synthetic != NULL && row < part->count; row++) {
+        count += part->synthetic[row];
+    }
+    return count;
+}
+
 /* One feature on its own, measured on all rows and therefore optimistic. */
 typedef struct prad_single_feature {
     const char *name;       /* NULL if there is no such feature. */

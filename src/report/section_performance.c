@@ -92,7 +92,7 @@ prad_status prad_section_performance(const prad_report *report, prad_text *html)
     }
     prad_html_add(html, "</div>\n<p class=\"aside\">A higher score points to %s. %s</p>\n",
                   prad_phrase_class(report, true),
-                  report->is_external
+                  report->is_external || prad_evaluation_is_one_split(report->headline)
                       ? ""
                       : "Held-out scores come from many models, so read no threshold from them.");
     return PRAD_OK;

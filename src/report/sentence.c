@@ -35,13 +35,25 @@ static const char *classes(prad_arena *arena, const prad_report *report) {
         prad_phrase_count(arena, headline->rows - headline->positives, row));
 }
 
+/* One split's AUC is that of its test rows alone. */
+static const char *tested(prad_arena *arena, const prad_evaluation *headline) {
+    if (!prad_evaluation_is_one_split(headline)) {
+        return "";
+    }
+    const size_t synthetic = prad_part_count_synthetic(&headline->test);
+    return prad_html_plain(
+        arena, " with %s%s", prad_phrase_count(arena, headline->test.count, "test row"),
+        synthetic > 0 ? prad_html_plain(arena, ", %zu of them synthetic", synthetic) : "");
+}
+
 static const char *setting(prad_arena *arena, const prad_report *report) {
     const prad_evaluation *headline = report->headline;
     return prad_html_plain(
-        arena, "%s in %s%s%s", classes(arena, report),
+        arena, "%s in %s%s%s%s", classes(arena, report),
         prad_phrase_count(arena, headline->patients,
                           report->is_synthetic ? "synthetic patient" : "patient"),
-        headline->method_name != NULL ? ", from " : "", headline->method_name);
+        headline->method_name != NULL ? ", from " : "", headline->method_name,
+        tested(arena, headline));
 }
 
 /* A test on shuffled labels says more about chance than the interval does. */

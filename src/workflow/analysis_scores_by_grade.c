@@ -70,7 +70,7 @@ static prad_status find_scores(const prad_study *study, graded_scores *graded,
     const prad_evaluation *headline = &study->headline;
     graded->scores = headline->calls.margins != NULL ? headline->calls.margins : headline->scores;
     *origin = study->report.is_external ? "Score of the saved model" : "Held-out score";
-    if (study->report.leaks.count == 0 || headline->test.count == 0 || headline->folds != 1) {
+    if (study->report.leaks.count == 0 || !prad_evaluation_is_one_split(headline)) {
         return PRAD_OK;
     }
     double *scores = NULL;

@@ -55,7 +55,7 @@ typedef struct named_set {
 
 /* The rows of an evaluation, as the models that held them out scored them. */
 static prad_part held_out_part(const prad_evaluation *evaluation, const prad_dataset *dataset) {
-    if (evaluation->test.count > 0 && evaluation->folds == 1) {
+    if (prad_evaluation_is_one_split(evaluation)) {
         return evaluation->test;
     }
     const prad_calls *calls = &evaluation->calls;
@@ -69,7 +69,7 @@ static prad_part held_out_part(const prad_evaluation *evaluation, const prad_dat
 
 /* A single split has its own training rows. Otherwise the saved model scores all of them. */
 static prad_status find_training_set(const prad_study *study, named_set *set) {
-    if (study->headline.training.count > 0 && study->headline.folds == 1) {
+    if (prad_evaluation_is_one_split(&study->headline)) {
         *set = (named_set){"Training set", study->headline.training};
         return PRAD_OK;
     }
@@ -88,10 +88,7 @@ static void add_set(prad_chapter *chapter, prad_value *list, const named_set *se
     prad_arena *arena = chapter->html.arena;
     const prad_part *part = &set->part;
     const prad_rates rates = prad_rates_of(&part->confusion);
-    size_t synthetic = 0;
-    for (size_t row = 0; part->synthetic != NULL && row < part->count; row++) {
-        synthetic += part->synthetic[row];
-    }
+    const size_t synthetic = prad_part_count_synthetic(part);
     prad_chapter_row(chapter, "%s", set->name);
     prad_chapter_cell(chapter, "%zu%s", part->count,
                       synthetic > 0 ? prad_html_plain(arena, " (%zu synthetic)", synthetic) : "");
@@ -164,7 +161,7 @@ static void add_plots(prad_chapter *chapter, const prad_study *study, const name
 
 static prad_status add_study(prad_chapter *chapter, prad_value *figures, const prad_study *study) {
     const prad_evaluation *headline = &study->headline;
-    const bool is_one_split = headline->test.count > 0 && headline->folds == 1;
+    const bool is_one_split = prad_evaluation_is_one_split(headline);
     named_set sets[2];
     size_t count = 0;
     PRAD_TRY(add_equation(chapter, figures, study));

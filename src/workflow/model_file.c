@@ -39,20 +39,11 @@ const prad_model_part *prad_model_find(const prad_model *model, const char *name
     return NULL;
 }
 
-/* Adding a value names it, so a constant one is added as a copy. */
-static void add_map(prad_arena *arena, prad_value *parent, const char *key, const prad_value *map) {
-    prad_value *copy =
-        map != NULL ? prad_value_add(arena, parent, key, prad_value_new(arena, PRAD_VALUE_MAP))
-                    : NULL;
-    if (copy != NULL) {
-        copy->count = map->count;
-        copy->items = map->items;
-    }
-}
-
 static void save_part(prad_arena *arena, const prad_model_part *part, prad_value *map) {
     prad_value_add(arena, map, "predictor", prad_predictor_save(arena, part->predictor));
-    add_map(arena, map, "details", part->details);
+    if (part->details != NULL) {
+        prad_value_add(arena, map, "details", part->details);
+    }
 }
 
 static void save_parts(prad_arena *arena, const prad_model *model, prad_value *document) {
@@ -77,7 +68,6 @@ prad_status prad_model_write(prad_job *job, const prad_model *model) {
     prad_value_add(&scratch, document, "training_digest",
                    prad_value_text(&scratch, model->training_digest));
     save_parts(&scratch, model, document);
-    add_map(&scratch, document, "detection", model->detection);
     prad_value_add(&scratch, document, "recipe",
                    prad_settings_write(&scratch, &prad_recipe_settings, &model->recipe));
     const char *path = NULL;
@@ -159,7 +149,6 @@ static prad_status parse_model(prad_job *job, const prad_bytes *bytes, prad_mode
     if (recipe == NULL) {
         return PRAD_FAIL(job->error, PRAD_ERROR_INPUT, "it lacks the recipe");
     }
-    model->detection = prad_value_find(document, "detection");
     const prad_value *digest = prad_value_find(document, "training_digest");
     model->training_digest = digest != NULL && digest->text != NULL ? digest->text : "";
 

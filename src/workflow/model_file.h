@@ -15,14 +15,13 @@ enum {
 typedef struct prad_model_part {
     const char *name; /* Distinct; "" for the only predictor of a model that has no parts. */
     const prad_predictor *predictor;
-    const prad_value *details; /* A map that its user writes, and checks on reading; or NULL. */
+    prad_value *details; /* A map that its user writes, and checks on reading; or NULL. */
 } prad_model_part;
 
 typedef struct prad_model {
     prad_recipe recipe;
     prad_extraction extraction; /* With no images if the features came from another tool. */
     PRAD_LIST_OF(prad_model_part) parts; /* At least one. */
-    const prad_value *detection; /* A map that a model of voxels writes and checks; or NULL. */
     const char *training_digest; /* One number for all the training rows, to know them again. */
 } prad_model;
 
