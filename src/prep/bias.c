@@ -15,10 +15,6 @@ static const double tissue_share = 0.15;
 static const prad_itk_n4 n4_settings = {
     .levels = PRAD_BIAS_LEVELS, .iterations = 50, .tolerance = 1e-3, .blur = 0.15};
 
-prad_box prad_bias_reach(const prad_grid *grid, const prad_box *gland) {
-    return prad_box_widen_mm(gland, margin_mm, grid);
-}
-
 /* The weight of each knot at one index along an axis. */
 typedef struct knot_weights {
     double of[PRAD_BIAS_KNOTS];
@@ -122,12 +118,15 @@ static bool keep_tissue(prad_patch *patch, double *sorted) {
     return varies;
 }
 
-prad_status prad_bias_estimate(const prad_patch *patch, const prad_box *gland,
+prad_status prad_bias_estimate(const prad_volume *image, const prad_box *gland,
                                prad_bias_field *field, prad_error *error) {
     PRAD_SCRATCH(scratch);
     prad_patch shrunk;
     double *sorted = NULL;
-    PRAD_TRY(prad_patch_shrink(&scratch, patch, shrunk_mm, &shrunk));
+    const prad_box reach = prad_box_widen_mm(gland, margin_mm, &image->grid);
+    prad_patch patch;
+    PRAD_TRY(prad_volume_mean(&scratch, image, NULL, &reach, &patch));
+    PRAD_TRY(prad_patch_shrink(&scratch, &patch, shrunk_mm, &shrunk));
     PRAD_NEW_UNSET(&scratch, sorted, prad_box_count(&shrunk.box));
     const int *size = shrunk.grid.size;
     if (size[0] < 2 || size[1] < 2 || size[2] < 2) {
@@ -135,7 +134,7 @@ prad_status prad_bias_estimate(const prad_patch *patch, const prad_box *gland,
                          "N4 needs a volume, and this is one slice. Give the whole volume, or set "
                          "bias_correction to never");
     }
-    const prad_affine to_fine = prad_grid_index_map(&shrunk.grid, &patch->grid);
+    const prad_affine to_fine = prad_grid_index_map(&shrunk.grid, &image->grid);
     *field = (prad_bias_field){0};
     prad_affine_apply(&to_fine, (double[3]){0}, field->first);
     prad_affine_apply(&to_fine, (double[]){size[0] - 1, size[1] - 1, size[2] - 1}, field->last);

@@ -16,12 +16,9 @@ typedef struct prad_bias_field {
     double lattice[PRAD_BIAS_KNOTS][PRAD_BIAS_KNOTS][PRAD_BIAS_KNOTS];
 } prad_bias_field;
 
-/* The voxels from which the field around the gland's box is estimated. */
-prad_box prad_bias_reach(const prad_grid *grid, const prad_box *gland);
-
-/* `patch` is that reach. The field's geometric mean over the gland's box is 1. Callers add the
- * file's name to a message. */
-prad_status prad_bias_estimate(const prad_patch *patch, const prad_box *gland,
+/* From the tissue in and around the gland's box, over which the field's geometric mean is 1. A
+ * series takes part as the mean of its frames. Callers add the file's name to a message. */
+prad_status prad_bias_estimate(const prad_volume *image, const prad_box *gland,
                                prad_bias_field *field, prad_error *error);
 
 /* Divides a patch of the same image by the field. */

@@ -39,13 +39,6 @@ typedef struct search {
     double radius_mm; /* At this distance a term of 1 moves a point by about a millimetre. */
 } search;
 
-prad_box prad_registration_reach(const prad_grid *fixed, const prad_box *gland,
-                                 const prad_grid *grid) {
-    const prad_box wide = prad_box_widen_mm(gland, margin_mm, fixed);
-    const prad_box reach = prad_resample_reach(grid, &(prad_resampling){0}, fixed, &wide);
-    return prad_box_widen_mm(&reach, grid == fixed ? 0 : most_shift_mm, grid);
-}
-
 static prad_affine transform_of(const search *state, const double *terms) {
     prad_affine transform = PRAD_IDENTITY;
     for (int axis = 0; axis < 3; axis++) {
@@ -111,9 +104,8 @@ static const char *judge(const search *state, const double *terms, const prad_al
                : NULL;
 }
 
-prad_status prad_register(const prad_patch *fixed, const prad_box *gland, const prad_patch *moving,
-                          prad_registration kind, prad_alignment *alignment) {
-    const prad_box box = prad_box_widen_mm(gland, margin_mm, &fixed->grid);
+static prad_status align(const prad_patch *fixed, const prad_box *gland, const prad_patch *moving,
+                         prad_registration kind, prad_alignment *alignment) {
     const prad_affine identity = PRAD_IDENTITY;
     search state = {.radius_mm = 25};
     double centre[3];
@@ -125,7 +117,7 @@ prad_status prad_register(const prad_patch *fixed, const prad_box *gland, const 
     prad_affine transform = identity;
     for (const stage *each = stages; each < stages + PRAD_COUNT_OF(stages); each++) {
         prad_match_free(&state.match);
-        PRAD_TRY(prad_match_create(fixed, &box, moving, &transform, &each->level, &state.match));
+        PRAD_TRY(prad_match_create(fixed, &fixed->box, moving, &transform, &each->level, &state.match));
         prad_ascend(&(prad_ascent){measure, &state,
                                    kind == PRAD_REGISTER_RIGID ? RIGID_TERMS : each->terms,
                                    each->longest_step_mm, each->shortest_step_mm},
@@ -140,4 +132,16 @@ prad_status prad_register(const prad_patch *fixed, const prad_box *gland, const 
     alignment->rejection = judge(&state, terms, alignment);
     alignment->transform = alignment->rejection == NULL ? transform : identity;
     return PRAD_OK;
+}
+
+prad_status prad_register(const prad_volume *fixed, const prad_box *gland, const prad_volume *moving,
+                          prad_registration kind, prad_alignment *alignment) {
+    const prad_box box = prad_box_widen_mm(gland, margin_mm, &fixed->grid);
+    const prad_box under = prad_resample_reach(&moving->grid, &(prad_resampling){0}, &fixed->grid, &box);
+    const prad_box reach = prad_box_widen_mm(&under, most_shift_mm, &moving->grid);
+    PRAD_SCRATCH(scratch);
+    prad_patch patches[2];
+    PRAD_TRY(prad_volume_mean(&scratch, fixed, NULL, &box, &patches[0]));
+    PRAD_TRY(prad_volume_mean(&scratch, moving, NULL, &reach, &patches[1]));
+    return align(&patches[0], gland, &patches[1], kind, alignment);
 }

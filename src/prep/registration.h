@@ -20,12 +20,9 @@ typedef struct prad_alignment {
     double information_after;
 } prad_alignment;
 
-/* The voxels of either image that take part. `gland` is a box of the fixed grid. */
-prad_box prad_registration_reach(const prad_grid *fixed, const prad_box *gland,
-                                 const prad_grid *grid);
-
-/* Starts from the headers' geometry. Each patch is its image's reach. */
-prad_status prad_register(const prad_patch *fixed, const prad_box *gland, const prad_patch *moving,
+/* Starts from the headers' geometry. `gland` is a box of the fixed image. A series takes part as
+ * the mean of its frames, which has the least noise and shows the anatomy whichever frames do. */
+prad_status prad_register(const prad_volume *fixed, const prad_box *gland, const prad_volume *moving,
                           prad_registration kind, prad_alignment *alignment);
 
 #endif

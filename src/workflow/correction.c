@@ -129,15 +129,7 @@ static prad_status find_alignment(const prad_view *view, prad_alignment *alignme
     prad_box gland;
     PRAD_TRY(prad_view_open_image(&scratch, view->exam, anatomy, view->row, &target, error));
     PRAD_TRY(find_gland_box(&target, &gland, error));
-    const prad_volume *volumes[] = {&target.file->volume, &view->file->volume};
-    prad_patch patches[2];
-    for (int image = 0; image < 2; image++) {
-        const prad_box reach =
-            prad_registration_reach(&volumes[0]->grid, &gland, &volumes[image]->grid);
-        PRAD_TRY(prad_volume_mean(&scratch, volumes[image], NULL, &reach, &patches[image]));
-    }
-    return prad_register(&patches[0], &gland, &patches[1], view->source->image->registration,
-                         alignment);
+    return prad_register(&target.file->volume, &gland, &view->file->volume, view->source->image->registration, alignment);
 }
 
 prad_status prad_view_align(prad_view *view, prad_error *error) {
@@ -177,16 +169,6 @@ static prad_status read_endorectal(const prad_view *view, bool *is_endorectal, p
                            cell);
 }
 
-static prad_status find_bias(prad_view *view, prad_bias_field *bias, prad_error *error) {
-    PRAD_SCRATCH(scratch);
-    prad_box gland;
-    prad_patch patch;
-    PRAD_TRY(find_gland_box(view, &gland, error));
-    const prad_box reach = prad_bias_reach(&view->file->volume.grid, &gland);
-    PRAD_TRY(prad_volume_mean(&scratch, &view->file->volume, NULL, &reach, &patch));
-    return prad_blame(view->file->path, prad_bias_estimate(&patch, &gland, bias, error), error);
-}
-
 prad_status prad_view_remove_bias(prad_view *view, prad_patch *patch, prad_error *error) {
     const prad_bias_correction when = view->source->image->bias_correction;
     bool corrects = when == PRAD_CORRECT_ALWAYS;
@@ -196,7 +178,10 @@ prad_status prad_view_remove_bias(prad_view *view, prad_patch *patch, prad_error
     }
     prad_correction *correction = view->source->corrections[view->row];
     if (!correction->has_bias) {
-        PRAD_TRY(find_bias(view, &correction->bias, error));
+        const prad_exam_file *file = view->file;
+        prad_box gland;
+        PRAD_TRY(find_gland_box(view, &gland, error));
+        PRAD_TRY(prad_blame(file->path, prad_bias_estimate(&file->volume, &gland, &correction->bias, error), error));
         correction->has_bias = true;
     }
     return prad_bias_remove(&correction->bias, patch);
