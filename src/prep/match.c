@@ -43,44 +43,45 @@ static prad_status add_border(prad_arena *arena, prad_patch *patch) {
     return prad_patch_resample(arena, patch, &how, &grid, &whole, patch);
 }
 
-static bool lies_within(const prad_grid *grid, const double at[3]) {
+static bool lies_within(const prad_grid *grid, const double at[3], double inset) {
     bool within = true;
     for (int axis = 0; axis < 3; axis++) {
-        within &= at[axis] >= 0 && at[axis] <= grid->size[axis] - 1;
+        within &= at[axis] >= inset && at[axis] <= grid->size[axis] - 1 - inset;
     }
     return within;
 }
 
-/* An additive sequence on the powers of the root of x^4 = x + 1 fills a box evenly, yet lines up
- * with no grid. Points on a grid would favour the transforms that line up the two images' voxels. */
-static size_t draw_points(const prad_affine *from_cube, const prad_grid *fixed,
-                          const prad_affine *to_moving, const prad_grid *moving, size_t count,
-                          double *points) {
+/* An additive sequence on the powers of the root of x^4 = x + 1 fills space evenly, yet lines up
+ * with no grid. Points on a grid would favour the transforms that line up the two images' voxels.
+ */
+static void next_in_ball(size_t *index, double point[3]) {
     static const double steps[] = {0.8191725133961645, 0.6710436067037893, 0.5497004779019703};
-    size_t kept = 0;
-    for (size_t index = 0; index < count; index++) {
-        double in_cube[3];
-        double in_moving[3];
+    do {
+        ++*index;
         for (int axis = 0; axis < 3; axis++) {
-            const double turns = 0.5 + (double)index * steps[axis];
-            in_cube[axis] = turns - floor(turns);
+            const double turns = (double)*index * steps[axis];
+            point[axis] = 2 * (turns - floor(turns)) - 1;
         }
-        prad_affine_apply(from_cube, in_cube, points + 3 * kept);
-        prad_affine_apply(to_moving, points + 3 * kept, in_moving);
-        kept += lies_within(fixed, points + 3 * kept) && lies_within(moving, in_moving);
-    }
-    return kept;
+    } while (point[0] * point[0] + point[1] * point[1] + point[2] * point[2] > 1);
 }
 
-/* From the unit cube, through a box of the `fine` grid, to the indices of `coarse`. */
-static prad_affine cube_map(const prad_grid *fine, const prad_box *box, const prad_grid *coarse) {
-    prad_affine to_box = {0};
-    for (int axis = 0; axis < 3; axis++) {
-        to_box.rows[axis][axis] = box->size[axis] - 1;
-        to_box.rows[axis][3] = box->start[axis];
+/* Returns how many lie in both images. The outer slices are left out, as what they show is often
+ * beyond the other image. */
+static size_t draw_points(const prad_affine *from_ball, const prad_grid *fixed,
+                          const prad_affine *to_moving, const prad_grid *moving, size_t count,
+                          double *points) {
+    size_t kept = 0;
+    size_t index = 0;
+    for (size_t drawn = 0; drawn < count; drawn++) {
+        double in_ball[3];
+        double in_moving[3];
+        double *point = points + 3 * kept;
+        next_in_ball(&index, in_ball);
+        prad_affine_apply(from_ball, in_ball, point);
+        prad_affine_apply(to_moving, point, in_moving);
+        kept += lies_within(fixed, point, 1) && lies_within(moving, in_moving, 0);
     }
-    const prad_affine to_coarse = prad_grid_index_map(fine, coarse);
-    return prad_affine_compose(&to_coarse, &to_box);
+    return kept;
 }
 
 static prad_itk_array array_of(const prad_patch *patch) {
@@ -88,7 +89,7 @@ static prad_itk_array array_of(const prad_patch *patch) {
     return (prad_itk_array){{size[0], size[1], size[2]}, patch->values};
 }
 
-prad_status prad_match_create(const prad_patch *fixed, const prad_box *box,
+prad_status prad_match_create(const prad_patch *fixed, const prad_affine *ball,
                               const prad_patch *moving, const prad_affine *start,
                               const prad_match_level *level, prad_match *match) {
     PRAD_SCRATCH(scratch);
@@ -100,12 +101,13 @@ prad_status prad_match_create(const prad_patch *fixed, const prad_box *box,
                                    &coarse[image]));
         PRAD_TRY(normalise(&coarse[image], &is_flat));
     }
-    const prad_affine from_cube = cube_map(&fixed->grid, box, &coarse[0].grid);
+    const prad_affine to_index = prad_affine_invert(&coarse[0].grid.index_to_world);
+    const prad_affine from_ball = prad_affine_compose(&to_index, ball);
     const prad_grid started = prad_grid_moved(&coarse[0].grid, start);
     const prad_affine to_moving = prad_grid_index_map(&started, &coarse[1].grid);
     double *points = NULL;
     PRAD_NEW_UNSET(&scratch, points, 3 * level->points);
-    const size_t count = draw_points(&from_cube, &coarse[0].grid, &to_moving, &coarse[1].grid,
+    const size_t count = draw_points(&from_ball, &coarse[0].grid, &to_moving, &coarse[1].grid,
                                      level->points, points);
     if (is_flat || 5 * count < level->points) {
         return PRAD_OK;
@@ -133,7 +135,8 @@ double prad_match_measure(const prad_match *match, const prad_affine *transform,
     for (int term = 0; slope != NULL && term < 12; term++) {
         const int row = term / 4;
         const int column = term % 4;
-        const double *inner = column < 3 ? match->fixed_to_world.rows[column] : (double[]){0, 0, 0, 1};
+        const double *inner =
+            column < 3 ? match->fixed_to_world.rows[column] : (double[]){0, 0, 0, 1};
         slope->rows[row][column] = 0;
         for (int each = 0; each < 12; each++) {
             slope->rows[row][column] += match->world_to_moving.rows[each / 4][row] *

@@ -16,8 +16,9 @@ typedef struct prad_match {
     prad_affine world_to_moving;
 } prad_match;
 
-/* Draws the points in `box` of the fixed patch, where `start` takes them into the moving one. */
-prad_status prad_match_create(const prad_patch *fixed, const prad_box *box,
+/* `ball` maps the unit ball onto the tissue to compare, in the fixed image's millimetres. Points
+ * are drawn there, where `start` takes them into the moving image. */
+prad_status prad_match_create(const prad_patch *fixed, const prad_affine *ball,
                               const prad_patch *moving, const prad_affine *start,
                               const prad_match_level *level, prad_match *match);
 

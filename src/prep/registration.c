@@ -7,8 +7,8 @@
 
 #include <math.h>
 
-/* The gland alone has too little structure to fix twelve terms. */
-static const double margin_mm = 25;
+/* Further out, an ADC map is mostly zeros and artefacts, which lead the match astray. */
+static const double margin_mm = 10;
 static const double most_shift_mm = 15;
 static const double most_strain = 0.2;
 static const double most_turn_degrees = 15;
@@ -30,7 +30,8 @@ typedef struct stage {
 
 static const stage stages[] = {
     {{4, 2000, 16}, RIGID_TERMS, 3, 0.1},
-    {{2, 8000, 24}, PRAD_ASCENT_TERMS, 1, 0.01},
+    {{2, 3000, 16}, PRAD_ASCENT_TERMS, 1, 0.05},
+    {{2, 20000, 16}, PRAD_ASCENT_TERMS, 1, 0.01},
 };
 
 typedef struct search {
@@ -104,20 +105,28 @@ static const char *judge(const search *state, const double *terms, const prad_al
                : NULL;
 }
 
+/* From the unit ball to the ellipsoid in the widened box. */
+static prad_affine ellipsoid_around(const prad_grid *grid, const prad_box *box) {
+    prad_affine to_index = {0};
+    for (int axis = 0; axis < 3; axis++) {
+        const double half = (box->size[axis] - 1) / 2.0;
+        to_index.rows[axis][axis] = half + margin_mm / prad_grid_spacing_mm(grid, axis);
+        to_index.rows[axis][3] = box->start[axis] + half;
+    }
+    return prad_affine_compose(&grid->index_to_world, &to_index);
+}
+
 static prad_status align(const prad_patch *fixed, const prad_box *gland, const prad_patch *moving,
                          prad_registration kind, prad_alignment *alignment) {
     const prad_affine identity = PRAD_IDENTITY;
+    const prad_affine ball = ellipsoid_around(&fixed->grid, gland);
     search state = {.radius_mm = 25};
-    double centre[3];
-    for (int axis = 0; axis < 3; axis++) {
-        centre[axis] = gland->start[axis] + (gland->size[axis] - 1) / 2.0;
-    }
-    prad_affine_apply(&fixed->grid.index_to_world, centre, state.centre_mm);
+    prad_affine_apply(&ball, (double[3]){0}, state.centre_mm);
     double terms[PRAD_ASCENT_TERMS] = {0};
     prad_affine transform = identity;
     for (const stage *each = stages; each < stages + PRAD_COUNT_OF(stages); each++) {
         prad_match_free(&state.match);
-        PRAD_TRY(prad_match_create(fixed, &fixed->box, moving, &transform, &each->level, &state.match));
+        PRAD_TRY(prad_match_create(fixed, &ball, moving, &transform, &each->level, &state.match));
         prad_ascend(&(prad_ascent){measure, &state,
                                    kind == PRAD_REGISTER_RIGID ? RIGID_TERMS : each->terms,
                                    each->longest_step_mm, each->shortest_step_mm},
@@ -134,11 +143,13 @@ static prad_status align(const prad_patch *fixed, const prad_box *gland, const p
     return PRAD_OK;
 }
 
-prad_status prad_register(const prad_volume *fixed, const prad_box *gland, const prad_volume *moving,
-                          prad_registration kind, prad_alignment *alignment) {
-    const prad_box box = prad_box_widen_mm(gland, margin_mm, &fixed->grid);
-    const prad_box under = prad_resample_reach(&moving->grid, &(prad_resampling){0}, &fixed->grid, &box);
-    const prad_box reach = prad_box_widen_mm(&under, most_shift_mm, &moving->grid);
+prad_status prad_register(const prad_volume *fixed, const prad_box *gland,
+                          const prad_volume *moving, prad_registration kind,
+                          prad_alignment *alignment) {
+    const prad_box box = prad_box_widen_mm(gland, 2 * margin_mm, &fixed->grid);
+    const prad_box under =
+        prad_resample_reach(&moving->grid, &(prad_resampling){0}, &fixed->grid, &box);
+    const prad_box reach = prad_box_widen_mm(&under, most_shift_mm - margin_mm, &moving->grid);
     PRAD_SCRATCH(scratch);
     prad_patch patches[2];
     PRAD_TRY(prad_volume_mean(&scratch, fixed, NULL, &box, &patches[0]));
