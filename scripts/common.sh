@@ -21,6 +21,7 @@ needs=(
   "build   library libzip       libzip-dev      libzip"
   "build   library expat        libexpat1-dev   expat"
   "build   header  dcmtk/config/osconfig.h libdcmtk-dev dcmtk" # Its .pc asks for too much.
+  "build   package ITK          libinsighttoolkit5-dev libitk-devel"
   "test    library cmocka       libcmocka-dev   cmocka"
   "test    module  pytest       python3-pytest  pytest"
   "test    module  numpy        python3-numpy   numpy"
@@ -33,6 +34,7 @@ needs=(
   "fuzz    runtime fuzzer       libclang-rt-dev compiler-rt"
   "fuzz    program llvm-symbolizer llvm         llvm-tools"
   "venv    module  ensurepip    python3-venv    python"
+  "venv    include Python.h     python3-dev     python" # PyRadiomics is built from source.
   "lint    program clang-format clang-format    clang-format"
   "lint    program clang-tidy   clang-tidy      clang-tools"
   "lint    program shellcheck   shellcheck      shellcheck"
@@ -80,6 +82,9 @@ is_present() {
   program) command -v "$folder$name" ;;
   library) "${folder}pkg-config" --exists "$name" ;;
   header) "${folder}c++" -E -x c++ - <<<"#include <$name>" ;;
+  package) compgen -G "${folder:-/usr/bin/}../lib/cmake/$name-*" ||
+    { ! uses_conda && compgen -G "/usr/*/*/cmake/$name-*"; } ;;
+  include) [[ -f $("$python" -c 'import sysconfig as s; print(s.get_path("include"))')/$name ]] ;;
   module) "$python" -c "import $name" ;;
   runtime) "${folder}clang++" -fsanitize="$name" -x c++ - -o /dev/null \
     <<<'extern "C" int LLVMFuzzerTestOneInput() { return 0; }' ;;

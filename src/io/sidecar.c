@@ -116,6 +116,11 @@ static double adc_unit_named(const char *name) {
     return 0;
 }
 
+static const prad_value *frame_times_in(const prad_value *document) {
+    const prad_value *starts = prad_value_find(document, "FrameTimesStart");
+    return starts != NULL ? starts : prad_value_find(document, "VolumeTiming");
+}
+
 static prad_status read_facts(prad_arena *arena, const char *path, bool is_alone,
                               prad_volume *volume, prad_error *error) {
     PRAD_SCRATCH(scratch);
@@ -129,10 +134,7 @@ static prad_status read_facts(prad_arena *arena, const char *path, bool is_alone
     const size_t repeats = is_whole || volume->echo_times_ms.count > 0 ? 0 : volume->frames;
     PRAD_TRY(read_times(arena, path, prad_value_find(document, "EchoTime"), 1000, repeats,
                         &volume->echo_times_ms, error));
-    const prad_value *starts = prad_value_find(document, "FrameTimesStart");
-    PRAD_TRY(read_times(arena, path,
-                        starts != NULL ? starts : prad_value_find(document, "VolumeTiming"), 1, 1,
-                        &volume->times_s, error));
+    PRAD_TRY(read_times(arena, path, frame_times_in(document), 1, 1, &volume->times_s, error));
     if (volume->times_s.count != 0 && volume->times_s.count != volume->frames) {
         return PRAD_FAIL(error, PRAD_ERROR_INPUT,
                          "%s: it has %zu frame times for %zu volumes. Give one for each volume",
@@ -164,7 +166,7 @@ prad_status prad_sidecars_read(prad_arena *arena, const char *path, prad_volume_
                : status;
 }
 
-prad_status prad_axis_read(prad_arena *arena, const char *list_or_path, prad_numbers *values,
+static prad_status read_axis(prad_arena *arena, const char *list_or_path, bool is_of_echoes, prad_numbers *values,
                            prad_error *error) {
     if (!prad_file_exists(list_or_path)) {
         const prad_status status =
@@ -182,11 +184,21 @@ prad_status prad_axis_read(prad_arena *arena, const char *list_or_path, prad_num
     prad_value *document = NULL;
     *values = (prad_numbers){0};
     PRAD_TRY(read_json(arena, list_or_path, &document, error));
-    PRAD_TRY(read_times(arena, list_or_path, prad_value_find(document, "EchoTime"), 1000, 0, values,
-                        error));
+    const prad_value *listed = is_of_echoes ? prad_value_find(document, "EchoTime") : frame_times_in(document);
+    PRAD_TRY(read_times(arena, list_or_path, listed, is_of_echoes ? 1000 : 1, 0, values, error));
     return values->count > 0
                ? PRAD_OK
                : PRAD_FAIL(error, PRAD_ERROR_INPUT,
-                           "%s: it has no list under EchoTime. List the times there in seconds",
-                           list_or_path);
+                           "%s: it has no list under %s. List the times there in seconds",
+                           list_or_path, is_of_echoes ? "EchoTime" : "FrameTimesStart");
+}
+
+prad_status prad_axis_read(prad_arena *arena, const char *list_or_path, prad_numbers *values,
+                           prad_error *error) {
+    return read_axis(arena, list_or_path, true, values, error);
+}
+
+prad_status prad_frame_times_read(prad_arena *arena, const char *list_or_path, prad_numbers *values,
+                           prad_error *error) {
+    return read_axis(arena, list_or_path, false, values, error);
 }

@@ -62,6 +62,9 @@ const char *prad_cell_if_given(const prad_column *column, size_t row);
 /* Orders rows by patient, exam, lesion and scan. */
 int prad_cohort_compare_rows(const prad_cohort *cohort, size_t first, size_t second);
 
+/* The same for a `shared` cohort, and then by all their cells if the lesion has no name. */
+int prad_cohort_compare_lesions(const void *shared, size_t first, size_t second);
+
 /* Such as "line 7, patient 012, lesion 2". Never NULL. */
 const char *prad_cohort_row_name(prad_arena *arena, const prad_cohort *cohort, size_t row);
 

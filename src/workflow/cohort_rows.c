@@ -41,8 +41,7 @@ const char *prad_cohort_row_name(prad_arena *arena, const prad_cohort *cohort, s
     return prad_text_get(&name);
 }
 
-/* Rows with a named lesion are the same if their names are; others if all their cells are. */
-static int compare_lesions(const void *shared, size_t first, size_t second) {
+int prad_cohort_compare_lesions(const void *shared, size_t first, size_t second) {
     const prad_cohort *cohort = shared;
     int order = prad_cohort_compare_rows(cohort, first, second);
     if (cohort->patient != NULL && *prad_cell(cohort->lesion, first) != '\0') {
@@ -59,9 +58,9 @@ static prad_status refuse_duplicates(prad_job *job, const prad_cohort *cohort) {
     const prad_table *table = &cohort->table;
     PRAD_SCRATCH(scratch);
     size_t *rows = NULL;
-    PRAD_TRY(prad_sort_positions(&scratch, table->row_count, compare_lesions, cohort, &rows));
+    PRAD_TRY(prad_sort_positions(&scratch, table->row_count, prad_cohort_compare_lesions, cohort, &rows));
     for (size_t next = 1; next < table->row_count; next++) {
-        if (compare_lesions(cohort, rows[next - 1], rows[next]) == 0) {
+        if (prad_cohort_compare_lesions(cohort, rows[next - 1], rows[next]) == 0) {
             prad_error_set(job->error,
                            "%s: %s is a duplicate of line %zu. Remove one, or tell them apart in "
                            "a lesion, exam or scan column",

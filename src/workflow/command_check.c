@@ -7,14 +7,6 @@
 #include "workflow/inspection.h"
 #include "workflow/scope.h"
 
-static prad_status load_recipe(prad_job *job, prad_recipe *recipe) {
-    if (job->options->recipe != NULL) {
-        return prad_recipe_load(job, recipe);
-    }
-    PRAD_TRY(prad_settings_read(job->arena, &prad_recipe_settings, NULL, recipe, job->error));
-    return prad_recipe_apply_options(job, recipe);
-}
-
 static prad_status check_labels(prad_job *job, const prad_cohort *cohort,
                                 const prad_task_recipe *task) {
     if (*task->label == '\0' && prad_label_role(cohort, task) == NULL) {
@@ -139,7 +131,7 @@ static prad_status check(prad_job *job) {
     prad_check_page page = {0};
     const bool has_recipe = job->options->recipe != NULL;
     job->lists_problems = true;
-    PRAD_TRY(load_recipe(job, &recipe));
+    PRAD_TRY(prad_recipe_load_or_default(job, &recipe));
     PRAD_TRY(prad_cohort_read(job, job->inputs[0], &recipe.input, false, &cohort));
     PRAD_TRY(prad_job_problem(job, prad_cohort_require_patients(job, &cohort)));
     PRAD_TRY(check_labels(job, &cohort, &recipe.task));

@@ -59,8 +59,9 @@ static prad_status extract_plan(prad_job *job, const prad_recipe *recipe, prad_p
                            "The column " PRAD_NOTES_COLUMN " has remarks on %zu of %zu rows", noted,
                            rows));
     }
-    return PRAD_TELL(job, RESULT, "Extracted %zu features from %zu of %zu lesions into %s",
-                     table.names.count, rows - job->failures.count, rows, path);
+    return PRAD_TELL(job, RESULT, "Extracted %zu features from %zu of %zu lesions%s into %s",
+                     table.names.count, rows - job->failures.count, rows,
+                     table.copy_count > 0 ? " and their perturbed copies" : "", path);
 }
 
 static prad_status extract_cohort(prad_job *job) {

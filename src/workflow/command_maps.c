@@ -100,9 +100,7 @@ static prad_status make_bank(prad_job *job, prad_plan *plan, const prad_view *vi
                            "learned on this image. To compare maps between images, use --model"));
     }
     PRAD_TRY(prad_image_is_open(image) ? learn_settings(job, view) : PRAD_OK);
-    const prad_texture_scale scale = {image->windows, image->grey_range.items[0],
-                                      image->grey_range.items[1]};
-    return prad_bank_create(job->arena, families, &scale, &plan->sources->bank, job->error);
+    return prad_source_make_bank(job, plan, plan->sources);
 }
 
 static prad_status set_scene(prad_job *job, mapping *work) {

@@ -8,11 +8,7 @@
 static prad_status list_image(prad_job *job, size_t image, const prad_task_recipe *task,
                               prad_texts *all, prad_voxel_features *features) {
     prad_source *source = &features->plan.sources[image];
-    const prad_numbers *grey = &source->image->grey_range;
-    PRAD_TRY(prad_bank_create(
-        job->arena, prad_image_families(&features->plan.extraction, source->image),
-        &(prad_texture_scale){source->image->windows, grey->items[0], grey->items[1]},
-        &source->bank, job->error));
+    PRAD_TRY(prad_source_make_bank(job, &features->plan, source));
     const prad_texts *names = prad_bank_names(source->bank);
     for (size_t feature = 0; feature < names->count; feature++) {
         PRAD_TRY(PRAD_NOTE(job->arena, all, "%s-%s", source->image->name, names->items[feature]));

@@ -43,6 +43,14 @@ prad_status prad_feature_table_add(prad_arena *arena, prad_feature_table *table,
 prad_status prad_feature_table_extract(prad_job *job, prad_plan *plan, const prad_texts *wanted,
                                        prad_feature_table *table);
 
+/* For a table that is to be written, if there are copies. The first follows the columns that name
+ * the rows, and adds those that name copies. The second follows the features, which come last, and
+ * puts the copies after each row. */
+prad_status prad_copies_add_names(prad_arena *arena, const prad_feature_table *table,
+                                  prad_table *output);
+prad_status prad_copies_add_rows(prad_arena *arena, const prad_feature_table *table,
+                                 prad_table *output);
+
 /* Whether `extract` wrote the table. */
 bool prad_cohort_is_extracted(const prad_cohort *cohort);
 

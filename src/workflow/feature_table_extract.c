@@ -122,10 +122,7 @@ static prad_status inspect_first(prad_job *job, const batch *work) {
 static prad_status prepare_to_extract(prad_job *job, const batch *work, size_t image) {
     prad_source *source = &work->plan->sources[image];
     image_work *state = &work->images[image];
-    const prad_texture_scale scale = {source->image->windows, source->image->grey_range.items[0],
-                                      source->image->grey_range.items[1]};
-    PRAD_TRY(prad_bank_create(job->arena, prad_image_families(&work->plan->extraction, source->image), &scale, &source->bank,
-                              job->error));
+    PRAD_TRY(prad_source_make_bank(job, work->plan, source));
     const prad_texts *names = prad_bank_names(source->bank);
     PRAD_NEW(job->arena, state->names, names->count);
     PRAD_NEW(job->arena, state->wanted, names->count);

@@ -261,6 +261,14 @@ prad_status prad_plan_copy(prad_arena *arena, const prad_plan *plan, prad_plan *
     return PRAD_OK;
 }
 
+prad_status prad_source_make_bank(prad_job *job, const prad_plan *plan, prad_source *source) {
+    const prad_image_recipe *image = source->image;
+    const prad_texture_scale scale = {image->windows, image->grey_range.items[0],
+                                      image->grey_range.items[1]};
+    return prad_bank_create(job->arena, prad_image_families(&plan->extraction, image), &scale,
+                            &source->bank, job->error);
+}
+
 bool prad_source_leads_column(const prad_plan *plan, const prad_source *source) {
     const prad_source *first = plan->sources;
     while (first->role != source->role) {

@@ -61,6 +61,9 @@ prad_status prad_plan_columns(prad_job *job, const prad_cohort *cohort, const pr
 bool prad_cohort_gives_image(const prad_cohort *cohort, const prad_extraction *extraction,
                              const char *name);
 
+/* Lays out the image's features, once its settings are learned. */
+prad_status prad_source_make_bank(prad_job *job, const prad_plan *plan, prad_source *source);
+
 /* Whether it is the plan's first image from its column, which speaks for the column in notes. */
 bool prad_source_leads_column(const prad_plan *plan, const prad_source *source);
 

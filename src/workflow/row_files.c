@@ -102,9 +102,12 @@ static prad_status add_provenance(prad_arena *arena, const prad_feature_table *t
 
 prad_status prad_write_features(prad_job *job, const prad_feature_table *table, const char *path) {
     PRAD_SCRATCH(scratch);
-    const char *own[] = {PRAD_NOTES_COLUMN, PRAD_FINGERPRINT_COLUMN, PRAD_STATUS_COLUMN};
+    const char *own[] = {PRAD_NOTES_COLUMN, PRAD_FINGERPRINT_COLUMN, PRAD_STATUS_COLUMN,
+                         PRAD_PERTURBATION_COLUMN};
+    const prad_texts taken = {PRAD_COUNT_OF(own) - (table->copy_count == 0), own};
     prad_table output;
-    PRAD_TRY(add_identity(&scratch, table, &(prad_texts){PRAD_COUNT_OF(own), own}, &output));
+    PRAD_TRY(add_identity(&scratch, table, &taken, &output));
+    PRAD_TRY(prad_copies_add_names(&scratch, table, &output));
     PRAD_TRY(add_provenance(&scratch, table, &output));
     PRAD_TRY(add_status(&scratch, table, &output));
     for (size_t feature = 0; feature < table->names.count; feature++) {
@@ -112,6 +115,7 @@ prad_status prad_write_features(prad_job *job, const prad_feature_table *table, 
             &scratch, &output,
             (prad_column){.name = table->names.items[feature], .numbers = table->values[feature]}));
     }
+    PRAD_TRY(prad_copies_add_rows(&scratch, table, &output));
     PRAD_TRY(prad_table_write(&job->runtime, path, &output, job->error));
     return prad_image_settings_write(job, path, table->extraction, &table->fingerprints);
 }

@@ -1,56 +1,90 @@
 /* The report's account of how images became features. */
+#include "workflow/plan_description.h"
 #include "workflow/study.h"
 
-static void add_origin(prad_text *text, const prad_image_recipe *image) {
-    const char *column = image->columns.count > 0 ? image->columns.items[0] : image->name;
-    size_t map = 0;
-    const prad_signal_model *model = prad_image_signal_model(image, &map);
-    if (model != NULL && prad_role_kind(column) == PRAD_COLUMN_SERIES) {
-        prad_text_add_format(text,
-                             "%s is fitted to each voxel of the %s series, by bounded least "
-                             "squares on the signal (%s).",
-                             image->name, column, model->help);
-    } else {
-        prad_text_add_format(text, "%s is read from the %s column.", image->name, column);
+#include <string.h>
+
+/* The name of a feature of the image's windows begins with their side. */
+static prad_status add_windows(const prad_feature_table *table, const prad_image_recipe *image,
+                               prad_text *text) {
+    const char *start = NULL;
+    PRAD_ASSIGN_OR_RETURN(
+        start, prad_arena_format(text->arena, "%s-%d-", image->name, image->windows.items[0]));
+    bool is_used = false;
+    for (size_t index = 0; index < table->names.count && !is_used; index++) {
+        is_used = strncmp(table->names.items[index], start, strlen(start)) == 0;
     }
-    if (image->standardise == PRAD_STANDARDISE_NYUL) {
-        prad_text_add_format(
-            text, " It is standardised by Nyúl's method, with landmarks measured in the %s.",
-            image->landmark_region == PRAD_LANDMARKS_IN_GLAND ? "gland" : "whole image");
+    for (size_t index = 0; is_used && index < image->windows.count; index++) {
+        prad_text_add_format(text, "%s%d%s", index > 0 ? ", " : " Window sides are ",
+                             image->windows.items[index],
+                             index + 1 == image->windows.count ? " pixels." : "");
     }
+    return PRAD_OK;
 }
 
-static prad_status describe_image(prad_study *study, const prad_image_recipe *image) {
+static prad_status describe_image(prad_study *study, const prad_image_recipe *image,
+                                  prad_texts *families, bool *has_scales) {
+    const prad_feature_table *table = study->sample.table;
+    const prad_instances *own = prad_image_families(table->extraction, image);
     prad_text text = {.arena = study->job->arena};
-    add_origin(&text, image);
-    prad_text_add_format(&text, " Grey levels span %.4g to %.4g, and window sides are ",
-                         image->grey_range.items[0], image->grey_range.items[1]);
-    for (size_t index = 0; index < image->windows.count; index++) {
-        prad_text_add_format(&text, "%s%d", index > 0 ? ", " : "", image->windows.items[index]);
+    prad_image_describe(image, &text);
+    if (prad_families_use_grey_range(own)) {
+        prad_text_add_format(&text, " Grey levels span %.4g to %.4g.", image->grey_range.items[0],
+                             image->grey_range.items[1]);
     }
-    prad_text_add(&text, " pixels.");
+    *has_scales |= prad_families_use_grey_range(own) || image->standardise == PRAD_STANDARDISE_NYUL;
+    PRAD_TRY(add_windows(table, image, &text));
+    PRAD_TRY(prad_family_titles(text.arena, own, families));
     return prad_texts_add(text.arena, &study->report.image_methods, prad_text_get(&text));
 }
 
 static prad_status describe_regions(prad_study *study) {
     const prad_plan *plan = study->sample.table->plan;
+    const prad_square *square = &plan->extraction.square;
+    prad_arena *arena = study->job->arena;
+    prad_texts *methods = &study->report.image_methods;
+    if (square->pixels > 0) {
+        return PRAD_NOTE(arena, methods,
+                         "Each lesion's region is a square of %d × %d pixels of %g mm on the "
+                         "nearest slice, centred on its point or else on its outline. It is "
+                         "interpolated bilinearly, and repeats the edge pixels beyond the image.",
+                         square->pixels, square->pixels, square->pixel_mm);
+    }
     size_t discs = 0;
     for (size_t index = 0; index < study->dataset.rows; index++) {
         discs += *prad_plan_mask(plan, plan->sources, PRAD_MASK_LESION,
                                  study->sample.rows[index]) == '\0';
     }
-    prad_texts *methods = &study->report.image_methods;
+    bool is_moved = false;
+    for (size_t index = 0; index < plan->extraction.images.count; index++) {
+        const prad_image_recipe *image = plan->sources[index].image;
+        is_moved |= image->registration != PRAD_REGISTER_NONE || image->spacing_mm.count > 0;
+    }
     if (discs < study->dataset.rows) {
-        PRAD_TRY(PRAD_NOTE(study->job->arena, methods,
-                           "%zu lesions are outlines, placed on each image through physical space. "
-                           "No image is registered or resampled.",
-                           study->dataset.rows - discs));
+        PRAD_TRY(PRAD_NOTE(arena, methods,
+                           "%zu lesions are outlines, placed on each image through physical space.%s",
+                           study->dataset.rows - discs,
+                           is_moved ? "" : " No image is registered or resampled."));
     }
     return discs == 0 ? PRAD_OK
-                      : PRAD_NOTE(study->job->arena, methods,
+                      : PRAD_NOTE(arena, methods,
                                   "%zu lesions are discs of radius %g mm around a point, on the "
                                   "nearest slice.",
                                   discs, plan->extraction.disc_radius_mm);
+}
+
+static prad_status describe_copies(prad_study *study) {
+    const prad_feature_table *table = study->sample.table;
+    const prad_perturbation *sizes = &table->extraction->perturbation;
+    return table->copy_count == 0
+               ? PRAD_OK
+               : PRAD_NOTE(study->job->arena, &study->report.image_methods,
+                           "Each lesion has %zu perturbed copies, with added noise of %g times the "
+                           "image's own, shifts of up to %g voxels, rotations of up to %g° and "
+                           "outlines moved by about %g mm. They measure robustness, not test-retest "
+                           "repeatability, and never count as lesions.",
+                           table->copy_count, sizes->noise, sizes->shift_voxels,
+                           sizes->rotation_degrees, sizes->contour_mm);
 }
 
 prad_status prad_study_describe_images(prad_study *study) {
@@ -64,16 +98,20 @@ prad_status prad_study_describe_images(prad_study *study) {
     if (table->plan != NULL) {
         PRAD_TRY(describe_regions(study));
     }
-    for (size_t index = 0; index < extraction->images.count; index++) {
-        PRAD_TRY(describe_image(study, &extraction->images.items[index]));
-    }
     prad_texts families = {0};
-    for (size_t index = 0; index < extraction->families.count; index++) {
-        PRAD_TRY(prad_texts_add(arena, &families,
-                                prad_family_title(extraction->families.items[index].component)));
+    bool has_scales = false;
+    for (size_t index = 0; index < extraction->images.count; index++) {
+        PRAD_TRY(describe_image(study, &extraction->images.items[index], &families, &has_scales));
     }
+    if (table->plan != NULL) {
+        PRAD_TRY(prad_plan_describe_registrations(arena, table->plan, methods));
+    }
+    PRAD_TRY(describe_copies(study));
     PRAD_TRY(PRAD_NOTE(arena, methods, "The feature families are %s.",
                        prad_texts_join(arena, &families, families.count)));
+    if (!has_scales) {
+        return PRAD_OK;
+    }
     return PRAD_NOTE(arena, methods, "%s",
                      study->report.is_external
                          ? "Landmarks and grey-level ranges are the model's. These rows did not "
