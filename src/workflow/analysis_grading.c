@@ -159,7 +159,8 @@ static prad_status run(prad_findings *findings, const void *settings) {
     if (all.rows == 0) {
         return PRAD_TELL(findings->job, NOTE,
                          "No lesion has a predicted grade, which needs two tasks of one group that "
-                         "hold no other task's grades, and a learner with a threshold");
+                         "hold no other task's grades, a learner with a threshold, and a lesion "
+                         "that all of them held out");
     }
     prad_chapter *chapter = NULL;
     prad_value *figures = prad_findings_figures(findings, "grading");

@@ -89,7 +89,7 @@ static prad_status average_tasks(const prad_findings *findings, prad_study *whol
                                 findings->studies.count);
         mean->folds += study->headline.folds;
         if (strcmp(study->headline.method_name, first->headline.method_name) != 0) {
-            mean->method_name = "each task's own validation";
+            mean->method_name = "cross-validation of each task";
         }
     }
     report->has_grade_sets = first->verdict->scope.grades.count > 0;

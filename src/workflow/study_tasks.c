@@ -100,6 +100,9 @@ static prad_status measure_part(prad_findings *findings, const prad_predictor *p
     PRAD_TRY(prad_select_named(job->arena, findings->table, prad_predictor_inputs(predictor),
                                &study->selection, &missing));
     PRAD_TRY(prad_study_start(study, findings->table));
+    if (study->dataset.rows == 0 && verdict->scope.zones.count > 0) {
+        return PRAD_OK;
+    }
     const prad_status status = prad_study_measure(study);
     if (status == PRAD_ERROR_INPUT) {
         return PRAD_TELL(job, NOTE, "The scores%s%s were not validated: %s",

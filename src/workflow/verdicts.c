@@ -28,6 +28,15 @@ bool prad_verdict_grades(const prad_verdicts *verdicts, const prad_verdict *verd
     return own != 0;
 }
 
+static size_t count_with_say(const prad_verdicts *verdicts, const char *group) {
+    size_t count = 0;
+    for (size_t index = 0; index < verdicts->count; index++) {
+        const prad_verdict *verdict = &verdicts->items[index];
+        count += strcmp(verdict->scope.group, group) == 0 && prad_verdict_grades(verdicts, verdict);
+    }
+    return count;
+}
+
 const prad_verdict *prad_verdicts_choose(const prad_verdicts *verdicts, size_t row) {
     const prad_verdict *best = NULL;
     size_t heard = 0;
@@ -39,7 +48,7 @@ const prad_verdict *prad_verdicts_choose(const prad_verdicts *verdicts, size_t r
             best = best == NULL || verdict->margins[row] > best->margins[row] ? verdict : best;
         }
     }
-    return heard >= 2 ? best : NULL;
+    return heard >= 2 && heard == count_with_say(verdicts, best->scope.group) ? best : NULL;
 }
 
 /* A column that starts empty, or the one of that name if there is one. */

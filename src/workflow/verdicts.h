@@ -19,7 +19,7 @@ typedef PRAD_LIST_OF(prad_verdict) prad_verdicts;
 bool prad_verdict_grades(const prad_verdicts *verdicts, const prad_verdict *verdict);
 
 /* The task with the widest margin for the row among those with a say; the first of equals. NULL
- * if fewer than two gave it one. */
+ * unless they are two or more, and all gave it one. */
 const prad_verdict *prad_verdicts_choose(const prad_verdicts *verdicts, size_t row);
 
 /* A set of several grades is called by its lowest. */

@@ -261,3 +261,11 @@ def test_shuffles_are_shared_by_the_tasks_and_set_beside_both_protocols(train):
     assert "p = 0.05 against 19 shuffles" in page
     assert "on shuffled labels" in page
     assert "Leak-free protocol" in page
+
+
+def test_a_grade_needs_the_verdict_of_every_task(train):
+    split = ("--set", "validation.method=hold-out", "--set", "validation.test_share=0.6")
+    rows = read_rows(train(zoned_rows(), *split) / "predictions.csv")
+    is_whole = [all(row[f"margin_{name}"] for name in DISJOINT) for row in rows]
+    assert [row["predicted_grade"] != "" for row in rows] == is_whole
+    assert 0 < sum(is_whole) < len(rows)
