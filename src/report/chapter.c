@@ -70,7 +70,7 @@ static void end_plot(prad_chapter *chapter, const char *caption) {
 
 void prad_chapter_roc(prad_chapter *chapter, const char *caption, const prad_named_curve *curves,
                       size_t count) {
-    prad_plot_roc(begin_plot(chapter), curves, count, 268, chapter->warning);
+    prad_plot_roc(begin_plot(chapter), curves, count, 252, chapter->warning);
     end_plot(chapter, caption);
 }
 

@@ -7,8 +7,8 @@
 #include <string.h>
 
 enum {
-    MARGIN_LEFT = 52,
-    MARGIN_RIGHT = 18,
+    MARGIN_LEFT = 60,
+    MARGIN_RIGHT = 22,
     MARGIN_TOP = 22,
     MARGIN_BOTTOM = 44,
     MOST_STEPS = 6,
@@ -137,7 +137,7 @@ void prad_chart_begin(const prad_chart *chart) {
         chart->y.names != NULL ? add_band_names(chart) : add_ticks(chart, &chart->y);
     prad_html_add(chart->html,
                   "<text class=\"title\" x=\"%.0f\" y=\"%.0f\">%s</text>\n"
-                  "<text class=\"title\" transform=\"rotate(-90)\" x=\"%.0f\" y=\"-38\">%s</text>\n"
+                  "<text class=\"title\" transform=\"rotate(-90)\" x=\"%.0f\" y=\"-46\">%s</text>\n"
                   "<path class=\"axis\" d=\"M0 0V%.0fH%.0f\"/>\n",
                   chart->width / 2, chart->height + 37, x_title, -chart->height / 2, y_title,
                   chart->height, chart->width);

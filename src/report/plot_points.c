@@ -50,7 +50,7 @@ static void add_rule(const prad_chart *chart, const prad_plot_rule *rule) {
 
 void prad_plot_points(prad_text *html, const prad_point_plot *plot, const char *warning) {
     prad_chart chart = {
-        .html = html, .description = "Plot", .warning = warning, .width = 268, .height = 240};
+        .html = html, .description = "Plot", .warning = warning, .width = 252, .height = 240};
     fit_axes(plot, &chart);
     prad_chart_begin(&chart);
     for (size_t index = 0; index < plot->rule_count; index++) {
