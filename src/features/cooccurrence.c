@@ -29,7 +29,8 @@ static void fill_terms(unsigned levels, prad_pair_terms *terms) {
 
 prad_status prad_pair_plans(prad_layout *layout, const prad_pair_settings *settings,
                             const prad_pair_plan **plans) {
-    const prad_grey_scale scale = {PRAD_GREY_LENIENT_BINS, settings->levels, layout->scale->grey_low,
+    const prad_grey_scale scale = {PRAD_GREY_LENIENT_BINS, settings->levels,
+                                   layout->scale->grey_low,
                                    layout->scale->grey_high - layout->scale->grey_low};
     if (!(scale.span > 0) || !isfinite(scale.levels * scale.span)) {
         return PRAD_FAIL(layout->error, PRAD_ERROR_USAGE,
@@ -92,8 +93,8 @@ prad_status prad_pair_levels(prad_arena *arena, prad_isa isa, const prad_grey_sc
     PRAD_NEW_UNSET(arena, row, width * (size_t)area->height + PRAD_MOST_LANES);
     *levels = row;
     for (int y = area->y; y < area->y + area->height; y++, row += width) {
-        prad_grey_levels_kernels_for(isa)->quantise(prad_plane_at(image, area->x, y), width,
-                                                     scale, row);
+        prad_grey_levels_kernels_for(isa)->quantise(prad_plane_at(image, area->x, y), width, scale,
+                                                    row);
     }
     return PRAD_OK;
 }
@@ -113,12 +114,30 @@ prad_status prad_pair_sums_create(prad_arena *arena, size_t kinds, size_t count,
     return PRAD_OK;
 }
 
+prad_status prad_information_table_create(prad_arena *arena, size_t pairs,
+                                          prad_information_table *table) {
+    uint64_t *values = NULL;
+    uint64_t *gains = NULL;
+    PRAD_NEW(arena, values, 2 * pairs + 1);
+    PRAD_NEW(arena, gains, 2 * pairs);
+    /* The finest unit in which the largest value fits. */
+    const double most = 2 * (double)pairs;
+    const double unit = ldexp(1, ilogb(most * log2(most)) - 61);
+    for (size_t count = 1; count <= 2 * pairs; count++) {
+        values[count] = (uint64_t)llround((double)count * log2((double)count) / unit);
+        gains[count - 1] = values[count] - values[count - 1];
+    }
+    *table = (prad_information_table){unit, values, gains};
+    return PRAD_OK;
+}
+
 void prad_pair_outputs(prad_isa isa, const prad_pair_sums sums[PRAD_PAIR_DIRECTIONS], size_t count,
                        double *const values[PRAD_PAIR_OUTPUTS]) {
     for (size_t measure = 0; measure < PRAD_DIRECTED_MEASURES; measure++, values += 2) {
         if (values[0] != NULL || values[1] != NULL) {
-            prad_pair_measures_kernels_for(isa)->measure((prad_pair_measure)measure, sums, PRAD_PAIR_DIRECTIONS, count,
-                                                        values[0], values[1]);
+            prad_pair_measures_kernels_for(isa)->measure((prad_pair_measure)measure, sums,
+                                                         PRAD_PAIR_DIRECTIONS, count, values[0],
+                                                         values[1]);
         }
     }
 }

@@ -5,6 +5,7 @@
 
 #include "features/family.h"
 #include "kernels/cooccurrence.h"
+#include "kernels/count_entropies.h"
 #include "kernels/grey_levels.h"
 
 enum {
@@ -50,6 +51,10 @@ prad_status prad_pair_levels(prad_arena *arena, prad_isa isa, const prad_grey_sc
 /* Room for the first `kinds` of sum, for `count` matrices in each of so many directions. */
 prad_status prad_pair_sums_create(prad_arena *arena, size_t kinds, size_t count, size_t directions,
                                   prad_pair_sums *sums);
+
+/* For matrices of up to so many pairs. */
+prad_status prad_information_table_create(prad_arena *arena, size_t pairs,
+                                          prad_information_table *table);
 
 /* Fills each output whose array is not NULL. */
 void prad_pair_outputs(prad_isa isa, const prad_pair_sums sums[PRAD_PAIR_DIRECTIONS], size_t count,

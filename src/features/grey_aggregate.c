@@ -5,7 +5,7 @@
 
 /* PyRadiomics takes every voxel whose largest step is one of the distances. IBSI takes pairs along
  * the axes and diagonals alone, and neighbourhoods that are filled. */
-static bool is_chosen(const prad_grey_scope *scope, const prad_grey_aggregation *how,
+static bool is_chosen(prad_grey_convention convention, const prad_grey_aggregation *how,
                       const int along[3]) {
     int largest = 0;
     for (int axis = 0; axis < 3; axis++) {
@@ -18,7 +18,7 @@ static bool is_chosen(const prad_grey_scope *scope, const prad_grey_aggregation 
     for (size_t index = 0; index < how->distances.count; index++) {
         is_listed |= how->distances.items[index] == largest;
     }
-    if (scope->convention == PRAD_GREY_PYRADIOMICS) {
+    if (convention == PRAD_GREY_PYRADIOMICS) {
         return is_listed;
     }
     for (int axis = 0; axis < 3; axis++) {
@@ -27,21 +27,20 @@ static bool is_chosen(const prad_grey_scope *scope, const prad_grey_aggregation 
     return is_listed || !how->kind->has_directions;
 }
 
-/* One of each two opposites. The crop's margin is the longest distance. */
-static prad_status list_offsets(prad_arena *arena, const prad_grey_scope *scope,
-                                const prad_grey_aggregation *how, prad_offsets *offsets) {
-    const prad_crop_shape *shape = &scope->grey->shape;
-    const int reach = shape->margin;
+prad_status prad_grey_list_offsets(prad_arena *arena, const prad_crop_shape *shape,
+                                   prad_grey_convention convention, prad_grey_aggregation *how) {
+    prad_offsets *offsets = &how->offsets;
+    const int reach = shape->margin; /* The longest distance. */
     const int side = 2 * reach + 1;
     const int middle = side * side * side / 2;
-    const int count = scope->is_planar ? side * side / 2 : middle;
+    const int count = how->dimension != PRAD_GREY_VOLUME ? side * side / 2 : middle;
     *offsets = (prad_offsets){0};
     PRAD_NEW_UNSET(arena, offsets->items, (size_t)count);
     PRAD_NEW_UNSET(arena, offsets->in_crop, (size_t)count);
     for (int place = middle + 1; place <= middle + count; place++) {
         const prad_offset offset = {
             {place % side - reach, place / side % side - reach, place / side / side - reach}};
-        if (is_chosen(scope, how, offset.along)) {
+        if (is_chosen(convention, how, offset.along)) {
             offsets->items[offsets->count] = offset;
             offsets->in_crop[offsets->count++] = offset.along[0] +
                                                  offset.along[1] * shape->strides[1] +
@@ -94,7 +93,8 @@ static prad_status merge(prad_arena *owner, prad_grey_counts *merged, double wei
 }
 
 static prad_status add_scope(const prad_grey_scope *scope, const prad_grey_aggregation *how,
-                             const prad_offsets *offsets, average means[PRAD_GREY_POOLINGS]) {
+                             average means[PRAD_GREY_POOLINGS]) {
+    const prad_offsets *offsets = &how->offsets;
     PRAD_SCRATCH(owner);
     prad_grey_counts merged = {0};
     const size_t stride = how->kind->has_directions ? 1 : offsets->count;
@@ -116,17 +116,15 @@ static prad_status add_scope(const prad_grey_scope *scope, const prad_grey_aggre
 
 prad_status prad_grey_aggregate(prad_grey_scope scope, const prad_grey_aggregation *how,
                                 double values[PRAD_GREY_POOLINGS][PRAD_GREY_MEASURES]) {
-    PRAD_SCRATCH(scratch);
+    scope.wanted = how->wanted;
     scope.is_planar = how->dimension != PRAD_GREY_VOLUME;
-    prad_offsets offsets;
-    PRAD_TRY(list_offsets(&scratch, &scope, how, &offsets));
     average means[PRAD_GREY_POOLINGS] = {0};
     const int slices = scope.grey->shape.size[2];
     for (scope.first_slice = 0; scope.first_slice < slices; scope.first_slice = scope.end_slice) {
         scope.end_slice = how->dimension == PRAD_GREY_SLICES ? scope.first_slice + 1 : slices;
         scope.voxels = prad_grey_slices(scope.grey, scope.first_slice, scope.end_slice);
         if (scope.voxels.count > 0) {
-            PRAD_TRY(add_scope(&scope, how, &offsets, means));
+            PRAD_TRY(add_scope(&scope, how, means));
         }
     }
     for (size_t pooling = 0; pooling < PRAD_GREY_POOLINGS; pooling++) {

@@ -31,10 +31,16 @@ typedef struct prad_grey_aggregation {
     prad_integers distances;
     prad_grey_weighting weighting;
     bool wants[PRAD_GREY_POOLINGS];
+    bool wanted[PRAD_GREY_MEASURES];
+    prad_offsets offsets;
 } prad_grey_aggregation;
 
-/* Fills the poolings that are wanted, with NaN if every matrix is empty. The scope's slices and
- * voxels are set here. */
+/* Sets the offsets, one of each two opposites, for crops of this shape. */
+prad_status prad_grey_list_offsets(prad_arena *arena, const prad_crop_shape *shape,
+                                   prad_grey_convention convention, prad_grey_aggregation *how);
+
+/* Fills the poolings that are wanted, with NaN if every matrix is empty. What the aggregation
+ * decides of the scope is set here. */
 prad_status prad_grey_aggregate(prad_grey_scope scope, const prad_grey_aggregation *how,
                                 double values[PRAD_GREY_POOLINGS][PRAD_GREY_MEASURES]);
 

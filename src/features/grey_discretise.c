@@ -73,7 +73,7 @@ static prad_status scale_as_given(const prad_numbers *values, prad_span span,
                                   prad_grey_scale *scale, prad_error *error) {
     bool are_levels = span.low >= 1 && span.high <= PRAD_MOST_GREY_LEVELS;
     for (size_t index = 0; are_levels && index < values->count; index++) {
-        are_levels = values->items[index] == (int)values->items[index];
+        are_levels = values->items[index] == floor(values->items[index]);
     }
     *scale = (prad_grey_scale){PRAD_GREY_WIDTH, PRAD_MOST_GREY_LEVELS, 1, 1};
     return are_levels ? PRAD_OK
@@ -83,12 +83,18 @@ static prad_status scale_as_given(const prad_numbers *values, prad_span span,
                                   span.low, span.high, PRAD_MOST_GREY_LEVELS);
 }
 
-prad_status prad_discretise(prad_arena *arena, prad_isa isa, const prad_discretisation *how,
-                            prad_grey_convention convention, const prad_numbers *values,
-                            uint16_t **levels, int *highest, prad_error *error) {
+prad_status prad_discretise(prad_arena *arena, prad_isa isa, const prad_grey_request *request,
+                            const prad_numbers *values, prad_grey_levels *levels,
+                            prad_error *error) {
     const prad_grey_levels_kernels *kernels = prad_grey_levels_kernels_for(isa);
+    const prad_discretisation *how = &request->discretisation;
     double ends[PRAD_MOST_LANES] = {0};
-    kernels->extremes(values->items, values->count, ends);
+    if (request->range != NULL) {
+        ends[0] = request->range->low;
+        ends[1] = request->range->high;
+    } else {
+        kernels->extremes(values->items, values->count, ends);
+    }
     const prad_span span = {ends[0], ends[1]};
     prad_grey_scale scale;
     if (!isfinite((span.high - span.low) * PRAD_MOST_GREY_LEVELS)) {
@@ -97,21 +103,21 @@ prad_status prad_discretise(prad_arena *arena, prad_isa isa, const prad_discreti
                          span.low, span.high);
     }
     if (how->bin_width > 0) {
-        PRAD_TRY(scale_by_width(how, convention, span, &scale, error));
+        PRAD_TRY(scale_by_width(how, request->convention, span, &scale, error));
     } else if (how->bins > 0) {
-        scale = scale_by_count(how->bins, convention, span);
+        scale = scale_by_count(how->bins, request->convention, span);
     } else {
         PRAD_TRY(scale_as_given(values, span, &scale, error));
     }
     uint16_t end_levels[PRAD_MOST_LANES];
     kernels->quantise(ends, 2, &scale, end_levels);
-    *highest = end_levels[1] + 1;
+    scale.levels = end_levels[1] + 1;
     uint16_t *made = NULL;
     PRAD_NEW(arena, made, values->count + PRAD_LEVEL_OVERHANG);
     kernels->quantise(values->items, values->count, &scale, made);
     for (size_t index = 0, count = values->count; index < count; index++) {
         made[index]++;
     }
-    *levels = made;
+    *levels = (prad_grey_levels){made, end_levels[0] + 1, scale.levels};
     return PRAD_OK;
 }

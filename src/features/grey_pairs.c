@@ -28,7 +28,7 @@ typedef struct margins {
 
 static prad_status sum_margins(prad_arena *arena, const prad_grey_scope *scope,
                                const prad_grey_counts *counts, margins *by) {
-    *by = (margins){.size = (size_t)scope->grey->highest + 1};
+    *by = (margins){.size = (size_t)scope->grey->levels.highest + 1};
     PRAD_NEW(arena, by->first, 5 * by->size + PRAD_MOST_LANES);
     by->second = by->first + by->size;
     by->gaps = by->second + by->size;
@@ -61,12 +61,12 @@ static void sum_gaps(const margins *by, double sums[PRAD_PAIR_SUMS]) {
         if (weight > 0) {
             sums[PRAD_SUM_DIFFERENCE] += weight * gap;
             sums[PRAD_SUM_SQUARED_DIFFERENCE] += weight * gap * gap;
-            sums[PRAD_SUM_CLOSENESS] += weight * PRAD_CLOSENESS_UNIT / (1 + gap * gap);
-            sums[PRAD_SUM_NEARNESS] += weight / (1 + gap);
-            sums[PRAD_SUM_RELATIVE_NEARNESS] += weight * highest / (highest + gap);
-            sums[PRAD_SUM_RELATIVE_CLOSENESS] +=
-                weight * highest * highest / (highest * highest + gap * gap);
-            sums[PRAD_SUM_INVERSE_SQUARE] += index > 0 ? weight / (gap * gap) : 0;
+            double fractions[PRAD_GAP_FRACTIONS];
+            prad_gap_fractions(gap, highest, fractions);
+            sums[PRAD_SUM_CLOSENESS] += weight * fractions[0] * PRAD_CLOSENESS_UNIT;
+            for (int term = 1; term < PRAD_GAP_FRACTIONS; term++) {
+                sums[PRAD_SUM_NEARNESS + term - 1] += weight * fractions[term];
+            }
         }
     }
 }
@@ -180,7 +180,8 @@ static prad_status maximal_correlation(const prad_grey_scope *scope, const prad_
     const prad_cell only = counts->cells[0];
     if (counts->count == 1 && only.row == only.column) {
         /* PyRadiomics asks whether the region has one level, and not just this matrix. */
-        *value = scope->convention == PRAD_GREY_IBSI || scope->grey->is_flat;
+        *value = scope->convention == PRAD_GREY_IBSI ||
+                 scope->grey->levels.lowest == scope->grey->levels.highest;
         return PRAD_OK;
     }
     PRAD_SCRATCH(scratch);

@@ -2,25 +2,26 @@
 
 #include <string.h>
 
-/* The other two axes keep their order. */
-static int grid_axis(int slice_axis, int axis) {
-    return axis == 2 ? slice_axis : axis + (axis >= slice_axis);
+void prad_crop_set_strides(prad_crop_shape *shape) {
+    shape->length = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        shape->strides[axis] = (ptrdiff_t)shape->length;
+        shape->length *= (size_t)shape->size[axis] + 2 * (size_t)shape->margin;
+    }
+    shape->length += PRAD_LEVEL_OVERHANG;
 }
 
 static prad_status shape_crop(const prad_region_job *job, const prad_grey_request *request,
                               prad_crop_shape *shape) {
     shape->margin = request->margin;
-    shape->length = 1;
     bool fits = true;
     for (int axis = 0; axis < 3; axis++) {
-        const int source = grid_axis(request->slice_axis, axis);
+        const int source = prad_grid_axis(request->slice_axis, axis);
         shape->size[axis] = job->outline->box.size[source];
         shape->spacing_mm[axis] = prad_grid_spacing_mm(&job->patch->grid, source);
-        shape->strides[axis] = (ptrdiff_t)shape->length;
-        shape->length *= (size_t)shape->size[axis] + 2 * (size_t)shape->margin;
         fits &= shape->size[axis] < UINT16_MAX;
     }
-    shape->length += PRAD_LEVEL_OVERHANG;
+    prad_crop_set_strides(shape);
     return fits && shape->length <= INT32_MAX
                ? PRAD_OK
                : PRAD_FAIL(job->error, PRAD_ERROR_INPUT,
@@ -33,8 +34,16 @@ static prad_status shape_crop(const prad_region_job *job, const prad_grey_reques
 static void steps_in(const prad_box *box, int slice_axis, ptrdiff_t steps[3]) {
     const ptrdiff_t strides[3] = {1, box->size[0], (ptrdiff_t)box->size[0] * box->size[1]};
     for (int axis = 0; axis < 3; axis++) {
-        steps[axis] = strides[grid_axis(slice_axis, axis)];
+        steps[axis] = strides[prad_grid_axis(slice_axis, axis)];
     }
+}
+
+prad_status prad_crop_cover_create(prad_arena *arena, const prad_crop_shape *shape, size_t voxels,
+                                   prad_crop_cover *cover) {
+    PRAD_NEW_UNSET(arena, cover->stretches, voxels);
+    PRAD_NEW(arena, cover->first_stretch, (size_t)shape->size[2] + 1);
+    PRAD_NEW(arena, cover->first_voxel, (size_t)shape->size[2] + 1);
+    return PRAD_OK;
 }
 
 typedef struct tracer {
@@ -69,9 +78,7 @@ static prad_status trace_region(const prad_region_job *job, const prad_region *r
                                 int slice_axis, const prad_crop_shape *shape, double *values,
                                 prad_crop_cover *cover) {
     const prad_box *box = &region->box;
-    PRAD_NEW_UNSET(job->scratch, cover->stretches, region->count);
-    PRAD_NEW(job->scratch, cover->first_stretch, (size_t)shape->size[2] + 1);
-    PRAD_NEW(job->scratch, cover->first_voxel, (size_t)shape->size[2] + 1);
+    PRAD_TRY(prad_crop_cover_create(job->scratch, shape, region->count, cover));
     tracer trace = {.stretches = cover->stretches, .values = values};
     steps_in(box, slice_axis, trace.flag_steps);
     steps_in(&job->patch->box, slice_axis, trace.value_steps);
@@ -79,7 +86,7 @@ static prad_status trace_region(const prad_region_job *job, const prad_region *r
     int shift[3];
     ptrdiff_t corner = 0;
     for (int axis = 0; axis < 3; axis++) {
-        const int source = grid_axis(slice_axis, axis);
+        const int source = prad_grid_axis(slice_axis, axis);
         size[axis] = box->size[source];
         shift[axis] = box->start[source] - job->outline->box.start[source];
         corner += (shape->margin + shift[axis]) * shape->strides[axis];
@@ -112,17 +119,12 @@ prad_status prad_grey_region_create(const prad_region_job *job, const prad_grey_
     if (job->outline->count > job->region->count) {
         PRAD_TRY(trace_region(job, job->outline, request->slice_axis, shape, NULL, &grey->outline));
     }
-    uint16_t *levels = NULL;
-    uint16_t *crop = NULL;
-    PRAD_TRY(prad_discretise(job->scratch, job->isa, &request->discretisation, request->convention,
-                             &values, &levels, &grey->highest, job->error));
-    PRAD_NEW(job->scratch, crop, shape->length);
-    grey->crop = crop;
-    grey->levels = levels;
-    grey->is_flat = memcmp(levels, levels + 1, (values.count - 1) * sizeof *levels) == 0;
+    PRAD_TRY(prad_discretise(job->scratch, job->isa, request, &values, &grey->levels, job->error));
+    PRAD_NEW(job->scratch, grey->crop, shape->length);
+    const uint16_t *levels = grey->levels.items;
     for (size_t index = 0; index < grey->cover.first_stretch[shape->size[2]]; index++) {
         const prad_stretch stretch = grey->cover.stretches[index];
-        memcpy(crop + stretch.start, levels, stretch.length * sizeof *levels);
+        memcpy(grey->crop + stretch.start, levels, stretch.length * sizeof *levels);
         levels += stretch.length;
     }
     return PRAD_OK;
@@ -134,7 +136,7 @@ prad_voxel_list prad_grey_slices(const prad_grey_region *grey, int first, int en
         .crop = grey->crop,
         .stretches = cover->stretches + cover->first_stretch[first],
         .stretch_count = cover->first_stretch[end] - cover->first_stretch[first],
-        .levels = grey->levels + cover->first_voxel[first],
+        .levels = grey->levels.items + cover->first_voxel[first],
         .count = cover->first_voxel[end] - cover->first_voxel[first],
     };
 }

@@ -21,11 +21,25 @@ typedef struct prad_discretisation {
     prad_numbers bin_start; /* Where the first bin of a fixed width starts, if there is an item. */
 } prad_discretisation;
 
-/* The level of each value, followed by room for PRAD_LEVEL_OVERHANG more, and the highest of them.
- * Too many levels are refused, and under IBSI's convention so is one level for unlike values. */
-prad_status prad_discretise(prad_arena *arena, prad_isa isa, const prad_discretisation *how,
-                            prad_grey_convention convention, const prad_numbers *values,
-                            uint16_t **levels, int *highest, prad_error *error);
+typedef struct prad_grey_request {
+    prad_discretisation discretisation;
+    prad_grey_convention convention;
+    int slice_axis;
+    int margin;
+    const prad_span *range; /* That the levels span; NULL for the values' own. */
+} prad_grey_request;
+
+typedef struct prad_grey_levels {
+    uint16_t *items; /* Followed by room for PRAD_LEVEL_OVERHANG more. */
+    int lowest;      /* The levels of the range's ends. */
+    int highest;
+} prad_grey_levels;
+
+/* The values are followed by room for a vector. Too many levels are refused, and under IBSI's
+ * convention so is one level for unlike values. */
+prad_status prad_discretise(prad_arena *arena, prad_isa isa, const prad_grey_request *request,
+                            const prad_numbers *values, prad_grey_levels *levels,
+                            prad_error *error);
 
 /* A crop has the outline's box and a margin. Its last axis is the one across the slices. */
 typedef struct prad_crop_shape {
@@ -36,6 +50,14 @@ typedef struct prad_crop_shape {
     size_t length;
 } prad_crop_shape;
 
+/* The grid's axis that a crop's axis follows. Those in the slice keep their order. */
+static inline int prad_grid_axis(int slice_axis, int axis) {
+    return axis == 2 ? slice_axis : axis + (axis >= slice_axis);
+}
+
+/* Sets the strides and the length from the size and the margin. */
+void prad_crop_set_strides(prad_crop_shape *shape);
+
 /* Where a region's voxels lie in a crop. */
 typedef struct prad_crop_cover {
     prad_stretch *stretches;
@@ -43,23 +65,20 @@ typedef struct prad_crop_cover {
     size_t *first_voxel;
 } prad_crop_cover;
 
+/* Room for a region of up to so many voxels. */
+prad_status prad_crop_cover_create(prad_arena *arena, const prad_crop_shape *shape, size_t voxels,
+                                   prad_crop_cover *cover);
+
 typedef struct prad_grey_region {
     prad_crop_shape shape;
     prad_crop_cover cover;
     prad_crop_cover outline; /* The region as drawn, which holds it. */
-    const uint16_t *crop;
-    const uint16_t *levels; /* By voxel. */
-    int highest;
-    bool is_flat;
+    uint16_t *crop;
+    prad_grey_levels levels; /* By voxel. */
 } prad_grey_region;
 
-typedef struct prad_grey_request {
-    prad_discretisation discretisation;
-    prad_grey_convention convention;
-    int slice_axis;
-    int margin;
-} prad_grey_request;
-
+/* Uses the job's arena, instruction set, patch, region, outline and error. Of an outline that
+ * counts no more voxels than the region, only the box is read. */
 prad_status prad_grey_region_create(const prad_region_job *job, const prad_grey_request *request,
                                     prad_grey_region *grey);
 

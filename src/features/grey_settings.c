@@ -1,5 +1,7 @@
 #include "features/grey_settings.h"
 
+#include "kernels/masked_pairs.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,6 +15,8 @@ static const char *const pooling_names[PRAD_GREY_POOLINGS] = {"avg", "comb"};
     .type = PRAD_SETTING_##kind
 
 const prad_setting prad_grey_setting_table[] = {
+    {PRAD_FIELD(prad_grey_settings, window, INTEGER), .fallback = "3", .minimum = 3,
+     .maximum = PRAD_WIDEST_MASKED_WINDOW, .help = "The odd side of the window, in voxels"},
     {PRAD_FIELD(prad_grey_settings, convention, CHOICE), .fallback = "ibsi",
      .choices = convention_names, .help = "Whose names, bin edges and special cases to follow"},
     {BINNING(bins, INTEGER), .fallback = "32", .minimum = 0, .maximum = PRAD_MOST_GREY_LEVELS,

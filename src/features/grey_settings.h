@@ -1,10 +1,11 @@
-/* The settings of the family grey_matrices, and the features that they choose. */
+/* The settings of grey_matrices and matrix_maps, and the features that they choose. */
 #ifndef PRAD_FEATURES_GREY_SETTINGS_H
 #define PRAD_FEATURES_GREY_SETTINGS_H
 
 #include "features/grey_aggregate.h"
 
 typedef struct prad_grey_settings {
+    int window; /* 0 for the whole region. */
     prad_grey_convention convention;
     prad_discretisation discretisation;
     prad_texts features;
@@ -18,6 +19,7 @@ typedef struct prad_grey_settings {
     const char *suffix;
 } prad_grey_settings;
 
+/* Its first row is the window, which only maps have. */
 extern const prad_setting prad_grey_setting_table[];
 
 prad_status prad_grey_settings_check(const void *settings, prad_error *error);

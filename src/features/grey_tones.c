@@ -8,7 +8,7 @@ prad_status prad_gather_tones(prad_arena *arena, const prad_grey_scope *scope,
                               const prad_offsets *offsets, prad_grey_counts *counts) {
     PRAD_SCRATCH(scratch);
     const prad_voxel_list *voxels = &scope->voxels;
-    const size_t highest = (size_t)scope->grey->highest;
+    const size_t highest = (size_t)scope->grey->levels.highest;
     double(*by_level)[2] = NULL;
     PRAD_NEW(&scratch, by_level, highest + 1);
     prad_grey_voxels_kernels_for(scope->isa)

@@ -23,26 +23,15 @@ static const struct {
     {"difference_average", PRAD_PAIR_DISSIMILARITY},
 };
 
-static prad_status tabulate_counts(prad_arena *arena, size_t pairs, prad_pooled_tables *tables) {
-    uint64_t *information = NULL;
-    uint64_t *gains = NULL;
+static prad_status tabulate_cells(prad_arena *arena, size_t pairs, prad_pooled_tables *tables) {
     prad_two_terms *cell_gains = NULL;
-    PRAD_NEW(arena, information, 2 * pairs + 1);
-    PRAD_NEW(arena, gains, pairs);
     PRAD_NEW(arena, cell_gains, 2 * pairs);
-    /* The finest unit in which the largest entry fits. */
-    const double entries = 2 * (double)pairs;
-    tables->bit = ldexp(1, 61 - ilogb(entries * log2(entries)));
-    for (size_t count = 1; count <= 2 * pairs; count++) {
-        information[count] = (uint64_t)llround((double)count * log2((double)count) * tables->bit);
-    }
+    PRAD_TRY(prad_information_table_create(arena, pairs, &tables->information));
     for (size_t count = 0; count < pairs; count++) {
-        gains[count] = information[count + 1] - information[count];
-        cell_gains[count] = (prad_two_terms){gains[count], 2 * count + 1};
-        cell_gains[pairs + count] = (prad_two_terms){gains[count], 2 * (2 * count + 1)};
+        const uint64_t gain = tables->information.gains[count];
+        cell_gains[count] = (prad_two_terms){gain, 2 * count + 1};
+        cell_gains[pairs + count] = (prad_two_terms){gain, 2 * (2 * count + 1)};
     }
-    tables->information = information;
-    tables->gains = gains;
     tables->cell_gains = cell_gains;
     return PRAD_OK;
 }
@@ -57,7 +46,7 @@ prad_status prad_pooled_plan_create(prad_arena *arena, int side, int levels,
                                           (uint64_t)llround(unit / (double)(1 + gap * gap))};
     }
     *plan = (prad_pooled_plan){side, {.levels = (size_t)levels, .gap_terms = gap_terms}};
-    return tabulate_counts(arena, prad_pooled_pair_count(side), &plan->tables);
+    return tabulate_cells(arena, prad_pooled_pair_count(side), &plan->tables);
 }
 
 prad_status prad_pooled_lay_out(prad_layout *layout, prad_part_outline outline, int side,

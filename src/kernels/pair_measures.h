@@ -66,6 +66,21 @@ typedef enum prad_pair_sum {
 /* Lets a sliding sum be of whole numbers, which come out of it exactly as they went in. */
 #define PRAD_CLOSENESS_UNIT 0x1p49
 
+enum {
+    PRAD_GAP_FRACTIONS = 5
+};
+
+/* What a pair adds to the closeness, in a unit of 1, and then to the sums from PRAD_SUM_NEARNESS.
+ */
+static inline void prad_gap_fractions(double gap, double levels,
+                                      double fractions[PRAD_GAP_FRACTIONS]) {
+    fractions[0] = 1 / (1 + gap * gap);
+    fractions[1] = 1 / (1 + gap);
+    fractions[2] = levels / (levels + gap);
+    fractions[3] = levels * levels / (levels * levels + gap * gap);
+    fractions[4] = gap > 0 ? 1 / (gap * gap) : 0;
+}
+
 /* The sums of many matrices: an array of each, padded to whole vectors. NULL stands for zeros. */
 typedef struct prad_pair_sums {
     double *of[PRAD_PAIR_SUMS];

@@ -46,7 +46,7 @@ typedef struct slider {
     ptrdiff_t stride;
     int side;
     ptrdiff_t corner; /* Negative while nothing is counted. */
-    double bit_share;
+    prad_information_table information;
     const prad_pair_sums *sums;
 } slider;
 
@@ -165,37 +165,26 @@ __attribute__((noinline)) static void step(void *state, bool is_down, int sign) 
     trade_pixels(window, window->levels + edge, sign * ahead, is_down ? 1 : window->stride);
 }
 
-VECTOR_INLINE double number_of(uint64_t whole) {
-    return (double)(int64_t)whole;
-}
-
 static void record(void *state, size_t position) {
     const slider *window = state;
     double *const *of = window->sums->of;
     const size_t pairs = prad_pooled_pair_count(window->side);
     const pair_tally *tally = &window->of_pairs;
-    const uint64_t *information = window->of_levels.table;
-    const double share = window->bit_share;
     of[PRAD_SUM_DIFFERENCE][position] =
-        number_of(tally->gap_sums[0] & ((1U << PRAD_POOLED_GAP_BITS) - 1));
+        prad_number_of(tally->gap_sums[0] & ((1U << PRAD_POOLED_GAP_BITS) - 1));
     of[PRAD_SUM_SQUARED_DIFFERENCE][position] =
-        number_of(tally->gap_sums[0] >> PRAD_POOLED_GAP_BITS);
+        prad_number_of(tally->gap_sums[0] >> PRAD_POOLED_GAP_BITS);
     of[PRAD_SUM_LEVEL][position] = (double)window->of_levels.level;
     of[PRAD_SUM_SQUARED_LEVEL][position] = (double)window->of_levels.squared_level;
     of[PRAD_SUM_CLOSENESS][position] =
-        number_of(tally->gap_sums[1]) * PRAD_POOLED_CLOSENESS_DIVISOR;
-    of[PRAD_SUM_SQUARED_COUNT][position] = number_of(tally->cell_sums[1]);
-    of[PRAD_SUM_PAIRS][position] = number_of(pairs);
-    /* A pair of unlike levels is spread over two entries, which adds a bit. */
-    of[PRAD_SUM_JOINT_ENTROPY][position] =
-        number_of(information[pairs] - tally->cell_sums[0]) * share +
-        number_of(pairs - tally->counts[0]);
-    of[PRAD_SUM_FIRST_ENTROPY][position] =
-        number_of(information[2 * pairs] - window->of_levels.information) * (share / 2);
-    of[PRAD_SUM_SUM_ENTROPY][position] =
-        number_of(information[pairs] - tally->sum_information) * share;
-    of[PRAD_SUM_DIFFERENCE_ENTROPY][position] =
-        number_of(information[pairs] - tally->gap_information) * share;
+        prad_number_of(tally->gap_sums[1]) * PRAD_POOLED_CLOSENESS_DIVISOR;
+    of[PRAD_SUM_SQUARED_COUNT][position] = prad_number_of(tally->cell_sums[1]);
+    of[PRAD_SUM_PAIRS][position] = prad_number_of(pairs);
+    const prad_count_information counted = {.gaps = tally->gap_information,
+                                            .sums = tally->sum_information,
+                                            .levels = window->of_levels.information,
+                                            .cells = tally->cell_sums[0]};
+    prad_record_entropies(&window->information, pairs, tally->counts[0], counted, of, position);
 }
 
 VECTOR_INLINE pair pair_of(uint32_t first, uint32_t second, uint32_t levels) {
@@ -234,17 +223,17 @@ gather(const prad_pooled_field *field, const prad_windows *windows, const prad_p
     }
     slider window = {
         .of_pairs = {.counts = field->counts,
-                     .gains = tables->gains,
+                     .gains = tables->information.gains,
                      .cell_gains = tables->cell_gains,
                      .gap_terms = tables->gap_terms},
         .of_levels = {.counts = field->counts + prad_pooled_count_room(levels) - levels,
-                      .table = tables->information},
+                      .table = tables->information.values},
         .levels = field->levels,
         .pairs = field->pairs,
         .stride = field->area.width,
         .side = windows->side,
         .corner = -1,
-        .bit_share = 1 / tables->bit,
+        .information = tables->information,
         .sums = sums};
     walk_windows(windows, &field->area, windows->side, (window_moves){jump, step, record}, &window);
 }

@@ -3,6 +3,7 @@
 #define PRAD_KERNELS_POOLED_PAIRS_H
 
 #include "kernels/cooccurrence.h"
+#include "kernels/count_entropies.h"
 
 enum {
     /* With these, the sums of the widest window still fit. */
@@ -22,12 +23,8 @@ static inline size_t prad_pooled_pair_count(int side) {
 /* What counting adds to the sums, as whole numbers. They serve one side of window. */
 typedef struct prad_pooled_tables {
     size_t levels;
-    double bit; /* The unit of the next three. */
-    /* c log2(c), for c up to twice the pairs. */
-    const uint64_t *information;
-    /* What that gains from c to c + 1, for c below the pairs. */
-    const uint64_t *gains;
-    /* The same beside the gain of c². Then again, beside the gain of 2c², for the diagonal. */
+    prad_information_table information;
+    /* Its gains for c below the pairs, beside those of c². Then, for the diagonal, of 2c². */
     const prad_two_terms *cell_gains;
     /* By |i - j|: its square above PRAD_POOLED_GAP_BITS bits of itself, and the closeness. */
     const prad_two_terms *gap_terms;
