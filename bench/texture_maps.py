@@ -1,15 +1,25 @@
 """Co-occurrence maps of a real gland, against PyRadiomics' voxel mode and collageradiomics."""
 
 import dataclasses
+import importlib
 import logging
+import warnings
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import SimpleITK as sitk
 from collageradiomics import Collage
+from radiomics import getFeatureClasses
 from radiomics.glcm import RadiomicsGLCM
 
 import harness
 import maps
+
+if TYPE_CHECKING:
+    import grey_matrix_oracle as oracle
+else:
+    # Importing maps has put the oracles on the path.
+    oracle = importlib.import_module("grey_matrix_oracle")
 
 MATCHING = {
     "JointEnergy": "ASM",
@@ -27,7 +37,8 @@ MATCHING = {
     "DifferenceAverage": "difference_average",
 }
 # By the number of levels: a sample, and the batch at which PyRadiomics is about fastest.
-SAMPLES = {16: (12000, 2000), 32: (4000, 1000), 128: (400, 200), 256: (150, 150)}
+SAMPLES = {16: (12000, 2000), 32: (4000, 1000), 128: (400, 100), 256: (150, 50)}
+VOXEL_MODE_SAMPLE = 1000
 COLLAGE_SAMPLE = 300
 
 
@@ -87,6 +98,62 @@ def haralick_row(setup: harness.Setup, scan: maps.Scan, side: int, levels: int) 
     )
 
 
+def voxel_mode_row(
+    setup: harness.Setup, scan: maps.Scan, features: list[str], parameters: dict[str, Any]
+) -> harness.Row:
+    ours = maps.time_ours(setup, [scan], [{"matrix_maps": oracle.map_settings(parameters, features)}])
+    box = maps.box_around(scan.gland, 0)
+    gland = scan.gland[box]
+    images = [sitk.GetImageFromArray(each) for each in (scan.image[box], gland.astype(np.uint8))]
+    kind = features[0].split("_")[0]
+    peer = getFeatureClasses()[kind](*images, voxelBased=True, voxelBatch=250, **parameters)
+    for word in features:
+        if word != kind:
+            peer.enableFeatureByName(word.split("_")[1])
+
+    def time_peer(voxels: maps.Array) -> harness.Timed[dict[str, sitk.Image]]:
+        peer.labelledVoxelCoordinates = np.argwhere(voxels).T
+        return harness.time_call(peer.execute)
+
+    fixed = time_peer(sample_of(gland, 1)[1]).seconds
+    chosen, voxels = sample_of(gland, VOXEL_MODE_SAMPLE)
+    timed = time_peer(voxels)
+    side = 2 * parameters["kernelRadius"] + 1
+    theirs = {
+        f"{side}-{kind}_{name}": sitk.GetArrayFromImage(values)[voxels]
+        for name, values in timed.result.items()
+    }
+    # It has no JointAverage where a direction is empty.
+    own = {
+        name: np.where(np.isnan(theirs[name]), 0, values[chosen])
+        for name, values in ours.values[0].items()
+    }
+    shape = "square" if parameters["force2D"] else "cube"
+    return maps.row(
+        f"{len(own)} {kind} maps as PyRadiomics', {shape} of {side}, {gland.sum():,} voxels",
+        ours,
+        "PyRadiomics, cropped",
+        fixed + (timed.seconds - fixed) * gland.sum() / VOXEL_MODE_SAMPLE,
+        maps.largest_error(own, {name: np.nan_to_num(each) for name, each in theirs.items()}),
+        target=500 if kind == "glcm" else 2,
+        peer_sample=f"{VOXEL_MODE_SAMPLE:,} voxels",
+    )
+
+
+def voxel_mode_rows(setup: harness.Setup, scan: maps.Scan) -> list[harness.Row]:
+    names = RadiomicsGLCM.getFeatureNames()
+    pairs = [f"glcm_{name}" for name, is_retired in names.items() if not is_retired]
+    pairs.remove("glcm_MCC")
+    jobs = [(pairs, 1, True), (pairs, 4, True), (pairs, 1, False)]
+    jobs += [([kind], 1, True) for kind in oracle.CLASSES if kind != "glcm"]
+    return [
+        voxel_mode_row(
+            setup, scan, features, {"binWidth": 25, "kernelRadius": radius, "force2D": is_planar}
+        )
+        for features, radius, is_planar in jobs
+    ]
+
+
 def collage_row(setup: harness.Setup, scan: maps.Scan) -> harness.Row:
     ours = maps.time_ours(setup, [scan], ["collage"])
     # It fills a mask's whole box, so a square spares it any voxel that is not counted.
@@ -116,5 +183,6 @@ def measure(setup: harness.Setup) -> list[harness.Row]:
     logging.getLogger("radiomics").setLevel(logging.ERROR)
     scan = maps.load(setup, "t2")
     jobs = [(3, 16), (9, 16), (3, 32), (9, 32), (3, 128), (5, 128), (7, 128), (9, 128), (9, 256)]
-    with np.errstate(invalid="ignore"):
-        return [*(haralick_row(setup, scan, *job) for job in jobs), collage_row(setup, scan)]
+    # PyRadiomics warns of windows with an empty direction.
+    with warnings.catch_warnings(action="ignore"):
+        return [*(haralick_row(setup, scan, *job) for job in jobs), *voxel_mode_rows(setup, scan), collage_row(setup, scan)]

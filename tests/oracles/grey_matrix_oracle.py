@@ -73,6 +73,33 @@ def pyradiomics(
     }
 
 
+def pyradiomics_maps(
+    image: Array,
+    mask: Array,
+    spacing: Sequence[float],
+    parameters: dict[str, Any],
+    features: Sequence[str],
+) -> dict[str, Array]:
+    """The values at the mask's voxels, for classes such as glcm or features such as glcm_Id."""
+    images = as_image(image, spacing), as_image(mask.astype(np.uint8), spacing)
+    side = 2 * parameters.get("kernelRadius", 1) + 1
+    maps = {}
+    for kind in dict.fromkeys(word.split("_")[0] for word in features):
+        peer = radiomics.getFeatureClasses()[kind](*images, voxelBased=True, **parameters)
+        for word in features:
+            if word.startswith(f"{kind}_"):
+                peer.enableFeatureByName(word.split("_")[1])
+        for name, values in peer.execute().items():
+            maps[f"{side}-{kind}_{name}"] = SimpleITK.GetArrayFromImage(values)[mask]
+    return maps
+
+
+def map_settings(parameters: dict[str, Any], features: Sequence[str]) -> dict[str, Any]:
+    """The settings of matrix_maps that give the same."""
+    side = 2 * parameters.get("kernelRadius", 1) + 1
+    return our_settings(parameters) | {"window": side, "features": list(features)}
+
+
 def maximal_correlation(matrix: Array) -> float:
     occupied = matrix.sum(0) > 0
     roots = np.sqrt(matrix.sum(0)[occupied])

@@ -99,6 +99,43 @@ def ibsi_scene() -> dict[str, Any]:
     return scene(np.where(missing, np.nan, levels), cases)
 
 
+def map_case(seed: int, parameters: dict[str, Any], features: list[str]) -> dict[str, Any]:
+    """Some windows at the ragged mask's edge lack a direction."""
+    shape = (3, 4, 9)
+    image, mask = noise(seed, shape, 60), np.random.default_rng(seed).random(shape) < 0.7
+    maps = oracle.pyradiomics_maps(image, mask, SPACING, parameters, features)
+    return {
+        "families": [{"matrix_maps": oracle.map_settings(parameters, features)}],
+        "size": shape[::-1],
+        "spacing": SPACING,
+        "image": image.ravel().tolist(),
+        **dict.fromkeys(("gland", "voxels"), "".join(map(str, mask.ravel().astype(int)))),
+        "maps": [
+            [None if np.isnan(value) else float(f"{value:.12g}") for value in values]
+            for values in maps.values()
+        ],
+    }
+
+
+def map_cases() -> list[dict[str, Any]]:
+    # PyRadiomics has no value of these two where a direction is empty.
+    pairs = [
+        f"glcm_{name}"
+        for name, is_retired in radiomics.getFeatureClasses()["glcm"].getFeatureNames().items()
+        if not is_retired and name not in ("MCC", "JointAverage")
+    ]
+    others = ["glrlm_RunEntropy", "glszm_ZoneEntropy", "gldm_DependenceEntropy", "ngtdm_Strength"]
+    wide = {"binWidth": 25, "kernelRadius": 2}
+    return [
+        map_case(1, {"binWidth": 25}, pairs + others),
+        map_case(2, {**wide, "binWidth": 5, "force2D": True, "distances": [1, 2]}, pairs + others),
+        map_case(3, {**wide, "force2D": True, "force2Ddimension": 1}, pairs[:2] + others),
+        map_case(4, {**wide, "force2D": True, "force2Ddimension": 2}, pairs[:2] + others),
+        map_case(5, {**wide, "weightingNorm": "euclidean"}, ["glcm_MCC", "glcm_JointAverage"]),
+        map_case(6, {**wide, "symmetricalGLCM": False}, ["glcm_SumSquares"]),
+    ]
+
+
 def main() -> None:
     logging.getLogger("radiomics").setLevel(logging.ERROR)
     warnings.simplefilter("ignore", RuntimeWarning)
@@ -121,7 +158,7 @@ def main() -> None:
         patch_scene(np.random.default_rng(5).integers(0, 999, (15, 15)).astype(float)),
     ]
     versions = {module.__name__: module.__version__ for module in (radiomics, mahotas, np)}
-    record = json.dumps({"versions": versions, "scenes": scenes}, separators=(",", ":"))
+    record = json.dumps({"versions": versions, "scenes": scenes, "maps": map_cases()}, separators=(",", ":"))
     Path(__file__).with_name("grey_matrices.json").write_text(record + "\n")
 
 

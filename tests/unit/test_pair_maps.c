@@ -1,6 +1,8 @@
-/* The haralick and collage maps against mahotas, and what must not change them. */
+/* The maps of grey-level matrices against mahotas and PyRadiomics, and what must not change them.
+ */
 #include "support/check.h"
 
+#include "base/random.h"
 #include "support/recorded_scenes.h"
 
 typedef struct recorded_case {
@@ -20,12 +22,20 @@ static recorded_case read_case(prad_arena *arena, const prad_value *record) {
 }
 
 static const prad_value *read_cases(prad_arena *arena) {
-    const prad_value *cases = prad_value_find(read_oracle(arena, "pair_maps"), "cases");
-    assert_true(cases->count > 0);
+    const prad_value *lists[] = {prad_value_find(read_oracle(arena, "pair_maps"), "cases"),
+                                 prad_value_find(read_oracle(arena, "grey_matrices"), "maps")};
+    prad_value *cases = prad_value_new(arena, PRAD_VALUE_LIST);
+    for (size_t list = 0; list < PRAD_COUNT_OF(lists); list++) {
+        assert_true(lists[list]->count > 0);
+        for (size_t index = 0; index < lists[list]->count; index++) {
+            prad_value_add(arena, cases, NULL, lists[list]->items[index]);
+        }
+    }
+    assert_ok(prad_arena_status(arena));
     return cases;
 }
 
-TEST(maps_agree_with_mahotas) {
+TEST(maps_agree_with_their_peers) {
     PRAD_SCRATCH(arena);
     const prad_value *cases = read_cases(&arena);
     for (size_t index = 0; index < cases->count; index++) {
@@ -37,11 +47,14 @@ TEST(maps_agree_with_mahotas) {
         for (size_t map = 0; map < names->count; map++) {
             const double *expected = numbers_of(&arena, known.maps->items[map]);
             /* The root in this measure turns rounding near 0 into 1e-8. */
-            const double noise = strstr(names->items[map], "information_2") ? 1e-7 : 1e-11;
+            const char *name = names->items[map];
+            const double noise =
+                strstr(name, "information_2") || strstr(name, "Imc2") ? 1e-7 : 1e-11;
             for (size_t voxel = 0; voxel < known.scene.region.count; voxel++) {
-                require(fabs(maps[map][voxel] - expected[voxel]) <=
-                            1e-9 * fabs(expected[voxel]) + noise,
-                        "case %zu: %s is %.17g at voxel %zu, not %.17g", index, names->items[map],
+                require(isnan(expected[voxel]) ? isnan(maps[map][voxel])
+                                               : fabs(maps[map][voxel] - expected[voxel]) <=
+                                                     1e-9 * fabs(expected[voxel]) + noise,
+                        "case %zu: %s is %.17g at voxel %zu, not %.17g", index, name,
                         maps[map][voxel], voxel, expected[voxel]);
             }
         }
@@ -66,7 +79,10 @@ TEST(a_value_has_the_same_bits_by_any_path_processor_and_thread_count) {
             for (size_t map = 0; map < known.maps->count; map++) {
                 const double *next = few[map];
                 for (size_t voxel = 0; voxel < whole.count; voxel++) {
-                    assert_true(marks[voxel] == '0' || all[map][voxel] == *next++);
+                    if (marks[voxel] == '1') {
+                        assert_memory_equal(&all[map][voxel], next, sizeof *next);
+                        next++;
+                    }
                 }
             }
         }
@@ -106,6 +122,42 @@ TEST(the_widest_window_and_the_most_levels_do_not_overflow) {
     assert_near(*maps[9], -unlike * log2(unlike) - (1 - unlike) * log2(1 - unlike), 1e-12);
 }
 
+/* A window that holds the whole region has that region's matrices, which are counted afresh. */
+TEST(the_widest_sliding_cube_equals_the_region_that_it_holds) {
+    PRAD_SCRATCH(arena);
+    prad_scene scene = {.patch.grid.size = {21, 21, 21}};
+    scene.patch.box = prad_grid_box(&scene.patch.grid);
+    const size_t count = prad_box_count(&scene.patch.box);
+    scene.patch.values = prad_arena_zeroed(&arena, count, sizeof(double));
+    assert_ok(prad_arena_status(&arena));
+    prad_random random = prad_random_stream(1, "cube", 0);
+    for (size_t voxel = 0; voxel < count; voxel++) {
+        scene.patch.values[voxel] = voxel % 97 == 0 ? NAN : pow(prad_random_uniform(&random), 9);
+    }
+    prad_region centre;
+    assert_ok(prad_region_of_box(&arena, &scene.patch.grid, &scene.patch.box, &scene.gland));
+    assert_ok(prad_region_of_box(&arena, &scene.patch.grid, &(prad_box){{10, 10, 10}, {1, 1, 1}},
+                                 &centre));
+    scene.region = scene.gland;
+    const prad_bank *banks[2] = {0};
+    prad_error error = {0};
+    assert_succeeds(written_bank(&arena, "families: [{matrix_maps: {window: 21, bins: 1024}}]",
+                                 &banks[0], &error),
+                    error);
+    assert_succeeds(
+        written_bank(&arena, "families: [{grey_matrices: {bins: 1024}}]", &banks[1], &error),
+        error);
+    const prad_runtime runtime = {.isa = prad_cpu_best_isa()};
+    double **maps = maps_of(&arena, &runtime, banks[0], &scene, &centre);
+    const extracted whole = extract_scene(&arena, &runtime, banks[1], &scene, NULL);
+    for (size_t feature = 0; feature < whole.count; feature++) {
+        /* Missing voxels are part of a region's outline, but not of a window's. */
+        if (strstr(prad_bank_names(banks[1])->items[feature], "dzm") == NULL) {
+            assert_near(*maps[feature], whole.values[feature], 1e-9 * fabs(whole.values[feature]));
+        }
+    }
+}
+
 TEST(settings_without_a_meaning_are_refused) {
     PRAD_SCRATCH(arena);
     const prad_bank *bank = NULL;
@@ -116,13 +168,19 @@ TEST(settings_without_a_meaning_are_refused) {
                    error, "from 2 to 1024");
     assert_refused(written_bank(&arena, "families: [{collage: {angles: 9}}]", &bank, &error), error,
                    "even number");
+    assert_refused(written_bank(&arena, "families: [{matrix_maps: {distances: 3}}]", &bank, &error),
+                   error, "Widen the window");
+    assert_refused(
+        written_bank(&arena, "families: [{matrix_maps: {dimensions: [2D, 3D]}}]", &bank, &error),
+        error, "a square or a cube");
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(maps_agree_with_mahotas),
+        cmocka_unit_test(maps_agree_with_their_peers),
         cmocka_unit_test(a_value_has_the_same_bits_by_any_path_processor_and_thread_count),
         cmocka_unit_test(the_widest_window_and_the_most_levels_do_not_overflow),
+        cmocka_unit_test(the_widest_sliding_cube_equals_the_region_that_it_holds),
         cmocka_unit_test(settings_without_a_meaning_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
