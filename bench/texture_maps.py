@@ -101,7 +101,9 @@ def haralick_row(setup: harness.Setup, scan: maps.Scan, side: int, levels: int) 
 def voxel_mode_row(
     setup: harness.Setup, scan: maps.Scan, features: list[str], parameters: dict[str, Any]
 ) -> harness.Row:
-    ours = maps.time_ours(setup, [scan], [{"matrix_maps": oracle.map_settings(parameters, features)}])
+    ours = maps.time_ours(
+        setup, [scan], [{"matrix_maps": oracle.map_settings(parameters, features)}]
+    )
     box = maps.box_around(scan.gland, 0)
     gland = scan.gland[box]
     images = [sitk.GetImageFromArray(each) for each in (scan.image[box], gland.astype(np.uint8))]
@@ -185,4 +187,8 @@ def measure(setup: harness.Setup) -> list[harness.Row]:
     jobs = [(3, 16), (9, 16), (3, 32), (9, 32), (3, 128), (5, 128), (7, 128), (9, 128), (9, 256)]
     # PyRadiomics warns of windows with an empty direction.
     with warnings.catch_warnings(action="ignore"):
-        return [*(haralick_row(setup, scan, *job) for job in jobs), *voxel_mode_rows(setup, scan), collage_row(setup, scan)]
+        return [
+            *(haralick_row(setup, scan, *job) for job in jobs),
+            *voxel_mode_rows(setup, scan),
+            collage_row(setup, scan),
+        ]

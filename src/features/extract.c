@@ -123,7 +123,7 @@ static prad_status extract_part(void *shared, size_t number, const prad_runtime 
     for (size_t index = 0; index < part->features.count; index++) {
         if (prad_survey_wants(&extraction->region, part->features.items[index])) {
             return part->family->compute_slice != NULL
-                       ? prad_local_extract(extraction, part, runtime->isa)
+                       ? prad_local_extract(extraction, part, runtime->isa, error)
                        : extract_whole(extraction, part, runtime->isa, error);
         }
     }

@@ -32,7 +32,7 @@ prad_status prad_survey_prepare(prad_arena *arena, const prad_stage *stage, prad
 
 /* Computes a part of a local family at its sites, and summarises each wanted feature. */
 prad_status prad_local_extract(const prad_extraction *extraction, const prad_part *part,
-                               prad_isa isa);
+                               prad_isa isa, prad_error *error);
 
 /* Gives the wanted features of one map, the first of which is at `first` among the part's. Both
  * lists of values are overwritten, with a vector's worth of what follows the region's. */

@@ -40,7 +40,8 @@ typedef struct prad_slice_job {
     const void *plan;        /* The part's. */
     const prad_plane *image; /* Reaches the part's margin beyond `cover`; see prad_plane_cut. */
     const int *image_size;
-    const prad_scene *scene; /* With its missing voxels filled. */
+    const prad_scene *scene;    /* With its missing voxels filled. */
+    const prad_patch *original; /* As it came. */
     int slice;
     prad_span grey; /* With `uses_gland`: see prad_scene_grey. */
     /* With `is_confined`: `image`, but NaN outside the image, at missing voxels and, if there is a
@@ -49,6 +50,7 @@ typedef struct prad_slice_job {
     prad_rectangle cover; /* Holds all the windows, and lies inside the image. */
     size_t request_count;
     const prad_window_request *requests; /* One per support, each with some window. */
+    prad_error *error;
 } prad_slice_job;
 
 typedef struct prad_region_job {

@@ -55,6 +55,7 @@ typedef struct harvest {
     double **next; /* By support, then output: where the next slice's values go, or NULL. */
     bool *is_used; /* By support. */
     prad_window_request *requests;
+    prad_error *error;
 } harvest;
 
 static const prad_feature *feature_at(const harvest *crop, size_t index) {
@@ -116,7 +117,7 @@ static prad_status harvest_slice(const harvest *crop, prad_isa isa, int z) {
     }
     if (count > 0) {
         PRAD_TRY(prad_stage_compute(crop->stage, &survey->slices[z], crop->part, isa,
-                                    crop->requests, count));
+                                    crop->requests, count, crop->error));
     }
     for (size_t index = 0; index < count; index++) {
         const prad_window_request *request = &crop->requests[index];
@@ -145,10 +146,12 @@ static prad_numbers gathered(const harvest *crop, size_t index) {
 }
 
 prad_status prad_local_extract(const prad_extraction *extraction, const prad_part *part,
-                               prad_isa isa) {
+                               prad_isa isa, prad_error *error) {
     PRAD_SCRATCH(scratch);
-    harvest region = {.stage = &extraction->stage, .survey = &extraction->region, .part = part};
-    harvest around = {.stage = &extraction->stage, .survey = &extraction->around, .part = part};
+    harvest region = {
+        .stage = &extraction->stage, .survey = &extraction->region, .part = part, .error = error};
+    harvest around = {
+        .stage = &extraction->stage, .survey = &extraction->around, .part = part, .error = error};
     PRAD_TRY(gather(&scratch, isa, &region));
     if (extraction->around.voxels.count > 0) {
         PRAD_TRY(gather(&scratch, isa, &around));

@@ -115,7 +115,6 @@ static const prad_feature *feature_of(const mapping *work, size_t column) {
 
 static prad_status map_part(void *shared, size_t group, const prad_runtime *runtime,
                             prad_error *error) {
-    (void)error;
     PRAD_SCRATCH(scratch);
     const mapped_slice *slice = shared;
     const mapping *work = slice->work;
@@ -142,8 +141,8 @@ static prad_status map_part(void *shared, size_t group, const prad_runtime *runt
         }
     }
     if (count > 0) {
-        PRAD_TRY(
-            prad_stage_compute(&work->stage, &slice->planes, part, runtime->isa, requests, count));
+        PRAD_TRY(prad_stage_compute(&work->stage, &slice->planes, part, runtime->isa, requests,
+                                    count, error));
     }
     for (const size_t *column = first; column < end; column++) {
         const prad_feature *feature = feature_of(work, *column);

@@ -92,7 +92,8 @@ prad_status prad_stage_cut(prad_arena *arena, const prad_stage *stage, int z,
 
 prad_status prad_stage_compute(const prad_stage *stage, const prad_stage_slice *slice,
                                const prad_part *part, prad_isa isa,
-                               const prad_window_request *requests, size_t count) {
+                               const prad_window_request *requests, size_t count,
+                               prad_error *error) {
     PRAD_SCRATCH(scratch);
     prad_slice_job job = {.scratch = &scratch,
                           .isa = isa,
@@ -100,11 +101,13 @@ prad_status prad_stage_compute(const prad_stage *stage, const prad_stage_slice *
                           .image = &slice->image,
                           .image_size = stage->scene.patch.grid.size,
                           .scene = &stage->scene,
+                          .original = stage->original,
                           .slice = slice->z,
                           .grey = stage->grey,
                           .confined = &slice->confined,
                           .request_count = count,
-                          .requests = requests};
+                          .requests = requests,
+                          .error = error};
     for (size_t index = 0; index < count; index++) {
         job.cover = prad_rectangle_join(&job.cover, &requests[index].windows.cover);
     }

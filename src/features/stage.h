@@ -42,7 +42,8 @@ prad_status prad_stage_cut(prad_arena *arena, const prad_stage *stage, int z,
 /* Runs a part of a local family. There is some request, and each has some window. */
 prad_status prad_stage_compute(const prad_stage *stage, const prad_stage_slice *slice,
                                const prad_part *part, prad_isa isa,
-                               const prad_window_request *requests, size_t count);
+                               const prad_window_request *requests, size_t count,
+                               prad_error *error);
 
 /* Who gets the maps that a part of a region family delivers: an extraction, or `take_image`. */
 typedef struct prad_map_taker {

@@ -64,7 +64,11 @@ def peer_scene(image: Array, jobs: list[tuple[Array, dict[str, Any]]]) -> dict[s
     return scene(
         image,
         [
-            case(mask, oracle.our_settings(parameters), oracle.pyradiomics(image, mask, SPACING, parameters))
+            case(
+                mask,
+                oracle.our_settings(parameters),
+                oracle.pyradiomics(image, mask, SPACING, parameters),
+            )
             for mask, parameters in jobs
         ],
     )
@@ -72,7 +76,9 @@ def peer_scene(image: Array, jobs: list[tuple[Array, dict[str, Any]]]) -> dict[s
 
 def patch_scene(patch: Array) -> dict[str, Any]:
     settings = {"bins": 128, "dimensions": ["2D"], "features": oracle.PATCH_FEATURES}
-    return scene(patch[None], [case(np.ones_like(patch), settings, oracle.patch_features(patch, 128))])
+    return scene(
+        patch[None], [case(np.ones_like(patch), settings, oracle.patch_features(patch, 128))]
+    )
 
 
 def ibsi_scene() -> dict[str, Any]:
@@ -158,7 +164,9 @@ def main() -> None:
         patch_scene(np.random.default_rng(5).integers(0, 999, (15, 15)).astype(float)),
     ]
     versions = {module.__name__: module.__version__ for module in (radiomics, mahotas, np)}
-    record = json.dumps({"versions": versions, "scenes": scenes, "maps": map_cases()}, separators=(",", ":"))
+    record = json.dumps(
+        {"versions": versions, "scenes": scenes, "maps": map_cases()}, separators=(",", ":")
+    )
     Path(__file__).with_name("grey_matrices.json").write_text(record + "\n")
 
 
