@@ -159,9 +159,16 @@ static prad_status parse_model(prad_job *job, const prad_bytes *bytes, prad_mode
 
 /* Only what describes the new data can change. The rest is what the model learned under. */
 static prad_status refuse_fixed_settings(prad_job *job) {
-    static const char *const free_keys[] = {
-        "input.",        "task.label=", "task.positive",    "task.left_out",
-        "task.exclude=", "seed=",       "validation.draws="};
+    static const char *const free_keys[] = {"input.",
+                                            "task.label=",
+                                            "task.positive",
+                                            "task.left_out",
+                                            "task.exclude=",
+                                            "seed=",
+                                            "validation.draws=",
+                                            "detection.candidates.",
+                                            "detection.examples=",
+                                            "detection.labels_are_grades="};
     const prad_repeated_option *set = &job->options->set;
     for (size_t index = 0; index < set->count; index++) {
         bool is_free = false;
@@ -171,7 +178,8 @@ static prad_status refuse_fixed_settings(prad_job *job) {
         if (!is_free) {
             return PRAD_FAIL(job->error, PRAD_ERROR_USAGE,
                              "--set %s: a model fixes this. Only input.*, the task's label and "
-                             "classes, seed and validation.draws can be set",
+                             "classes, seed, validation.draws, and detection's candidates, "
+                             "examples and labels_are_grades can be set",
                              set->items[index]);
         }
     }
