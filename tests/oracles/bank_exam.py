@@ -14,8 +14,11 @@ RELATIVE = 1e-6
 ABSOLUTE = 1e-7
 
 
-def write_exam(folder: Path, sequence: str, scratch: Path) -> tuple[Scene, list[object]]:
-    """Writes the masks on the image's grid. Returns the scene, and the command's arguments."""
+def write_exam(
+    folder: Path, sequence: str, scratch: Path, copies: int = 1
+) -> tuple[Scene, list[object]]:
+    """Writes a cohort with the masks on the image's grid, and a patient for each copy. Returns the
+    scene, and the command's arguments."""
     stored: Any = nibabel.load(folder / f"{sequence}.nii.gz")
     turn = orientations.ornt_transform(
         orientations.io_orientation(stored.affine), orientations.axcodes2ornt("LPS")
@@ -30,19 +33,20 @@ def write_exam(folder: Path, sequence: str, scratch: Path) -> tuple[Scene, list[
         nibabel.save(written, scratch / f"{name}.nii")
     image = nibabel.load(scratch / "image.nii")
     spacing = tuple(np.linalg.norm(image.affine[:3, 2::-1], axis=0))
-    files = (scratch / "image.nii", scratch / "lesion.nii", "--gland", scratch / "gland.nii")
-    options = ("-r", "merisaari2020", "--as", "other", "-q", "-o", scratch / "features.csv")
+    rows = [f"{patient},image.nii,lesion.nii,gland.nii\n" for patient in range(copies)]
+    (scratch / "cohort.csv").write_text("patient,map,lesion_mask,gland_mask\n" + "".join(rows))
+    options = ("-r", "merisaari2020", "--images", "map", "-q", "-o", scratch / "features.csv")
     scene = Scene(image.get_fdata().T.copy(), masks[0].T, masks[1].T, spacing)
-    return scene, ["extract", *files, *options]
+    return scene, ["extract", scratch / "cohort.csv", *options]
 
 
 def read_features(scratch: Path) -> Features:
     with (scratch / "features.csv").open() as table:
-        (row,) = csv.DictReader(table)
+        row = next(csv.DictReader(table))
     return {
-        name.removeprefix("other-"): float(value or "nan")
+        name.removeprefix("map-"): float(value or "nan")
         for name, value in row.items()
-        if name.startswith("other-")
+        if name.startswith("map-")
     }
 
 

@@ -259,5 +259,6 @@ GROUPS: dict[str, Callable[[Scene], Features]] = {
 }
 
 
-def extract(scene: Scene) -> Features:
-    return {name: value for group in GROUPS.values() for name, value in group(scene).items()}
+def extract(scene: Scene, exact_corners: bool = True) -> Features:
+    groups = GROUPS | {"Corners": lambda each: bank_shapes.corners(each, exact_corners)}
+    return {name: value for group in groups.values() for name, value in group(scene).items()}
