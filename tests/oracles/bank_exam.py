@@ -34,7 +34,7 @@ def write_exam(
     image = nibabel.load(scratch / "image.nii")
     spacing = tuple(np.linalg.norm(image.affine[:3, 2::-1], axis=0))
     rows = [f"{patient},image.nii,lesion.nii,gland.nii\n" for patient in range(copies)]
-    (scratch / "cohort.csv").write_text("patient,map,lesion_mask,gland_mask\n" + "".join(rows))
+    (scratch / "cohort.csv").write_text("patient,image:map,lesion_mask,gland_mask\n" + "".join(rows))
     options = ("-r", "merisaari2020", "--images", "map", "-q", "-o", scratch / "features.csv")
     scene = Scene(image.get_fdata().T.copy(), masks[0].T, masks[1].T, spacing)
     return scene, ["extract", scratch / "cohort.csv", *options]
