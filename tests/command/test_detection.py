@@ -10,7 +10,7 @@ from samples import files_in, read_rows, results, save_image, write_rows
 
 RECIPE = ("-r", "ginsburg2017")
 # The intensity and the nine windowed statistics are enough where the bank is not under test.
-QUICK = (*RECIPE, "--images", "T2W", "--features", "*intensity,*stats*", "-q")
+QUICK = (*RECIPE, "--images", "T2W", "--features", "*intensity,*stats*")
 SPACING = (0.625, 0.625, 3)
 SHAPE = (36, 36, 4)
 PERIPHERAL_CANCER = np.s_[8:14, 23:29, 1:3]
@@ -81,7 +81,7 @@ def run(prostrad, tmp_path):
 
     def start(name, rows, *options, status=0, command=("run",)):
         table = write_rows(tmp_path / "cohort.csv", rows)
-        recipe = QUICK if command == ("run",) else ("-q",)
+        recipe = QUICK if command == ("run",) else ()
         process = prostrad(*command, table, *recipe, "-o", tmp_path / name, *options, status=status)
         return tmp_path / name, process.stderr
 
@@ -198,7 +198,7 @@ def test_a_held_out_patient_is_scored_as_a_new_one(run, predict, rows):
 
 def test_weights_restore_the_prevalence_of_a_small_sample(run, predict, tmp_path):
     noise = without(exam_rows(tmp_path / "noise", contrast=0), "site")
-    options = ("--set", "detection.sample_voxels=200", "--features", "*intensity")
+    options = ("--set", "detection.sample_voxels=200", "--exclude", "*stats*")
     folder, _ = run("out", noise, *options)
     assert abs(aucs(folder)["PZ"] - 0.5) < 0.05
     mapped, _ = predict("mapped", noise[:1], model=folder / "model.json")
@@ -269,7 +269,7 @@ def test_without_zones_the_whole_gland_s_model_serves(run, predict, rows):
 
 
 def test_a_filter_that_leaves_few_features_is_told(run, rows):
-    _, messages = run("out", without(rows, "site"), "--features", "*mean*")
+    _, messages = run("out", without(rows, "site"), "--exclude", "*intensity,*sd*,*range*")
     assert "only 3 features left after percentile_icc" in messages
     _, messages = run("none", rows, "--set", "pipeline.percentile_icc.above=1", status=1)
     assert "no model could be trained: no feature has an ICC above 1" in messages
@@ -295,10 +295,10 @@ def test_options_for_lesions_are_refused(run, rows, options):
     assert options[-1 if "--set" in options else 0][-2:] in run("out", rows, *options, status=2)[1]
 
 
-@pytest.mark.parametrize("command", ["train", "extract"])
-def test_there_is_no_table_of_voxels(prostrad, rows, tmp_path, command):
+@pytest.mark.parametrize("verb", ["train", "extract"])
+def test_there_is_no_table_of_voxels(prostrad, rows, tmp_path, verb):
     table = write_rows(tmp_path / "cohort.csv", rows)
-    process = prostrad(command, table, *RECIPE, "-o", tmp_path / "out.csv", status=2)
+    process = prostrad(verb, table, *RECIPE, "-o", tmp_path / "out.csv", status=2)
     assert "learns from voxels" in process.stderr
 
 
