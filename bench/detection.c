@@ -1,6 +1,7 @@
-/* detection FILE FEATURES THREADS [baseline]: leaves each patient with cancer out of the pipeline of
- * ginsburg2017 in turn. FILE holds columns of doubles: the features, then each row's class, patient
- * and weight. It prints the seconds, then the held-out log odds of each such patient's rows. */
+/* detection FILE FEATURES THREADS [baseline]: leaves each patient with cancer out of the pipeline
+ * of ginsburg2017 in turn. FILE holds columns of doubles: the features, then each row's class,
+ * patient and weight. It prints the seconds, then the held-out log odds of each such patient's
+ * rows. */
 #include "base/file.h"
 #include "clock.h"
 #include "learn/patient_folds.h"
@@ -45,7 +46,8 @@ static prad_status print_score(prad_job *job, const prad_dataset *sample,
     double score = 0;
     PRAD_NEW(&scratch, values, inputs->count);
     for (size_t input = 0; input < inputs->count; input++) {
-        values[input] = sample->values[strtoul(inputs->items[input], NULL, 10) * sample->rows + row];
+        values[input] =
+            sample->values[strtoul(inputs->items[input], NULL, 10) * sample->rows + row];
     }
     PRAD_TRY(prad_predictor_apply(&job->runtime, predictor, values, 1, &score));
     printf("%.17g\n", score);

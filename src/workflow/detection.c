@@ -67,8 +67,9 @@ prad_status prad_detection_predict(prad_job *job, const prad_model *model,
     PRAD_TRY(prad_detection_open(&study, cohort_path));
     PRAD_TRY(prad_detection_load(&study));
     PRAD_TRY(prad_detection_name_maps(&study));
-    PRAD_TRY(prad_results_remove_earlier(job));
     PRAD_TRY(prad_detection_score(&study));
+    PRAD_TRY(prad_detection_remove_stale_maps(&study));
+    PRAD_TRY(prad_results_remove_earlier(job));
     PRAD_TRY(prad_detection_note_masks(&study));
     PRAD_TRY(prad_detection_estimate(&study));
     PRAD_TRY(prad_detection_write_predictions(&study));

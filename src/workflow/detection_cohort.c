@@ -54,6 +54,7 @@ static prad_status read_grades(prad_detection *study) {
                                               &grade, study->job->error) != PRAD_OK) {
             return PRAD_FAIL_AT_CELL(study->job->error, cohort, row, role->column);
         }
+        study->exams[row].is_graded_as_cancer = grade.lowest > 0;
         study->exams[row].grade = grade.lowest == grade.highest ? (double)grade.lowest : NAN;
     }
     return PRAD_OK;
@@ -155,7 +156,7 @@ prad_status prad_detection_count_voxels(const prad_detection *study, const prad_
     exam->is_labelled = gland->view.has_cancer_mask;
     exam->cancer_outside = gland->view.cancer.count - exam->voxels[PRAD_WHOLE_GLAND][true];
     exam->voxel_cm3 = prad_voxel_volume_cm3(&gland->view.grid);
-    if (study->saved == NULL && !exam->is_labelled && exam->grade > 0) {
+    if (study->saved == NULL && !exam->is_labelled && exam->is_graded_as_cancer) {
         return PRAD_FAIL(
             visit->error, PRAD_ERROR_INPUT,
             "its grade says cancer, but it has no lesion_mask, so that cancer would be "

@@ -107,25 +107,26 @@ static prad_status add_layer(drawing *work, const char *title, const double *val
     return PRAD_OK;
 }
 
-/* Both on one scale, from 0 to the higher peak. */
+/* Both on one scale from 0, whose top a few stray voxels do not set. */
 static prad_status add_probabilities(drawing *work, const prad_detection *study) {
     const prad_training_set *set = study->sets.items;
     prad_gland_scores scores = prad_detection_predictors(study, set, work->gland->visit->row);
     double *maps[2];
+    double *present = NULL;
     double high = 0;
+    PRAD_NEW_UNSET(work->arena, present, work->gland->count);
     PRAD_TRY(prad_gland_score(work->arena, work->gland, &set->features, &scores));
     for (size_t is_zone_aware = 0; is_zone_aware < 2; is_zone_aware++) {
         PRAD_TRY(prad_gland_probabilities(work->arena, work->gland, &scores, is_zone_aware,
                                           &maps[is_zone_aware]));
-        for (size_t voxel = 0; voxel < work->gland->count; voxel++) {
-            high = fmax(high, maps[is_zone_aware][voxel]);
-        }
+        const size_t count = prad_copy_present(maps[is_zone_aware], work->gland->count, present);
+        high = fmax(high, prad_quantile(present, count, 0.995));
     }
     if (scores.predictors[PRAD_PERIPHERAL] != NULL || scores.predictors[PRAD_TRANSITION] != NULL) {
-        PRAD_TRY(add_layer(work, "Probability, zone-aware", maps[true], high));
+        PRAD_TRY(add_layer(work, "Zone-aware model", maps[true], high));
     }
     return scores.predictors[PRAD_WHOLE_GLAND] != NULL
-               ? add_layer(work, "Probability, whole gland's model", maps[false], high)
+               ? add_layer(work, "Whole gland's model", maps[false], high)
                : PRAD_OK;
 }
 

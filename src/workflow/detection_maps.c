@@ -46,8 +46,7 @@ static int compare_stems(const void *shared, size_t first, size_t second) {
     return strcasecmp(stems[first], stems[second]);
 }
 
-/* No earlier map may pass for that of a row that now fails. */
-static prad_status clear_place(prad_job *job, const char *name) {
+static prad_status check_place(prad_job *job, const char *name) {
     const char *path = NULL;
     PRAD_TRY(prad_job_output_path(job, name, &path));
     if (prad_file_exists(path) && !prad_volume_is_ours(path)) {
@@ -56,7 +55,17 @@ static prad_status clear_place(prad_job *job, const char *name) {
                          "another output with -o",
                          path);
     }
-    remove(path);
+    return PRAD_OK;
+}
+
+prad_status prad_detection_remove_stale_maps(prad_detection *study) {
+    for (size_t row = 0; row < prad_detection_rows(study); row++) {
+        const char *path = NULL;
+        if (study->failures[row] != NULL) {
+            PRAD_TRY(prad_job_output_path(study->job, study->exams[row].map_name, &path));
+            remove(path);
+        }
+    }
     return PRAD_OK;
 }
 
@@ -89,7 +98,7 @@ prad_status prad_detection_name_maps(prad_detection *study) {
         PRAD_ASSIGN_OR_RETURN(study->exams[row].map_name,
                               prad_arena_format(job->arena, "%s/%s%s_probability.nii.gz",
                                                 folder_name, stems[row], digest));
-        PRAD_TRY(clear_place(job, study->exams[row].map_name));
+        PRAD_TRY(check_place(job, study->exams[row].map_name));
     }
     const char *folder = NULL;
     PRAD_TRY(prad_job_output_path(job, folder_name, &folder));

@@ -83,16 +83,20 @@ static prad_status load_part(prad_detection *study, const prad_model_part *part)
                               "the ranking of %s is not of its inputs", part->name);
 }
 
-static prad_status check_inputs(const prad_training_set *set, prad_error *error) {
+static prad_status list_inputs(prad_job *job, prad_training_set *set) {
+    prad_task_recipe task = {0};
     for (size_t territory = 0; territory < PRAD_TERRITORIES; territory++) {
         const prad_predictor *predictor = set->models[territory].fits.whole;
         const prad_texts *inputs = predictor ? prad_predictor_inputs(predictor) : &(prad_texts){0};
         for (size_t input = 0; input < inputs->count; input++) {
-            if (prad_name_index_find(&set->features.index, inputs->items[input]) ==
-                set->features.names.count) {
-                return PRAD_FAIL(error, PRAD_ERROR_INPUT, "its images do not give '%s'",
-                                 inputs->items[input]);
-            }
+            PRAD_TRY(prad_texts_add(job->arena, &task.features, inputs->items[input]));
+        }
+    }
+    PRAD_TRY(prad_voxel_features_list(job, &task, &set->features));
+    for (size_t input = 0; input < task.features.count; input++) {
+        const char *name = task.features.items[input];
+        if (prad_name_index_find(&set->features.index, name) == set->features.names.count) {
+            return PRAD_FAIL(job->error, PRAD_ERROR_INPUT, "its images do not give '%s'", name);
         }
     }
     return PRAD_OK;
@@ -149,6 +153,5 @@ prad_status prad_detection_load(prad_detection *study) {
     }
     PRAD_TRY(prad_detection_plan(study, extraction, &images));
     set->features.plan = study->plan;
-    PRAD_TRY(prad_voxel_features_list(job, &(prad_task_recipe){0}, &set->features));
-    return call_damaged(job, check_inputs(set, job->error));
+    return call_damaged(job, list_inputs(job, set));
 }

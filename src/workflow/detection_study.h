@@ -37,6 +37,7 @@ typedef struct prad_exam_record {
     size_t patient; /* From 0, in the order of their names. */
     size_t site;
     double grade; /* NaN if unknown. */
+    bool is_graded_as_cancer;
     prad_texts notes;
     bool is_labelled;
     size_t voxels[PRAD_TERRITORIES][2]; /* Benign, then cancer. */
@@ -196,6 +197,8 @@ prad_status prad_detection_estimate(prad_detection *study);
 
 /* detection_maps.c */
 prad_status prad_detection_name_maps(prad_detection *study);
+/* No earlier map may pass for that of a row that has now failed. */
+prad_status prad_detection_remove_stale_maps(prad_detection *study);
 /* Writes the exam's map, and finds its candidates. */
 prad_status prad_detection_write_map(prad_arena *arena, const prad_detection *study,
                                      prad_gland *gland, const prad_gland_scores *scores);
