@@ -155,9 +155,15 @@ static candidate *measure(prad_chooser *chooser, size_t column) {
     return own;
 }
 
-/* Its score as the group's next choice. Once that is seen to be below `best`, the work stops. */
-static double score_of(const prad_chooser *chooser, size_t group, candidate *own, double best) {
+/* A measured column's score as its group's next choice. Once that is seen to be below `best`, the
+ * work stops. */
+static double score_of(const prad_chooser *chooser, size_t column, double best) {
+    const size_t group = chooser->ranker->group[column];
+    candidate *own = &chooser->candidates[column];
     if (!weighs_redundancy(chooser)) {
+        if (own->relevance.score >= best) {
+            prad_relevance_settle(&chooser->relevance, column, &own->relevance);
+        }
         return own->relevance.score;
     }
     if (own->relevance.sums.squares == 0) {
@@ -195,11 +201,10 @@ static size_t choose_next(prad_chooser *chooser, size_t group) {
     for (size_t place = ranker->first[group]; place < end;
          place = kernels->next_hopeful(&chooser->bound, needed, place + 1, end)) {
         const size_t column = ranker->order[place];
-        candidate *own = measure(chooser, column);
-        if (own->is_chosen) {
+        if (measure(chooser, column)->is_chosen) {
             continue;
         }
-        const double score = score_of(chooser, group, own, best);
+        const double score = score_of(chooser, column, best);
         if (score > best || (score == best && column < winner)) {
             winner = column;
             best = score;
@@ -259,13 +264,14 @@ void prad_ranking_figures(prad_chooser *chooser, double *figures, double *merits
     }
     for (size_t column = 0; column < ranker->columns; column++) {
         candidate *own = measure(chooser, column);
+        prad_relevance_settle(&chooser->relevance, column, &own->relevance);
         figures[column] = prad_relevance_figure(&chooser->relevance, &own->relevance);
         if (isnan(figures[column]) || !weighs_redundancy(chooser)) {
             merits[column] = isnan(figures[column]) ? -INFINITY : own->relevance.score;
         } else if (own->is_chosen) {
             figures[column] = own->score;
         } else {
-            figures[column] = score_of(chooser, ranker->group[column], own, -INFINITY);
+            figures[column] = score_of(chooser, column, -INFINITY);
             merits[column] = 0;
         }
     }

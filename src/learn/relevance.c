@@ -181,18 +181,27 @@ prad_feature_relevance prad_relevance_of(const prad_relevance *relevance, size_t
                                                  &relevance->held, relevance->target, balances);
     double size = fabs(sums.product);
     if (sums.squares == 0 || relevance->target_squares == 0) {
-        return (prad_feature_relevance){0, sums};
+        return (prad_feature_relevance){.sums = sums};
     }
     if (table->criterion == PRAD_RANK_BY_AUC) {
-        /* Holding pairs out cannot beat the better direction; the minimum keeps that so in spite of
-         * rounding, since the bound relies on it. */
-        size = fmin(size, relevance->rows * held_out_lead(relevance, column));
-        return (prad_feature_relevance){size * fabs(size), sums};
+        return (prad_feature_relevance){.score = size * size, .sums = sums, .is_ceiling = true};
     }
     if (table->criterion == PRAD_RANK_BY_WILCOXON) {
         size = size > relevance->rows ? size - relevance->rows : 0; /* For continuity. */
     }
-    return (prad_feature_relevance){size * size / sums.squares, sums};
+    return (prad_feature_relevance){.score = size * size / sums.squares, .sums = sums};
+}
+
+/* Holding pairs out cannot beat the feature's plain AUC in its better direction. The minimum keeps
+ * that so in spite of rounding. */
+void prad_relevance_settle(const prad_relevance *relevance, size_t column,
+                           prad_feature_relevance *found) {
+    if (found->is_ceiling) {
+        const double size =
+            fmin(fabs(found->sums.product), relevance->rows * held_out_lead(relevance, column));
+        found->score = size * fabs(size);
+        found->is_ceiling = false;
+    }
 }
 
 /* Of the balances of so many distinct values. */

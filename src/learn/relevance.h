@@ -61,13 +61,19 @@ void prad_relevance_hold_out(prad_relevance *relevance, const size_t *held, size
 typedef struct prad_feature_relevance {
     double score; /* Higher is better. It compares only with scores of the same rows. */
     prad_balance_sums sums;
+    bool is_ceiling; /* The true score is costly, and no higher. */
 } prad_feature_relevance;
 
 /* Also sets `balances`, which is as long as a line of the table. */
 prad_feature_relevance prad_relevance_of(const prad_relevance *relevance, size_t column,
                                          double *balances);
 
-/* What a score stands for: the AUC, the rank-sum p or the size of Spearman's coefficient. */
+/* Replaces a ceiling by the true score. */
+void prad_relevance_settle(const prad_relevance *relevance, size_t column,
+                           prad_feature_relevance *found);
+
+/* What a settled score stands for: the AUC, the rank-sum p or the size of Spearman's coefficient.
+ */
 double prad_relevance_figure(const prad_relevance *relevance, const prad_feature_relevance *found);
 
 /* Sets all of a bound on the scores but its lists, which are to hold what prad_relevance_bound_item

@@ -84,6 +84,10 @@ static prad_status add_models(const prad_study *study, const prad_reliability *r
         add_baseline(reliability, &study->recipe->baselines.items[index], chapter, figures);
     }
     prad_chapter_table_end(chapter);
+    if (study->headline.test.count > 0) {
+        prad_chapter_aside(chapter, "The final model learned from the test patients too, so its "
+                                    "features may differ from those that were tested.");
+    }
     if (count < inputs->count) {
         prad_chapter_aside(chapter, "These are the first %zu of the model's %zu features.", count,
                            inputs->count);

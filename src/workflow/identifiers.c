@@ -109,6 +109,11 @@ prad_status prad_refuse_hidden_patients(prad_job *job, const prad_cohort *cohort
             }
         }
     }
+    /* The scans of one lesion are one patient's. */
+    if (cohort->scan != NULL && cohort->lesion != NULL &&
+        !prad_name_matches(exclude, cohort->lesion->name)) {
+        PRAD_TRY(refuse_repeats(job, &cohort->table, cohort->lesion, true));
+    }
     return PRAD_TELL(job, NOTE,
                      "The table has no patient column, so each row counts as one patient. If "
                      "patients have several rows, name the column with --column patient=NAME");

@@ -135,8 +135,10 @@ prad_status prad_repeatability_add_groups(const prad_reliability *repeatability,
             PRAD_TRY(prad_grouping_add_boxes(chapter, &filters, repeatability->icc, &axes[1]));
         }
     }
+    prad_chapter_fold_begin(chapter, "The groups as a table");
     for (size_t image = 0; image < groupings.count; image++) {
         PRAD_TRY(add_table(repeatability, &groupings.items[image], chapter));
     }
+    prad_chapter_fold_end(chapter);
     return PRAD_OK;
 }
