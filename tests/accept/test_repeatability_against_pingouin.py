@@ -16,7 +16,7 @@ def test_every_form_and_interval_agrees(prostrad, data, tmp_path, monkeypatch, r
     monkeypatch.setitem(pingouin.options, "round.column.CI95", None)
     source = data / f"qin-repeatability/{region}.csv.gz"
     prostrad("repeatability", source, "-o", tmp_path)
-    table = pd.read_csv(source, sep=";", float_precision="round_trip")
+    table = pd.read_csv(source, sep=";")
     found = pd.read_csv(tmp_path / "icc.csv", index_col="feature")
     assert list(found.index) == [name for name in table.columns[2:] if "general_info" not in name]
     for feature in [*found.index[::STRIDE], found["icc"].idxmin()]:

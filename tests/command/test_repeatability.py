@@ -6,7 +6,6 @@ from csv import DictReader
 
 import numpy as np
 import pytest
-
 from samples import files_in, read_rows, write_rows
 
 

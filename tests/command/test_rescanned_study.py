@@ -5,7 +5,6 @@ import random
 
 import numpy as np
 import pytest
-
 from samples import files_in, headline, read_rows, results, write_rows
 
 RECIPE = ("-r", "merisaari2020")
@@ -180,7 +179,13 @@ def test_it_runs_on_a_phantom_cohort(prostrad, tmp_path, options, kind):
     prostrad("demo", *RECIPE, *FEW_FEATURES, *QUICK, *options, "--patients", 12, "-o", tmp_path)
     found = results(tmp_path)["analyses"]["repeatability"]
     assert found["kind"] == kind
-    assert found["icc"]["ADCk-intensity-median"] > 0.8
+    tested = {row["patient"] for row in read_rows(tmp_path / "predictions.csv")}
+    rows = [row for row in read_rows(tmp_path / "features.csv") if row["patient"] not in tested]
+    rows.sort(key=lambda row: (row["patient"], row["lesion"], row["scan"]))
+    values = np.reshape([float(row["ADCk-intensity-median"]) for row in rows], (-1, 2))
+    covariances = np.cov(values.T)
+    expected = 2 * covariances[0, 1] / covariances.trace()
+    assert found["icc"]["ADCk-intensity-median"] == pytest.approx(expected)
     if options:
         cohort = tmp_path / "cohort/cohort.csv"
         assert (
