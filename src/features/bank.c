@@ -178,7 +178,15 @@ prad_box prad_bank_reach(const prad_bank *bank, const prad_grid *grid, const pra
     }
     int margin[3];
     prad_bank_margin(bank, grid, margin);
-    return prad_box_widen(box, margin, grid);
+    prad_box reach = prad_box_widen(box, margin, grid);
+    for (size_t index = 0; index < bank->parts.count; index++) {
+        const prad_part_outline *outline = &bank->parts.items[index].outline;
+        if (outline->inner != NULL) {
+            const prad_box own = outline->inner_reach(outline->plan, grid, box);
+            reach = prad_box_around(&reach, &own);
+        }
+    }
+    return reach;
 }
 
 void prad_bank_margin(const prad_bank *bank, const prad_grid *grid, int margin[3]) {
@@ -197,7 +205,10 @@ void prad_bank_margin(const prad_bank *bank, const prad_grid *grid, int margin[3
 
 bool prad_bank_has_map(const prad_bank *bank, size_t feature) {
     const prad_part *part = &bank->parts.items[bank->features[feature].part];
-    return part->family->compute_slice != NULL || part->outline.is_image;
+    const prad_bank *inner = part->outline.inner;
+    return inner != NULL
+               ? prad_bank_has_map(inner, bank->features[feature].output % inner->names.count)
+               : part->family->compute_slice != NULL || part->outline.is_image;
 }
 
 const char *prad_bank_map_name(const prad_bank *bank, size_t feature) {

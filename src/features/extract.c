@@ -91,12 +91,13 @@ static prad_status wanted_outputs(prad_arena *arena, const prad_bank *bank, cons
 }
 
 static prad_status extract_whole(const prad_extraction *extraction, const prad_part *part,
-                                 prad_isa isa, prad_error *error) {
+                                 const prad_runtime *runtime, prad_error *error) {
     PRAD_SCRATCH(scratch);
     const prad_bank *bank = extraction->stage.bank;
     const prad_map_taker taker = {.extraction = extraction, .part = part};
     prad_region_job job = {.scratch = &scratch,
-                           .isa = isa,
+                           .isa = runtime->isa,
+                           .runtime = runtime,
                            .region = &extraction->region.voxels,
                            .gland = &extraction->gland,
                            .taker = &taker,
@@ -124,7 +125,7 @@ static prad_status extract_part(void *shared, size_t number, const prad_runtime 
         if (prad_survey_wants(&extraction->region, part->features.items[index])) {
             return part->family->compute_slice != NULL
                        ? prad_local_extract(extraction, part, runtime->isa, error)
-                       : extract_whole(extraction, part, runtime->isa, error);
+                       : extract_whole(extraction, part, runtime, error);
         }
     }
     return PRAD_OK;

@@ -69,6 +69,9 @@ typedef struct prad_region_job {
     const struct prad_map_taker *taker;
     const prad_region *outline; /* The region as drawn, with its missing voxels. */
     const prad_region *gland_outline;
+    /* For a part with an `inner` bank: the scene as it was given, and the threads that are left. */
+    const prad_scene *scene;
+    const prad_runtime *runtime;
     prad_error *error;
 } prad_region_job;
 
@@ -106,6 +109,9 @@ typedef struct prad_family {
     /* One of these two. */
     prad_status (*compute_slice)(const prad_slice_job *job);
     prad_status (*compute_region)(const prad_region_job *job);
+    /* For parts with an `inner` bank: as prad_bank_maps, but a column's `feature` is an output. */
+    prad_status (*compute_maps)(const prad_region_job *job, const prad_region *voxels,
+                                const prad_map_column *columns, size_t count);
 } prad_family;
 
 typedef struct prad_part_outline {
@@ -114,6 +120,10 @@ typedef struct prad_part_outline {
     int margin[3]; /* The voxels that it reads beyond its windows, or beyond the region. */
     /* Optional, for a family of the whole region: sets a margin that depends on the grid. */
     void (*reach)(const void *plan, const prad_grid *grid, int margin[3]);
+    /* Optional: a bank that the part computes on images of its own making. Output i is that bank's
+     * feature i modulo their number. Such a part says what it reads for the voxels of a box. */
+    const prad_bank *inner;
+    prad_box (*inner_reach)(const void *plan, const prad_grid *grid, const prad_box *box);
     bool uses_gland;
     bool is_confined; /* For a local family: see the job's `confined`. */
     bool makes_maps;  /* For a family of the whole region: see prad_deliver_map. */

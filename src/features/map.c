@@ -186,7 +186,8 @@ static prad_status map_slice(void *shared, size_t index, const prad_runtime *run
 }
 
 static bool is_local(const mapping *work, size_t column) {
-    return !work->stage.bank->parts.items[feature_of(work, column)->part].outline.is_image;
+    return work->stage.bank->parts.items[feature_of(work, column)->part].family->compute_slice !=
+           NULL;
 }
 
 /* Those of local families come first. */

@@ -46,12 +46,38 @@ static prad_status take_image(const prad_map_taker *taker, size_t output, const 
     return PRAD_OK;
 }
 
+static prad_status map_inner(const image_mapping *work, size_t number, const prad_runtime *runtime,
+                             prad_error *error) {
+    PRAD_SCRATCH(scratch);
+    const prad_bank *bank = work->stage->bank;
+    const prad_part *part = &bank->parts.items[number];
+    prad_map_column *own = NULL;
+    size_t count = 0;
+    PRAD_NEW(&scratch, own, work->count);
+    for (size_t index = 0; index < work->count; index++) {
+        const prad_feature *feature = &bank->features[work->columns[index].feature];
+        own[count] = work->columns[index];
+        own[count].feature = feature->output;
+        count += feature->part == number;
+    }
+    const prad_region_job job = {.scratch = &scratch,
+                                 .plan = part->outline.plan,
+                                 .patch = &work->stage->scene.patch,
+                                 .scene = work->stage->given,
+                                 .runtime = runtime,
+                                 .error = error};
+    return count > 0 ? part->family->compute_maps(&job, work->voxels, own, count) : PRAD_OK;
+}
+
 static prad_status map_part(void *shared, size_t number, const prad_runtime *runtime,
                             prad_error *error) {
     PRAD_SCRATCH(scratch);
     const image_mapping *work = shared;
     const prad_bank *bank = work->stage->bank;
     const prad_part *part = &bank->parts.items[number];
+    if (part->outline.inner != NULL) {
+        return map_inner(work, number, runtime, error);
+    }
     const image_taker taker = {{.take_image = take_image}, work, number};
     bool *wanted = NULL;
     bool wants_any = false;

@@ -9,7 +9,10 @@ extern const prad_family prad_glcm_family, prad_region_glcm_family, prad_lbp_fam
 
 #define ROW(name) extern const prad_family name;
 #include "features/rows_bank.inc"
+#include "features/rows_filters.inc"
+#include "features/rows_ibsi.inc"
 #include "features/rows_maps.inc"
+#include "features/rows_pyrad.inc"
 #include "features/rows_texture.inc"
 #undef ROW
 #define ROW(name) &(name).component,
@@ -25,7 +28,10 @@ const prad_component *const prad_families[] = {
     &prad_sobel_family.component,
     &prad_first_order_family.component,
 #include "features/rows_bank.inc"
+#include "features/rows_filters.inc"
+#include "features/rows_ibsi.inc"
 #include "features/rows_maps.inc"
+#include "features/rows_pyrad.inc"
 #include "features/rows_texture.inc"
     NULL,
 };
@@ -68,10 +74,12 @@ static prad_feature_kind kind_of(const char *name) {
 
 prad_feature_kind prad_feature_kind_of(const char *column) {
     prad_feature_kind kind = kind_of(column);
-    /* An image's name may itself hold dashes. */
-    for (const char *dash = strchr(column, '-'); kind.family == NULL && dash != NULL;
-         dash = strchr(dash + 1, '-')) {
-        kind = kind_of(dash + 1);
+    /* A dash follows an image's name and an underscore a response's, and each may hold either. */
+    for (const char *joint = "-_"; *joint != '\0'; joint++) {
+        for (const char *end = strchr(column, *joint); kind.family == NULL && end != NULL;
+             end = strchr(end + 1, *joint)) {
+            kind = kind_of(end + 1);
+        }
     }
     return kind.family != NULL ? kind : (prad_feature_kind){.family = "other"};
 }

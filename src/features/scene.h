@@ -9,6 +9,7 @@ typedef struct prad_scene {
     prad_patch patch;
     prad_region region;
     prad_region gland; /* Empty if there is none. The region may reach beyond it. */
+    bool is_single;    /* PyRadiomics would hold the image as 32-bit floats. */
 } prad_scene;
 
 /* The smallest box that holds both. An empty one holds nothing. */

@@ -28,7 +28,8 @@ prad_status prad_stage_set(prad_arena *arena, const prad_bank *bank, const prad_
     const prad_box both = bank->uses_gland ? prad_box_around(&scope, box) : *box;
     const prad_box reach = prad_bank_reach(bank, grid, &both);
     PRAD_TRY(check_patch(&scene->patch, &both, &reach, error));
-    *stage = (prad_stage){.bank = bank, .scene.region = scene->region, .original = &scene->patch};
+    *stage = (prad_stage){
+        .bank = bank, .scene.region = scene->region, .given = scene, .original = &scene->patch};
     if (bank->uses_gland) {
         stage->scene.gland = scene->gland.count > 0 ? scene->gland : (prad_region){0};
         stage->grey = bank->uses_gland_grey ? prad_scene_grey(scene) : (prad_span){0};
@@ -118,6 +119,7 @@ prad_status prad_stage_compute_region(const prad_stage *stage, const prad_part *
                                       prad_region_job *job) {
     job->plan = part->outline.plan;
     job->patch = &stage->scene.patch;
+    job->scene = stage->given;
     job->grey = stage->grey;
     job->outline = &stage->scene.region;
     job->gland_outline = &stage->scene.gland;

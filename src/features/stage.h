@@ -8,7 +8,8 @@ typedef struct prad_stage {
     const prad_bank *bank;
     /* Its patch has no voxel missing, and its gland is empty unless the bank uses one. */
     prad_scene scene;
-    const prad_patch *original;
+    const prad_scene *given;
+    const prad_patch *original; /* Its patch. */
     prad_span grey;
 } prad_stage;
 
@@ -58,7 +59,7 @@ typedef struct prad_map_taker {
 prad_status prad_stage_compute_region(const prad_stage *stage, const prad_part *part,
                                       prad_region_job *job);
 
-/* As prad_bank_maps, for those of the columns whose part `is_image`. */
+/* As prad_bank_maps, for those of the columns whose part is not local. */
 prad_status prad_stage_map_images(const prad_runtime *runtime, const prad_stage *stage,
                                   const prad_region *voxels, const prad_map_column *columns,
                                   size_t count, prad_error *error);

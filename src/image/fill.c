@@ -114,3 +114,47 @@ prad_status prad_patch_fill(prad_arena *arena, const prad_patch *patch, const pr
     }
     return PRAD_OK;
 }
+
+/* Each half of a gap takes the value at its end. */
+static void close_line(double *line, ptrdiff_t step, int length) {
+    int last = -1;
+    for (int next = 0; next <= length; next++) {
+        if (next < length && !isfinite(line[next * step])) {
+            continue;
+        }
+        for (int gap = last + 1; gap < next && (last >= 0 || next < length); gap++) {
+            const bool looks_back = next == length || (last >= 0 && gap - last <= next - gap);
+            line[gap * step] = line[(looks_back ? last : next) * step];
+        }
+        last = next;
+    }
+}
+
+prad_status prad_patch_fill_all(prad_arena *arena, const prad_patch *patch, const prad_box *box,
+                                prad_patch *filled) {
+    const int radius = 16;
+    PRAD_TRY(prad_patch_fill(arena, patch, box, radius, filled));
+    const ptrdiff_t count = (ptrdiff_t)prad_box_count(box);
+    ptrdiff_t span = count;
+    for (int axis = 2; axis >= 0 && filled->values != patch->values; axis--) {
+        const ptrdiff_t step = span / box->size[axis];
+        for (ptrdiff_t line = 0; line < count / box->size[axis]; line++) {
+            close_line(filled->values + line / step * span + line % step, step, box->size[axis]);
+        }
+        span = step;
+    }
+    return PRAD_OK;
+}
+
+void prad_patch_copy_missing(const prad_patch *source, const prad_patch *patch) {
+    const prad_box *box = &patch->box;
+    double *values = patch->values;
+    for (int z = 0; z < box->size[2]; z++) {
+        for (int y = 0; y < box->size[1]; y++, values += box->size[0]) {
+            const double *row = row_of(source, box, y, z);
+            for (int x = 0; x < box->size[0]; x++) {
+                values[x] = isfinite(row[x]) ? values[x] : NAN;
+            }
+        }
+    }
+}

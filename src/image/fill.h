@@ -10,4 +10,12 @@
 prad_status prad_patch_fill(prad_arena *arena, const prad_patch *patch, const prad_box *box,
                             int radius, prad_patch *filled);
 
+/* The same, but for filters of any reach: gaps that are left close along lines of voxels, first
+ * through the slices. Nothing stays missing if some voxel of `box` is finite. */
+prad_status prad_patch_fill_all(prad_arena *arena, const prad_patch *patch, const prad_box *box,
+                                prad_patch *filled);
+
+/* Makes the voxels of `patch` missing that are so in `source`, which covers it. */
+void prad_patch_copy_missing(const prad_patch *source, const prad_patch *patch);
+
 #endif
