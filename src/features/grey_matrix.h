@@ -86,6 +86,10 @@ typedef prad_status prad_grey_measure(const prad_grey_scope *scope, const prad_g
 
 prad_grey_measure prad_measure_pairs, prad_measure_sizes, prad_measure_tones;
 
+/* The part of prad_measure_pairs that needs the whole matrix. */
+prad_status prad_maximal_correlation(const prad_grey_scope *scope, const prad_grey_counts *counts,
+                                     double *value);
+
 typedef struct prad_grey_feature {
     int measure;
     const char *names[2]; /* By prad_grey_convention, or NULL where it has no such feature. */
@@ -103,7 +107,8 @@ typedef struct prad_grey_kind {
 } prad_grey_kind;
 
 enum {
-    PRAD_GREY_KINDS = 6
+    PRAD_GREY_PAIRS = 0, /* The position of co-occurrence. */
+    PRAD_GREY_KINDS = 6,
 };
 
 extern const prad_grey_kind prad_grey_kinds[PRAD_GREY_KINDS];

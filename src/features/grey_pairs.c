@@ -1,7 +1,5 @@
-/* The co-occurrence matrix of a region: its pairs, their sums, and the maximal correlation. */
+/* The co-occurrence matrix of a region: its pairs, and the sums that its measures need. */
 #include "features/grey_matrix.h"
-
-#include "num/eigenvalue.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -127,93 +125,8 @@ static void sum_entropies(const prad_grey_scope *scope, const prad_grey_counts *
     }
 }
 
-/* The matrix p(i, j) / sqrt(px(i) py(j)), whose largest singular value is 1, between the roots of
- * the margins. The maximal correlation coefficient is the next one. */
-typedef struct scaled_matrix {
-    const prad_grey_counts *counts;
-    size_t size;
-    bool is_symmetric;
-    double *entries;  /* By cell; on a symmetric diagonal, half. */
-    double *roots[2]; /* Of px and py. */
-    double *between;
-} scaled_matrix;
-
-/* Adds the cells times `right` to `by_row`, and their transpose times `left` to `by_column`. */
-static void multiply_cells(const scaled_matrix *matrix, const double *left, const double *right,
-                           double *by_row, double *by_column) {
-    const prad_cell *cells = matrix->counts->cells;
-    for (size_t index = 0, count = matrix->counts->count; index < count;) {
-        const uint32_t row = cells[index].row;
-        const double factor = left[row];
-        double total = 0;
-        for (; index < count && cells[index].row == row; index++) {
-            total += matrix->entries[index] * right[cells[index].column];
-            by_column[cells[index].column] += matrix->entries[index] * factor;
-        }
-        by_row[row] += total;
-    }
-}
-
-/* By the matrix less its largest singular value, or for a `side` of 1 by the transpose of that. */
-static void multiply_once(const scaled_matrix *matrix, int side, const double *vector,
-                          double *product) {
-    double along = 0;
-    for (size_t level = 0; level < matrix->size; level++) {
-        along += matrix->roots[1 - side][level] * vector[level];
-    }
-    for (size_t level = 0; level < matrix->size; level++) {
-        product[level] = -along * matrix->roots[side][level];
-    }
-    double *unread = matrix->between + matrix->size;
-    multiply_cells(matrix, vector, vector, matrix->is_symmetric || side == 0 ? product : unread,
-                   matrix->is_symmetric || side == 1 ? product : unread);
-}
-
-static void multiply_twice(const void *operand, const double *vector, double *product) {
-    const scaled_matrix *matrix = operand;
-    multiply_once(matrix, 0, vector, matrix->between);
-    multiply_once(matrix, 1, matrix->between, product);
-}
-
-static prad_status maximal_correlation(const prad_grey_scope *scope, const prad_grey_counts *counts,
-                                       const margins *by, double *value) {
-    const prad_cell only = counts->cells[0];
-    if (counts->count == 1 && only.row == only.column) {
-        /* PyRadiomics asks whether the region has one level, and not just this matrix. */
-        *value = scope->convention == PRAD_GREY_IBSI ||
-                 scope->grey->levels.lowest == scope->grey->levels.highest;
-        return PRAD_OK;
-    }
-    PRAD_SCRATCH(scratch);
-    const size_t size = by->size;
-    double *start = NULL;
-    PRAD_NEW(&scratch, start, 5 * size);
-    scaled_matrix matrix = {
-        counts,          size, scope->is_symmetric, NULL, {start + size, start + 2 * size},
-        start + 3 * size};
-    PRAD_NEW_UNSET(&scratch, matrix.entries, counts->count);
-    for (size_t level = 0; level < size; level++) {
-        matrix.roots[0][level] = sqrt(by->first[level] / by->pairs);
-        matrix.roots[1][level] = sqrt(by->second[level] / by->pairs);
-        /* The answer is often near a ramp; the scatter keeps any other within reach. */
-        const double scatter = (double)(uint32_t)(level * level * 2654435761U) * 0x1p-32;
-        start[level] =
-            by->second[level] > 0 ? matrix.roots[1][level] * (double)level + scatter - 0.5 : 0;
-    }
-    const double total = scope->is_symmetric ? 2 * by->pairs : by->pairs;
-    for (size_t index = 0; index < counts->count; index++) {
-        const prad_cell cell = counts->cells[index];
-        matrix.entries[index] = counts->weights[index] /
-                                (total * matrix.roots[0][cell.row] * matrix.roots[1][cell.column]);
-    }
-    PRAD_TRY(prad_largest_eigenvalue(&(prad_symmetric_operator){size, multiply_twice, &matrix},
-                                     start, value));
-    *value = sqrt(*value);
-    return PRAD_OK;
-}
-
-prad_status prad_measure_pairs(const prad_grey_scope *scope, const prad_grey_counts *counts,
-                               double values[PRAD_GREY_MEASURES]) {
+static prad_status measure_sums(const prad_grey_scope *scope, const prad_grey_counts *counts,
+                                double values[PRAD_GREY_MEASURES]) {
     PRAD_SCRATCH(scratch);
     margins by;
     PRAD_TRY(sum_margins(&scratch, scope, counts, &by));
@@ -232,7 +145,15 @@ prad_status prad_measure_pairs(const prad_grey_scope *scope, const prad_grey_cou
         prad_pair_measures_kernels_for(scope->isa)->measure(measure, &sums, 1, 1, lanes, NULL);
         values[measure] = lanes[0];
     }
+    return PRAD_OK;
+}
+
+prad_status prad_measure_pairs(const prad_grey_scope *scope, const prad_grey_counts *counts,
+                               double values[PRAD_GREY_MEASURES]) {
+    if (memchr(scope->wanted, true, PRAD_PAIR_MEASURES) != NULL) {
+        PRAD_TRY(measure_sums(scope, counts, values));
+    }
     return scope->wanted[PRAD_PAIR_MAXIMAL_CORRELATION]
-               ? maximal_correlation(scope, counts, &by, &values[PRAD_PAIR_MAXIMAL_CORRELATION])
+               ? prad_maximal_correlation(scope, counts, &values[PRAD_PAIR_MAXIMAL_CORRELATION])
                : PRAD_OK;
 }

@@ -9,9 +9,9 @@
 
 bool prad_can_slide(const prad_grey_plan *plan, const prad_grey_slab *slab, size_t output) {
     const prad_grey_column *column = &plan->columns.items[output];
-    return prad_grey_kinds[column->kind].gather == prad_gather_pairs &&
-           column->measure < PRAD_PAIR_MEASURES && column->pooling == PRAD_GREY_AVERAGED &&
-           plan->settings.symmetric && slab->grey.levels.highest <= PRAD_MOST_POOLED_LEVELS;
+    return column->kind == PRAD_GREY_PAIRS && column->measure < PRAD_PAIR_MEASURES &&
+           column->pooling == PRAD_GREY_AVERAGED && plan->settings.symmetric &&
+           slab->grey.levels.highest <= PRAD_MOST_POOLED_LEVELS;
 }
 
 static prad_status tabulate(prad_arena *arena, const prad_grey_slab *slab,
@@ -84,7 +84,7 @@ typedef struct directions {
 
 static prad_status list_directions(prad_arena *arena, const prad_grey_plan *plan,
                                    const prad_grey_slab *slab, directions *listed) {
-    prad_grey_aggregation how = {.kind = &prad_grey_kinds[0],
+    prad_grey_aggregation how = {.kind = &prad_grey_kinds[PRAD_GREY_PAIRS],
                                  .dimension = plan->columns.items[0].dimension,
                                  .distances = plan->settings.distances};
     PRAD_TRY(prad_grey_list_offsets(arena, &slab->window, plan->settings.convention, &how));
