@@ -2,11 +2,9 @@
 #include "workflow/detection_study.h"
 
 #include "base/file.h"
-#include "codec/html.h"
 #include "report/phrase.h"
+#include "workflow/plan_description.h"
 #include "workflow/results_file.h"
-
-#include <math.h>
 
 prad_status prad_detection_start_chapter(prad_detection *study, const char *title,
                                          prad_chapter **chapter) {
@@ -127,6 +125,7 @@ static prad_status describe_study(prad_detection *study) {
     for (size_t image = 0; image < plan->extraction.images.count; image++) {
         PRAD_TRY(prad_texts_add(arena, &report->images, plan->sources[image].image->name));
     }
+    PRAD_TRY(prad_plan_describe(arena, plan, &report->image_methods));
     PRAD_TRY(prad_texts_add(arena, &report->image_methods, origin_of_settings(study)));
     PRAD_TRY(describe_models(study));
     return gather_remarks(study);

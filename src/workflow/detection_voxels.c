@@ -93,11 +93,30 @@ prad_status prad_gland_visit(const prad_row_visit *visit, prad_gland_task task, 
                                      visit, work_on_gland(visit, task, shared, notes), problems);
 }
 
+/* A gland's last slice often lies just beyond the slab of another sequence. */
+static prad_status extend_by_a_slice(const prad_patch *patch) {
+    const size_t area = (size_t)patch->box.size[0] * (size_t)patch->box.size[1];
+    const size_t count = prad_box_count(&patch->box);
+    PRAD_SCRATCH(scratch);
+    bool *is_borrowed = NULL;
+    PRAD_NEW(&scratch, is_borrowed, count);
+    double *values = patch->values;
+    for (size_t at = 0; at < count; at++) {
+        if (isnan(values[at])) {
+            const double below = at >= area && !is_borrowed[at - area] ? values[at - area] : NAN;
+            values[at] = isnan(below) && at + area < count ? values[at + area] : below;
+            is_borrowed[at] = true;
+        }
+    }
+    return PRAD_OK;
+}
+
 prad_status prad_gland_image(prad_gland *gland, const prad_plan *plan, size_t image,
                              const prad_box *box, prad_patch *patch) {
     prad_view *view = &gland->view.views[image];
     view->source = &plan->sources[image];
-    return prad_view_patch(view, gland->visit->runtime, box, patch, gland->visit->error);
+    PRAD_TRY(prad_view_patch(view, gland->visit->runtime, box, patch, gland->visit->error));
+    return extend_by_a_slice(patch);
 }
 
 prad_status prad_gland_features(prad_gland *gland, const prad_voxel_features *features,

@@ -49,7 +49,8 @@ static inline double prad_voxel_volume_cm3(const prad_grid *grid) {
 prad_status prad_gland_features(prad_gland *gland, const prad_voxel_features *features,
                                 const prad_region *voxels, double *const *columns);
 
-/* One of the images over `box`, as features see it. */
+/* One of the images over `box`, as features see it. A missing voxel takes the value of the next
+ * slice, if that has one. */
 prad_status prad_gland_image(prad_gland *gland, const prad_plan *plan, size_t image,
                              const prad_box *box, prad_patch *patch);
 

@@ -135,7 +135,7 @@ def test_the_report_holds_every_analysis(trained):
     assert figures["overlaps"] == [[len(one & other) for other in lists] for one in lists]
     page = (trained / "report.html").read_text()
     assert page.count('type="range"') == 3
-    for words in ("zone-aware", "Spearman", "Bonferroni", "pass percentile_icc", "PZ: A → B"):
+    for words in ("Zone-aware model", "Spearman", "Bonferroni", "pass percentile_icc", "PZ: A → B"):
         assert words in page
 
 
@@ -205,6 +205,37 @@ def test_weights_restore_the_prevalence_of_a_small_sample(run, predict, tmp_path
     figures = results(folder)["detection"]
     probability = voxels(mapped / "maps/case00_probability.nii.gz")[4:32, 4:32].mean()
     assert probability == pytest.approx(figures["cancer_voxels"] / figures["voxels"], rel=0.1)
+
+
+def test_the_sample_shrinks_to_fit_its_memory(run, rows):
+    folder, _ = run("out", without(rows, "site"), "--set", "detection.sample_megabytes=1")
+    assert "at most 147 voxels of each exam" in (folder / "report.html").read_text()
+    assert results(folder)["results"][0]["rows"] == 9 * 28 * 12 * 4  # Scoring has every voxel.
+
+
+def test_a_patient_s_exams_are_held_out_together(run, rows):
+    visits = [row | {"patient": index // 2, "exam": index % 2} for index, row in enumerate(rows)]
+    folder, _ = run("out", without(visits, "site"))
+    assert results(folder)["results"][0]["folds"] == 6
+    assert len(read_rows(folder / "predictions.csv")) == 6 * 3
+
+
+def test_voxels_without_a_value_get_no_probability(predict, rows, tmp_path):
+    image = voxels(rows[0]["t2w"]).copy()
+    image[10:20, 10:14, :2] = np.nan
+    folder, _ = predict("out", [rows[0] | {"t2w": save_image(tmp_path / "gap.nii", image, SPACING)}])
+    probability = voxels(folder / "maps/case00_probability.nii.gz")
+    image[:, :, 1] = 0  # It borrows from the slice above.
+    np.testing.assert_array_equal(np.isnan(probability), np.isnan(image))
+    assert "40 of the gland's 3136 voxels" in read_rows(folder / "maps.csv")[0]["notes"]
+
+
+def test_cancer_without_an_outline_is_not_learned_as_benign(run, rows):
+    graded = [row | {"gleason": "7" if index % 4 != 3 else ""} for index, row in enumerate(rows)]
+    graded[0]["lesion_mask"] = graded[3]["lesion_mask"] = ""
+    _, messages = run("out", without(graded, "site"), status=3)
+    assert "case00: its grade says cancer" in messages
+    assert "1 of 11 exams name no lesion_mask" in messages
 
 
 def test_maps_and_candidates_lie_on_the_exam_s_own_grid(predict, tmp_path):
