@@ -60,6 +60,18 @@ def test_a_missing_gland_is_named(prostrad, exam, tmp_path):
     assert "no gland mask" in row["extraction_notes"]
 
 
+@pytest.mark.parametrize("family", ["mean_gabor", "window_haar", "gaussian_band", "laws_2d"])
+def test_maps_hold_what_the_features_summarise(prostrad, exam, tmp_path, family):
+    at_one_mm = {"laws_2d": "{laws_2d: {pixels_mm: [1]}}"}.get(family, family)
+    change = ("--set", f"extraction.families=[{at_one_mm}]")
+    prostrad(*exam, *change, "-o", tmp_path / "features.csv")
+    prostrad("maps", *exam[1:], *change, "-o", tmp_path / "maps")
+    medians = numbers(read_rows(tmp_path / "features.csv")[0], "other").values()
+    maps = [nibabel.load(path).get_fdata() for path in (tmp_path / "maps").glob("*.nii*")]
+    found = sorted(np.nanmedian(each) for each in maps)
+    assert found == pytest.approx(sorted(medians), rel=1e-5, abs=1e-5)
+
+
 @pytest.mark.parametrize(
     ("family", "words"),
     [

@@ -1,14 +1,18 @@
 """Gives the command and the bank's oracle the same real lesion, and compares their features."""
 
 import csv
+import importlib
 from pathlib import Path
 from typing import Any
 
-import nibabel
 import numpy as np
-from nibabel import orientations, processing
 
 from bank_shapes import Features, Scene
+
+# Most of these functions have no types.
+nibabel: Any = importlib.import_module("nibabel")
+processing: Any = importlib.import_module("nibabel.processing")
+orientations = nibabel.orientations
 
 RELATIVE = 1e-6
 ABSOLUTE = 1e-7
@@ -19,7 +23,7 @@ def write_exam(
 ) -> tuple[Scene, list[object]]:
     """Writes a cohort with the masks on the image's grid, and a patient for each copy. Returns the
     scene, and the command's arguments."""
-    stored: Any = nibabel.load(folder / f"{sequence}.nii.gz")
+    stored = nibabel.load(folder / f"{sequence}.nii.gz")
     turn = orientations.ornt_transform(
         orientations.io_orientation(stored.affine), orientations.axcodes2ornt("LPS")
     )
@@ -34,7 +38,9 @@ def write_exam(
     image = nibabel.load(scratch / "image.nii")
     spacing = tuple(np.linalg.norm(image.affine[:3, 2::-1], axis=0))
     rows = [f"{patient},image.nii,lesion.nii,gland.nii\n" for patient in range(copies)]
-    (scratch / "cohort.csv").write_text("patient,image:map,lesion_mask,gland_mask\n" + "".join(rows))
+    (scratch / "cohort.csv").write_text(
+        "patient,image:map,lesion_mask,gland_mask\n" + "".join(rows)
+    )
     options = ("-r", "merisaari2020", "--images", "map", "-q", "-o", scratch / "features.csv")
     scene = Scene(image.get_fdata().T.copy(), masks[0].T, masks[1].T, spacing)
     return scene, ["extract", scratch / "cohort.csv", *options]

@@ -141,7 +141,7 @@ def wavelet(scene: Scene) -> Features:
 
 def bands(scene: Scene) -> Features:
     near = scene.resample((scene.spacing[0], 1, 1), (0, 8, 8))
-    maps = {}
+    maps: dict[str, Array] = {}
     for width in range(1, 6):
         low = ndimage.gaussian_filter(near.image, width / 2.3548, axes=(1, 2))
         maps |= {f"band({width},low)": low, f"band({width},high)": near.image - low}
