@@ -2,7 +2,7 @@
 #include "learn/pipeline.h"
 #include "learn/validate.h"
 
-static const char *const split_methods[] = {"leave-pair-out", "k-fold", "leave-one-patient-out", "hold-out",
+static const char *const split_methods[] = {"leave-pair-out", "k-fold", "leave-one-patient-out", "hold-out", "margin",
                                             NULL};
 static const char *const interval_methods[] = {"bootstrap", "ledell", "delong", "stratified", NULL};
 static const char *const averages[] = {"pairs", "folds", NULL};
@@ -44,6 +44,12 @@ const prad_component prad_validation_settings = {
 
 prad_status prad_design_check(const prad_design *design, prad_error *error) {
     PRAD_TRY(prad_pipeline_check(&design->pipeline, error));
+    if (design->validation.method == PRAD_SPLIT_MARGIN && design->validation.grouped) {
+        return PRAD_FAIL(error, PRAD_ERROR_USAGE,
+                         "validation.method: margin picks test rows by a model of all the labels "
+                         "and parts a patient's rows, so it cannot be leak-free. Use hold-out, or "
+                         "set validation.grouped to false");
+    }
     PRAD_SCRATCH(scratch);
     prad_texts movable = {0};
     for (size_t index = 0; index + 1 < design->pipeline.count; index++) {

@@ -52,15 +52,13 @@ prad_status prad_pipeline_check_data(const prad_instances *steps, const prad_dat
     return PRAD_OK;
 }
 
-static prad_status check_filled(const prad_step *step, const prad_training *training,
-                                prad_error *error) {
-    for (size_t column = 0;
-         step->refuses_gaps && training->has_gaps != NULL && column < training->columns; column++) {
+prad_status prad_check_filled(const prad_training *training, const char *place, prad_error *error) {
+    for (size_t column = 0; training->has_gaps != NULL && column < training->columns; column++) {
         if (training->has_gaps[training->feature[column]]) {
             return PRAD_FAIL(error, PRAD_ERROR_INPUT,
-                             "the step '%s' meets missing values. Put 'impute' ahead of it in the "
-                             "pipeline, and in validation.before_split if it is there",
-                             step->component.name);
+                             "%s: it meets missing values. Put 'impute' ahead of it in the "
+                             "pipeline, and in validation.before_split if it works before the split",
+                             place);
         }
     }
     return PRAD_OK;
@@ -79,7 +77,9 @@ prad_status prad_pipeline_fit(prad_arena *arena, const prad_fit_context *context
         fitted->settings = steps->items[index].settings;
         PRAD_ASSIGN_OR_RETURN(fitted->learned,
                               prad_arena_zeroed(arena, 1, fitted->step->learned.size));
-        PRAD_TRY(check_filled(fitted->step, training, error));
+        if (fitted->step->refuses_gaps) {
+PRAD_TRY(prad_check_filled(training, fitted->step->component.name, error));
+}
         PRAD_TRY(fitted->step->fit(arena, &own, training, fitted, error));
         own.prepared = NULL;
     }

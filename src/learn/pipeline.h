@@ -19,6 +19,9 @@ prad_status prad_pipeline_check(const prad_instances *steps, prad_error *error);
 prad_status prad_pipeline_check_data(const prad_instances *steps, const prad_dataset *dataset,
                                      const prad_training *whole, prad_error *error);
 
+/* Refuses a training set with missing values. `place` starts the message. */
+prad_status prad_check_filled(const prad_training *training, const char *place, prad_error *error);
+
 /* Fits the steps in turn, each on what the one before left in `training`. */
 prad_status prad_pipeline_fit(prad_arena *arena, const prad_fit_context *context,
                               const prad_instances *steps, prad_training *training,

@@ -1,6 +1,7 @@
 #include "learn/relevance.h"
 
 #include "num/order.h"
+#include "num/present.h"
 #include "num/symmetric.h"
 #include "stats/hypothesis.h"
 
@@ -37,7 +38,7 @@ static void read_column(const table_job *job, size_t column, double *values, dou
     kernels->blend(values, ldexp(1, -ilogb(largest)), values, 0, length);
     if (job->training->has_gaps != NULL &&
         job->training->has_gaps[job->training->feature[column]]) {
-        const size_t present = prad_copy_present(values, rows, room);
+        const size_t present = prad_keep_present(values, rows, room);
         const double median = present > 0 ? prad_quantile(room, present, 0.5) : 0;
         for (size_t row = 0; row < rows; row++) {
             values[row] = isnan(values[row]) ? median : values[row];

@@ -35,6 +35,7 @@ typedef prad_status prad_splitter(prad_arena *arena, const prad_trial *trial,
 prad_splitter prad_leave_pair_out;
 prad_splitter prad_k_fold;
 prad_splitter prad_hold_out;
+prad_splitter prad_margin_split;
 
 prad_status prad_comparisons_start(prad_arena *arena, size_t capacity,
                                    prad_comparisons *comparisons);

@@ -11,6 +11,9 @@
 
 #include <stdint.h>
 
+/* A feature whose spread is below this share of its size varies by rounding alone. */
+#define PRAD_ROUNDING_SHARE 1e-13
+
 /* What a fit may depend on besides its settings and its training rows. */
 typedef struct prad_fit_context {
     const prad_runtime *runtime;
@@ -18,6 +21,7 @@ typedef struct prad_fit_context {
     bool grouped; /* Inner splits must keep a patient's rows together. */
     /* The model will see no rows but the dataset's, so it may skip what only others would need. */
     bool is_fold;
+    bool scores_only; /* Nor will it be asked for a probability. */
     /* The pipeline's learner. prad_pipeline_fit sets it if it is NULL. */
     const prad_instance *learner;
     /* How many fits like this one the whole job makes, so that a step can refuse what would never

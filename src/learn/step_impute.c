@@ -1,6 +1,7 @@
 /* Replaces missing values with the training median. */
 #include "learn/step.h"
 #include "num/order.h"
+#include "num/present.h"
 
 #include <math.h>
 
@@ -33,7 +34,7 @@ static void impute_column(void *state, size_t column, double *values, size_t row
     const imputing *job = state;
     if (job->every_column || job->training->has_gaps[job->training->feature[column]]) {
         job->medians[column] =
-            median_of(job->present, prad_copy_present(values, rows, job->present));
+            median_of(job->present, prad_keep_present(values, rows, job->present));
         fill(values, rows, job->medians[column]);
     }
 }

@@ -4,7 +4,6 @@
 #include "learn/logistic_solver.h"
 #include "learn/step.h"
 #include "learn/tuning.h"
-#include "num/order.h"
 
 #include <math.h>
 
@@ -28,21 +27,6 @@ typedef struct logistic_learned {
     double c;  /* 1 with a fixed ridge, which has no use for it. */
     int folds; /* Those that chose C; 0 if none did. */
 } logistic_learned;
-
-/* The solver wants the values of C rising, and that also sends ties to the smaller. */
-static prad_status sort_costs(prad_arena *arena, const prad_numbers *given, prad_numbers *costs) {
-    PRAD_NEW(arena, costs->items, given->count);
-    for (size_t index = 0; index < given->count; index++) {
-        costs->items[index] = given->items[index];
-    }
-    prad_sort(costs->items, given->count);
-    costs->count = 1;
-    for (size_t index = 1; index < given->count; index++) {
-        costs->items[costs->count] = costs->items[index];
-        costs->count += costs->items[index] != costs->items[costs->count - 1];
-    }
-    return PRAD_OK;
-}
 
 static prad_status tune_and_solve(prad_arena *scratch, const prad_fit_context *context,
                                   const prad_training *training, prad_fitted_step *fitted) {
@@ -88,7 +72,7 @@ static prad_status solve(prad_arena *arena, const prad_fit_context *context,
                          "pipeline.logistic.penalty: l1 and l2 cannot learn from a weighted sample "
                          "of voxels. Choose ridge");
     }
-    PRAD_TRY(sort_costs(arena, &settings->c, &fitted->choice.values));
+    PRAD_TRY(prad_tuning_values(arena, &settings->c, &fitted->choice.values));
     PRAD_TRY(prad_training_rewrite(training, NULL, NULL));
     PRAD_SCRATCH(scratch);
     return tune_and_solve(&scratch, context, training, fitted);

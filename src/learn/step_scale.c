@@ -2,12 +2,11 @@
 #include "kernels/columns.h"
 #include "learn/step.h"
 #include "learn/weighted.h"
+#include "num/present.h"
 
 #include <float.h>
 #include <math.h>
 
-/* A feature whose deviation is below this share of its mean varies by rounding alone. */
-static const double rounding_share = 1e-13;
 /* Below this, the reciprocal could overflow. */
 static const double least_deviation = 1e-300;
 
@@ -54,7 +53,7 @@ static scaling without_missing(const scaling *job, const double *values, size_t 
 
 /* For a column with missing values, or whose squares overflow or vanish. */
 static spread careful_spread_of(const scaling *job, const double *values, size_t rows) {
-    const size_t count = prad_copy_present(values, rows, job->present);
+    const size_t count = prad_keep_present(values, rows, job->present);
     double largest = 0;
     for (size_t index = 0; index < count; index++) {
         largest = fmax(largest, fabs(job->present[index]));
@@ -77,7 +76,7 @@ static void scale_column(void *state, size_t column, double *values, size_t rows
     if (!(found.deviation > 1e-140 && found.deviation < 1e140)) {
         found = careful_spread_of(job, values, rows);
     }
-    if (found.deviation <= rounding_share * fabs(found.mean) || found.deviation < least_deviation) {
+    if (found.deviation <= PRAD_ROUNDING_SHARE * fabs(found.mean) || found.deviation < least_deviation) {
         found.deviation = 0;
     }
     job->learned->means.items[column] = found.mean;

@@ -126,7 +126,7 @@ static prad_status search_columns(const prad_fit_context *context, const prad_tr
     prad_subset_search search = {.context = {.runtime = context->runtime,
                                              .seed = context->seed,
                                              .grouped = context->grouped,
-                                             .is_fold = true,
+                                             .is_fold = true, .scores_only = true,
                                              .learner = learner,
                                              .fits = context->fits},
                                  .training = training};

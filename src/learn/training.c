@@ -106,9 +106,7 @@ prad_status prad_training_replace_rows(prad_arena *arena, prad_training *trainin
         }
         values = copied;
     }
-    training->stored = values;
-    training->stored_rows = count;
-    training->stored_row = training->stored_column = NULL;
+    prad_training_use_values(training, values);
     return PRAD_OK;
 }
 
@@ -153,17 +151,6 @@ prad_status prad_training_rewrite(prad_training *training, prad_column_change ch
             change(state, column, values, training->rows);
         }
     }
-    training->stored = workspace->values;
-    training->stored_rows = training->rows;
-    training->stored_row = training->stored_column = NULL;
+    prad_training_use_values(training, workspace->values);
     return PRAD_OK;
-}
-
-size_t prad_copy_present(const double *values, size_t count, double *present) {
-    size_t found = 0;
-    for (size_t index = 0; index < count; index++) {
-        present[found] = values[index];
-        found += !isnan(values[index]);
-    }
-    return found;
 }

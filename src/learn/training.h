@@ -66,6 +66,13 @@ prad_status prad_training_hold_out(prad_arena *arena, prad_training *training, c
 prad_status prad_training_replace_rows(prad_arena *arena, prad_training *training,
                                        const size_t *source, size_t count, const double *values);
 
+/* Makes these its values, at [column * rows + row]. */
+static inline void prad_training_use_values(prad_training *training, const double *values) {
+    training->stored = values;
+    training->stored_rows = training->rows;
+    training->stored_row = training->stored_column = NULL;
+}
+
 /* Leaves only the `kept` columns, which rise. */
 prad_status prad_training_keep(prad_arena *arena, prad_training *training, const size_t *kept,
                                size_t count);
@@ -78,8 +85,5 @@ typedef void (*prad_column_change)(void *state, size_t column, double *values, s
 /* Brings the values to stored[column * rows + row], passing each column to `change` while it is in
  * the cache. `change` may be NULL. */
 prad_status prad_training_rewrite(prad_training *training, prad_column_change change, void *state);
-
-/* Copies the values that are not NaN, and returns their number. */
-size_t prad_copy_present(const double *values, size_t count, double *present);
 
 #endif

@@ -1,9 +1,24 @@
 #include "learn/tuning.h"
 
 #include "learn/units.h"
+#include "num/order.h"
 #include "stats/ranking.h"
 
 #include <math.h>
+
+prad_status prad_tuning_values(prad_arena *arena, const prad_numbers *given, prad_numbers *values) {
+    PRAD_NEW(arena, values->items, given->count);
+    for (size_t index = 0; index < given->count; index++) {
+        values->items[index] = given->items[index];
+    }
+    prad_sort(values->items, given->count);
+    values->count = 1;
+    for (size_t index = 1; index < given->count; index++) {
+        values->items[values->count] = values->items[index];
+        values->count += values->items[index] != values->items[values->count - 1];
+    }
+    return PRAD_OK;
+}
 
 /* With a stream for each pattern of training labels, the luck of one draw of inner folds averages
  * out over the outer folds. */

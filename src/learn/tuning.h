@@ -4,6 +4,9 @@
 
 #include "learn/step.h"
 
+/* The distinct values, rising, so that a tie goes to the smaller. There is at least one. */
+prad_status prad_tuning_values(prad_arena *arena, const prad_numbers *given, prad_numbers *values);
+
 /* Gives each training row a fold, from the seed and those rows alone, and sets choice->folds_used.
  * If a class is too small for two folds, it chooses the middle value. */
 prad_status prad_tuning_split(prad_arena *arena, const prad_fit_context *context,

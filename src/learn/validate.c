@@ -3,6 +3,7 @@
 #include "learn/classes.h"
 #include "learn/parts.h"
 #include "learn/repeated_folds.h"
+#include "num/present.h"
 
 #include <math.h>
 
@@ -14,6 +15,7 @@ static prad_splitter *const splitters[] = {
     [PRAD_SPLIT_LEAVE_PAIR_OUT] = prad_leave_pair_out,
     [PRAD_SPLIT_K_FOLD] = prad_k_fold,
     [PRAD_SPLIT_HOLD_OUT] = prad_hold_out,
+    [PRAD_SPLIT_MARGIN] = prad_margin_split,
 };
 
 /* A ranking, and how to get an interval from it. */
@@ -177,7 +179,7 @@ static size_t count_fits(const prad_trial *trial, const prad_units *units) {
     const size_t own = method == PRAD_SPLIT_LEAVE_PAIR_OUT ? units->count * (units->count - 1) / 2
                        : method == PRAD_SPLIT_K_FOLD
                            ? (size_t)validation->folds * (size_t)validation->repeats
-                           : (size_t)validation->repeats;
+                           : method == PRAD_SPLIT_HOLD_OUT ? (size_t)validation->repeats : 1;
     const size_t reference = needs_reference(validation) && !is_own_reference(trial)
                                  ? (size_t)PRAD_REFERENCE_FOLDS * PRAD_REFERENCE_REPEATS
                                  : 0;
@@ -290,7 +292,7 @@ prad_status prad_validate_external(prad_arena *arena, const prad_runtime *runtim
                                    prad_error *error) {
     PRAD_TRY(start(dataset, 1, evaluation, error));
     PRAD_NEW(arena, evaluation->scores, dataset->rows);
-    const size_t scored = prad_copy_present(scores, dataset->rows, evaluation->scores);
+    const size_t scored = prad_keep_present(scores, dataset->rows, evaluation->scores);
     if (scored < dataset->rows) {
         return PRAD_FAIL(error, PRAD_ERROR_INPUT,
                          "%zu of %zu rows have no score. Leave them out, or train with the step "

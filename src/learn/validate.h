@@ -18,6 +18,7 @@ typedef enum prad_split_method {
     PRAD_SPLIT_LEAVE_PATIENT_OUT, /* For voxels only: a lesion's patient holds no pair to compare.
                                    */
     PRAD_SPLIT_HOLD_OUT,
+    PRAD_SPLIT_MARGIN, /* It leaks, and is never grouped. */
 } prad_split_method;
 
 typedef enum prad_interval_method {

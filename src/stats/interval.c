@@ -2,10 +2,9 @@
 
 #include "base/random.h"
 #include "num/order.h"
+#include "stats/distribution.h"
 
 #include <math.h>
-
-static const double normal_quantile = 1.959963984540054;
 
 /* The patients who have a row of each class. */
 typedef struct cohort_size {
@@ -48,7 +47,7 @@ static double score_bound(double auc, double limit, const variance_model *model)
         const double middle = (inside + limit) / 2;
         const double ratio = model->ratio + model->ratio_slope * fmax(0, middle - 0.5);
         const double variance = ratio * typical_variance(middle, model->size);
-        *(fabs(middle - auc) <= normal_quantile * sqrt(variance) ? &inside : &limit) = middle;
+        *(fabs(middle - auc) <= PRAD_NORMAL_95 * sqrt(variance) ? &inside : &limit) = middle;
     }
     return inside;
 }
@@ -81,7 +80,7 @@ static prad_status estimate_from_influence(const prad_ranking *ranking, const pr
         const double influence = (by_row[row].wins - auc * by_row[row].pairs) / total.pairs;
         variance += influence * influence * (is_unbiased && count > 1 ? count / (count - 1) : 1);
     }
-    const double reach = normal_quantile * sqrt(variance);
+    const double reach = PRAD_NORMAL_95 * sqrt(variance);
     *estimate =
         with_width((prad_estimate){auc, fmax(0, auc - reach), fmin(1, auc + reach)}, dataset);
     return PRAD_OK;
