@@ -3,6 +3,7 @@
 
 #include "codec/html.h"
 #include "num/order.h"
+#include "num/present.h"
 #include "stats/agreement.h"
 #include "workflow/results_file.h"
 
@@ -124,7 +125,7 @@ static prad_status add_point(const prad_rankings *rankings, prad_criterion crite
     double *icc = NULL;
     PRAD_TRY(between_repeats(rankings, criterion, either, &test));
     PRAD_TRY(pick(&scratch, &rankings->reliability.icc, 1, either, &icc));
-    const size_t defined = prad_copy_present(icc, either->count, icc);
+    const size_t defined = prad_keep_present(icc, either->count, icc);
     prad_sort(icc, defined);
     const double point[CURVES] = {(double)top,
                                   test.statistic,
