@@ -3,6 +3,7 @@
 
 #include "codec/html.h"
 #include "num/order.h"
+#include "num/present.h"
 
 #include <math.h>
 
@@ -119,7 +120,7 @@ static prad_status add_probabilities(drawing *work, const prad_detection *study)
     for (size_t is_zone_aware = 0; is_zone_aware < 2; is_zone_aware++) {
         PRAD_TRY(prad_gland_probabilities(work->arena, work->gland, &scores, is_zone_aware,
                                           &maps[is_zone_aware]));
-        const size_t count = prad_copy_present(maps[is_zone_aware], work->gland->count, present);
+        const size_t count = prad_keep_present(maps[is_zone_aware], work->gland->count, present);
         high = fmax(high, prad_quantile(present, count, 0.995));
     }
     if (scores.predictors[PRAD_PERIPHERAL] != NULL || scores.predictors[PRAD_TRANSITION] != NULL) {
