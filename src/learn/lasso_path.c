@@ -15,7 +15,7 @@ typedef enum column_state {
     REDUNDANT, /* Until a column leaves. */
 } column_state;
 
-struct prad_lasso {
+struct prad_lasso_path {
     const prad_matrix_kernels *kernels;
     prad_matrix columns; /* Standardised. */
     double *row_weights; /* They add up to 1. */
@@ -40,12 +40,13 @@ struct prad_lasso {
     size_t turning;            /* The column that joins or leaves there. */
 };
 
-static double weighted_dot(const prad_lasso *lasso, const double *first, const double *second) {
+static double weighted_dot(const prad_lasso_path *lasso, const double *first,
+                           const double *second) {
     lasso->kernels->multiply(first, lasso->row_weights, lasso->columns.length, lasso->weighted);
     return lasso->kernels->dot(lasso->weighted, second, lasso->columns.length);
 }
 
-static void covariances(const prad_lasso *lasso, const double *line, const prad_matrix *others,
+static void covariances(const prad_lasso_path *lasso, const double *line, const prad_matrix *others,
                         double *products) {
     const size_t length = lasso->columns.length;
     lasso->kernels->multiply(line, lasso->row_weights, length, lasso->weighted);
@@ -53,7 +54,7 @@ static void covariances(const prad_lasso *lasso, const double *line, const prad_
 }
 
 /* Solves L x = values, into `solved`, which is 0 beyond. */
-static void solve_forwards(const prad_lasso *lasso, const double *values, double *solved) {
+static void solve_forwards(const prad_lasso_path *lasso, const double *values, double *solved) {
     memset(solved, 0, lasso->factor.length * sizeof *solved);
     for (size_t index = 0; index < lasso->used.count; index++) {
         const double *line = prad_matrix_line(&lasso->factor, index);
@@ -63,7 +64,7 @@ static void solve_forwards(const prad_lasso *lasso, const double *values, double
     }
 }
 
-static void find_rates(const prad_lasso *lasso) {
+static void find_rates(const prad_lasso_path *lasso) {
     double *rates = lasso->weight_rates;
     solve_forwards(lasso, lasso->signs, rates);
     for (size_t index = lasso->used.count; index-- > 0;) {
@@ -79,7 +80,7 @@ static void find_rates(const prad_lasso *lasso) {
     covariances(lasso, lasso->prediction_rates, &lasso->columns, lasso->correlation_rates);
 }
 
-static void find_corner(prad_lasso *lasso) {
+static void find_corner(prad_lasso_path *lasso) {
     double fall = lasso->penalty;
     for (size_t column = 0; column < lasso->columns.count; column++) {
         for (int sign = -1; sign <= 1 && lasso->states[column] == WAITING; sign += 2) {
@@ -103,7 +104,7 @@ static void find_corner(prad_lasso *lasso) {
     lasso->corner = lasso->penalty - fmax(fall, 0);
 }
 
-static void join(prad_lasso *lasso, size_t column) {
+static void join(prad_lasso_path *lasso, size_t column) {
     const size_t index = lasso->used.count;
     const double *values = prad_matrix_line(&lasso->columns, column);
     double *line = prad_matrix_line(&lasso->factor, index);
@@ -126,7 +127,7 @@ static void close_up(void *items, size_t size, size_t index, size_t count) {
             (count - index) * size);
 }
 
-static void leave(prad_lasso *lasso, size_t column) {
+static void leave(prad_lasso_path *lasso, size_t column) {
     size_t index = 0;
     while (lasso->used_columns[index] != column) {
         index++;
@@ -157,7 +158,7 @@ static void leave(prad_lasso *lasso, size_t column) {
     }
 }
 
-static void move_to(prad_lasso *lasso, double penalty) {
+static void move_to(prad_lasso_path *lasso, double penalty) {
     const prad_matrix_kernels *kernels = lasso->kernels;
     const double fall = lasso->penalty - penalty;
     kernels->blend(lasso->weights, 1, lasso->weight_rates, fall, lasso->factor.length);
@@ -167,7 +168,7 @@ static void move_to(prad_lasso *lasso, double penalty) {
     lasso->penalty = penalty;
 }
 
-bool prad_lasso_descend(prad_lasso *lasso, double penalty) {
+bool prad_lasso_path_descend(prad_lasso_path *lasso, double penalty) {
     while (lasso->corner > penalty) {
         const bool leaves = lasso->states[lasso->turning] == IN_USE;
         if (lasso->corners_left == 0 || (!leaves && lasso->used.count == lasso->factor.count)) {
@@ -184,7 +185,7 @@ bool prad_lasso_descend(prad_lasso *lasso, double penalty) {
 }
 
 /* A constant column becomes 0, and so never joins. */
-static void standardise(const prad_lasso *lasso, size_t rows, double *line) {
+static void standardise(const prad_lasso_path *lasso, size_t rows, double *line) {
     const size_t length = lasso->columns.length;
     const double largest = lasso->kernels->largest(line, length);
     lasso->kernels->blend(line, largest > 1e-300 ? 1 / largest : 0, line, 0, length);
@@ -197,7 +198,7 @@ static void standardise(const prad_lasso *lasso, size_t rows, double *line) {
                           length);
 }
 
-static void load(prad_lasso *lasso, const prad_training *training, const double *row_weights) {
+static void load(prad_lasso_path *lasso, const prad_training *training, const double *row_weights) {
     double total = 0;
     double positive = 0;
     for (size_t row = 0; row < training->rows; row++) {
@@ -219,27 +220,27 @@ static void load(prad_lasso *lasso, const prad_training *training, const double 
         lasso->kernels->largest(lasso->correlations, prad_padded_to_lanes(training->columns));
 }
 
-prad_status prad_lasso_start(prad_arena *arena, prad_isa isa, const prad_training *training,
-                             const double *row_weights, prad_lasso **lasso) {
+prad_status prad_lasso_path_start(prad_arena *arena, prad_isa isa, const prad_training *training,
+                                  const double *row_weights, prad_lasso_path **lasso) {
     const size_t rows = training->rows;
     const size_t columns = training->columns;
     const size_t most = columns < PRAD_LASSO_MOST_COLUMNS ? columns : PRAD_LASSO_MOST_COLUMNS;
-    prad_lasso *made = NULL;
+    prad_lasso_path *made = NULL;
     PRAD_NEW(arena, made, 1);
-    *made = (prad_lasso){.kernels = prad_matrix_kernels_for(isa),
-                         .columns = prad_matrix_new(arena, columns, rows),
-                         .row_weights = prad_matrix_new(arena, 1, rows).values,
-                         .weighted = prad_matrix_new(arena, 1, rows).values,
-                         .predictions = prad_matrix_new(arena, 1, rows).values,
-                         .corners_left = 50 * most,
-                         .correlations = prad_matrix_new(arena, 1, columns).values,
-                         .used = prad_matrix_new(arena, most, rows),
-                         .factor = prad_matrix_new(arena, most, most),
-                         .signs = prad_matrix_new(arena, 1, most).values,
-                         .weights = prad_matrix_new(arena, 1, most).values,
-                         .weight_rates = prad_matrix_new(arena, 1, most).values,
-                         .prediction_rates = prad_matrix_new(arena, 1, rows).values,
-                         .correlation_rates = prad_matrix_new(arena, 1, columns).values};
+    *made = (prad_lasso_path){.kernels = prad_matrix_kernels_for(isa),
+                              .columns = prad_matrix_new(arena, columns, rows),
+                              .row_weights = prad_matrix_new(arena, 1, rows).values,
+                              .weighted = prad_matrix_new(arena, 1, rows).values,
+                              .predictions = prad_matrix_new(arena, 1, rows).values,
+                              .corners_left = 50 * most,
+                              .correlations = prad_matrix_new(arena, 1, columns).values,
+                              .used = prad_matrix_new(arena, most, rows),
+                              .factor = prad_matrix_new(arena, most, most),
+                              .signs = prad_matrix_new(arena, 1, most).values,
+                              .weights = prad_matrix_new(arena, 1, most).values,
+                              .weight_rates = prad_matrix_new(arena, 1, most).values,
+                              .prediction_rates = prad_matrix_new(arena, 1, rows).values,
+                              .correlation_rates = prad_matrix_new(arena, 1, columns).values};
     PRAD_NEW(arena, made->states, columns);
     PRAD_NEW(arena, made->used_columns, most);
     PRAD_TRY(prad_arena_status(arena));
@@ -251,15 +252,15 @@ prad_status prad_lasso_start(prad_arena *arena, prad_isa isa, const prad_trainin
     return PRAD_OK;
 }
 
-double prad_lasso_penalty(const prad_lasso *lasso) {
+double prad_lasso_path_penalty(const prad_lasso_path *lasso) {
     return lasso->penalty;
 }
 
-size_t prad_lasso_columns(const prad_lasso *lasso, size_t *columns) {
+size_t prad_lasso_path_columns(const prad_lasso_path *lasso, size_t *columns) {
     memcpy(columns, lasso->used_columns, lasso->used.count * sizeof *columns);
     return lasso->used.count;
 }
 
-const double *prad_lasso_predictions(const prad_lasso *lasso) {
+const double *prad_lasso_path_predictions(const prad_lasso_path *lasso) {
     return lasso->predictions;
 }

@@ -12,22 +12,22 @@ enum {
     PRAD_LASSO_MOST_COLUMNS = 200
 };
 
-typedef struct prad_lasso prad_lasso;
+typedef struct prad_lasso_path prad_lasso_path;
 
 /* Starts where every weight is 0. A row of weight 0 plays no part in the fit, but is predicted. */
-prad_status prad_lasso_start(prad_arena *arena, prad_isa isa, const prad_training *training,
-                             const double *row_weights, prad_lasso **lasso);
+prad_status prad_lasso_path_start(prad_arena *arena, prad_isa isa, const prad_training *training,
+                                  const double *row_weights, prad_lasso_path **lasso);
 
 /* The present λ. */
-double prad_lasso_penalty(const prad_lasso *lasso);
+double prad_lasso_path_penalty(const prad_lasso_path *lasso);
 
 /* Lowers λ to `penalty`, if it is above that. False if the path ends first. */
-bool prad_lasso_descend(prad_lasso *lasso, double penalty);
+bool prad_lasso_path_descend(prad_lasso_path *lasso, double penalty);
 
 /* Lists the columns whose weight is not 0, in no order, and returns their number. */
-size_t prad_lasso_columns(const prad_lasso *lasso, size_t *columns);
+size_t prad_lasso_path_columns(const prad_lasso_path *lasso, size_t *columns);
 
 /* For each row. */
-const double *prad_lasso_predictions(const prad_lasso *lasso);
+const double *prad_lasso_path_predictions(const prad_lasso_path *lasso);
 
 #endif

@@ -57,15 +57,16 @@ static prad_status weigh_rows(prad_arena *arena, weighting weights, path *whole)
 
 static prad_status follow_whole(prad_isa isa, path *whole) {
     PRAD_SCRATCH(scratch);
-    prad_lasso *lasso = NULL;
-    PRAD_TRY(prad_lasso_start(&scratch, isa, whole->training, whole->row_weights, &lasso));
-    const double largest = prad_lasso_penalty(lasso);
+    prad_lasso_path *lasso = NULL;
+    PRAD_TRY(prad_lasso_path_start(&scratch, isa, whole->training, whole->row_weights, &lasso));
+    const double largest = prad_lasso_path_penalty(lasso);
     for (size_t at = 0; at < PENALTIES; at++) {
         whole->penalties[at] = largest * pow(smallest_share, (double)at / (PENALTIES - 1));
-        if (!prad_lasso_descend(lasso, whole->penalties[at])) {
+        if (!prad_lasso_path_descend(lasso, whole->penalties[at])) {
             break;
         }
-        whole->counts[at] = prad_lasso_columns(lasso, whole->columns + at * PRAD_LASSO_MOST_COLUMNS);
+        whole->counts[at] =
+            prad_lasso_path_columns(lasso, whole->columns + at * PRAD_LASSO_MOST_COLUMNS);
         whole->length++;
     }
     return PRAD_OK;
@@ -82,11 +83,11 @@ static prad_status follow_fold(void *shared, size_t fold, const prad_runtime *ru
     for (size_t row = 0; row < training->rows; row++) {
         weights[row] = whole->fold[row] == fold ? 0 : whole->row_weights[row];
     }
-    prad_lasso *lasso = NULL;
-    PRAD_TRY(prad_lasso_start(&scratch, runtime->isa, training, weights, &lasso));
-    const double *predictions = prad_lasso_predictions(lasso);
+    prad_lasso_path *lasso = NULL;
+    PRAD_TRY(prad_lasso_path_start(&scratch, runtime->isa, training, weights, &lasso));
+    const double *predictions = prad_lasso_path_predictions(lasso);
     for (size_t at = 0; at < whole->length; at++) {
-        double sum = prad_lasso_descend(lasso, whole->penalties[at]) ? 0 : INFINITY;
+        double sum = prad_lasso_path_descend(lasso, whole->penalties[at]) ? 0 : INFINITY;
         for (size_t row = 0; row < training->rows; row++) {
             const double miss = training->positive[row] - predictions[row];
             sum += whole->fold[row] == fold ? whole->row_weights[row] * miss * miss : 0;
@@ -167,13 +168,13 @@ static prad_status fit(prad_arena *arena, const prad_fit_context *context, prad_
 static const char *describe(prad_arena *arena, const void *settings, const void *learned) {
     const lasso_settings *asked = settings;
     const lasso_learned *found = learned;
-    return prad_arena_format(arena,
-                             "The LASSO%s keeps %d of %d features, at λ = %.3g. Of the penalties "
-                             "that keep %d to %d, that is the nearest to the least squared error "
-                             "over %d inner folds.",
-                             asked->weights == BY_PRIOR ? ", with rows weighted by their class's share," : "",
-                             found->kept, found->offered, found->lambda, asked->fewest, asked->most,
-                             found->folds);
+    return prad_arena_format(
+        arena,
+        "The LASSO%s keeps %d of %d features, at λ = %.3g. Of the penalties "
+        "that keep %d to %d, that is the nearest to the least squared error "
+        "over %d inner folds.",
+        asked->weights == BY_PRIOR ? ", with rows weighted by their class's share," : "",
+        found->kept, found->offered, found->lambda, asked->fewest, asked->most, found->folds);
 }
 
 static prad_status check_settings(const void *settings, prad_error *error) {
