@@ -72,7 +72,7 @@ static prad_status resample(prad_arena *arena, const prad_volume *image, char **
     PRAD_TRY(read_image(arena, arguments[3], &onto, error));
     const double start = wall_seconds();
     const prad_box whole = prad_grid_box(&onto.grid);
-    const prad_resampling how = {0};
+    const prad_resampling how = {.isa = prad_cpu_best_isa()};
     const prad_box reach = prad_resample_reach(&image->grid, &how, &onto.grid, &whole);
     prad_patch patch;
     PRAD_TRY(prad_volume_patch(arena, image, 0, &reach, &patch));

@@ -2,6 +2,7 @@
 
 #include "image/extent.h"
 #include "image/nearest.h"
+#include "kernels/interpolate.h"
 
 #include <math.h>
 
@@ -58,10 +59,22 @@ static inline double clamp(double value, double most) {
     return positive < most ? positive : most;
 }
 
+/* From the target's indices to the source's. Where the two share their slices, arithmetic must not
+ * make them differ, or each slice would draw on its neighbours. */
+static prad_affine source_map(const prad_grid *source, const prad_resampling *how,
+                              const prad_grid *grid) {
+    const prad_grid target = prad_grid_moved(grid, how->transform);
+    prad_affine map = prad_grid_index_map(&target, source);
+    for (int term = 0; term < 12; term++) {
+        double *value = &map.rows[term / 4][term % 4];
+        *value = fabs(*value - round(*value)) < 1e-11 ? round(*value) : *value;
+    }
+    return map;
+}
+
 prad_box prad_resample_reach(const prad_grid *source, const prad_resampling *how,
                              const prad_grid *grid, const prad_box *box) {
-    const prad_grid target = prad_grid_moved(grid, how->transform);
-    const prad_affine map = prad_grid_index_map(&target, source);
+    const prad_affine map = source_map(source, how, grid);
     const prad_extent bounds = prad_extent_of_box(&map, box, 0);
     /* The bounds are summed in another order than the points, and so round differently. */
     const double slack = 1e-6;
@@ -74,91 +87,59 @@ prad_box prad_resample_reach(const prad_grid *source, const prad_resampling *how
     return reach;
 }
 
-/* A patch as the rows of the target read it. */
-typedef struct sampler {
-    const prad_patch *source;
-    const prad_resampling *how;
-    prad_affine map;
-    double last[3];  /* The highest index of the source's grid. */
-    double slack[3]; /* From a voxel's centre to its face, where a tie goes to the higher index. */
-    ptrdiff_t strides[3];
-} sampler;
-
-static double nearest_value(const sampler *from, const double at[3]) {
-    int voxel[3];
+static prad_lattice lattice_of(const prad_patch *patch, bool repeats_edge) {
+    const int *size = patch->box.size;
+    prad_lattice lattice = {patch->values, .strides = {1, size[0], (double)size[0] * size[1]}};
     for (int axis = 0; axis < 3; axis++) {
-        voxel[axis] = (int)clamp(at[axis] + from->slack[axis], from->last[axis]);
+        lattice.origin -= patch->box.start[axis] * lattice.strides[axis];
+        lattice.last[axis] = patch->grid.size[axis] - 1;
+        lattice.slack[axis] =
+            repeats_edge ? INFINITY : 0.5 + prad_rounding_in_voxels(&patch->grid, axis);
     }
-    return from->source->values[prad_box_offset(&from->source->box, voxel[0], voxel[1], voxel[2])];
+    return lattice;
 }
 
-static inline double blend(double first, double second, double share) {
-    return first + share * (second - first);
-}
-
-static inline double linear_value(const sampler *from, const double at[3]) {
-    const double *corner = from->source->values;
-    ptrdiff_t next[3];
-    double share[3];
-    for (int axis = 0; axis < 3; axis++) {
-        const double within = clamp(at[axis], from->last[axis]);
-        const int below = (int)within;
-        share[axis] = within - below;
-        next[axis] = within < from->last[axis] ? from->strides[axis] : 0;
-        corner += (below - from->source->box.start[axis]) * from->strides[axis];
-    }
-    double slices[2];
-    for (int slice = 0; slice < 2; slice++) {
-        const double *top = corner + slice * next[2];
-        const double *bottom = top + next[1];
-        slices[slice] = blend(blend(top[0], top[next[0]], share[0]),
-                              blend(bottom[0], bottom[next[0]], share[0]), share[1]);
-    }
-    return blend(slices[0], slices[1], share[2]);
-}
-
-static void sample_row(const sampler *from, const prad_box *box, int y, int z,
-                       double *restrict values) {
-    double row[3];
-    prad_affine_apply(&from->map, (double[]){0, y, z}, row);
-    const bool is_linear = from->how->interpolation == PRAD_INTERPOLATE_LINEAR;
-    for (int x = box->start[0]; x < box->start[0] + box->size[0]; x++) {
-        double at[3];
+/* For every point, or for those that are NaN so far. A tie goes to the higher index. */
+static void take_nearest(const prad_lattice *lattice, const double ties[3], const prad_line *line,
+                         bool is_for_all, double *values) {
+    for (size_t point = 0; point < line->count; point++) {
+        if (!is_for_all && !isnan(values[point])) {
+            continue;
+        }
+        double offset = lattice->origin;
         bool is_inside = true;
         for (int axis = 0; axis < 3; axis++) {
-            at[axis] = row[axis] + x * from->map.rows[axis][0];
-            is_inside &=
-                at[axis] >= -from->slack[axis] && at[axis] <= from->last[axis] + from->slack[axis];
+            const double at = line->start[axis] + (line->first + (double)point) * line->step[axis];
+            const double held = clamp(at, lattice->last[axis]);
+            is_inside &= fabs(at - held) <= lattice->slack[axis];
+            offset += (int)(held + ties[axis]) * lattice->strides[axis];
         }
-        double value = NAN;
-        if (is_inside || from->how->repeats_edge) {
-            value = is_linear ? linear_value(from, at) : NAN;
-            value = isnan(value) ? nearest_value(from, at) : value;
-        }
-        *values++ = value;
+        values[point] = is_inside ? lattice->values[(ptrdiff_t)offset] : NAN;
     }
 }
 
 prad_status prad_patch_resample(prad_arena *arena, const prad_patch *source,
                                 const prad_resampling *how, const prad_grid *grid,
                                 const prad_box *box, prad_patch *patch) {
-    /* The caller may resample a patch onto itself. */
-    const prad_patch given = *source;
-    const prad_grid target = prad_grid_moved(grid, how->transform);
-    const int *size = given.box.size;
-    sampler from = {.source = &given,
-                    .how = how,
-                    .map = prad_grid_index_map(&target, &given.grid),
-                    .strides = {1, size[0], (ptrdiff_t)size[0] * size[1]}};
+    const prad_affine map = source_map(&source->grid, how, grid);
+    const prad_lattice lattice = lattice_of(source, how->repeats_edge);
+    const bool is_nearest = how->interpolation == PRAD_INTERPOLATE_NEAREST;
+    prad_line line = {.first = box->start[0], .count = (size_t)box->size[0]};
+    double ties[3];
     for (int axis = 0; axis < 3; axis++) {
-        from.last[axis] = given.grid.size[axis] - 1;
-        from.slack[axis] = 0.5 + prad_rounding_in_voxels(&given.grid, axis);
+        line.step[axis] = map.rows[axis][0];
+        ties[axis] = 0.5 + prad_rounding_in_voxels(&source->grid, axis);
     }
+    /* The caller may resample a patch onto itself. */
     prad_patch filled = {.grid = *grid, .box = *box};
-    PRAD_NEW_UNSET(arena, filled.values, prad_box_count(box));
+    PRAD_NEW_UNSET(arena, filled.values, prad_box_count(box) + PRAD_MOST_LANES);
     for (int z = box->start[2]; z < box->start[2] + box->size[2]; z++) {
         for (int y = box->start[1]; y < box->start[1] + box->size[1]; y++) {
-            sample_row(&from, box, y, z, filled.values + prad_box_offset(box, box->start[0], y, z));
+            double *row = filled.values + prad_box_offset(box, box->start[0], y, z);
+            prad_affine_apply(&map, (double[]){0, y, z}, line.start);
+            if (is_nearest || prad_interpolate_kernels_for(how->isa)->linear(&lattice, &line, row)) {
+                take_nearest(&lattice, ties, &line, is_nearest, row);
+            }
         }
     }
     *patch = filled;

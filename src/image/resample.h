@@ -2,6 +2,7 @@
 #ifndef PRAD_IMAGE_RESAMPLE_H
 #define PRAD_IMAGE_RESAMPLE_H
 
+#include "base/cpu.h"
 #include "data/region.h"
 
 typedef enum prad_interpolation {
@@ -15,6 +16,7 @@ typedef struct prad_resampling {
     bool repeats_edge; /* Beyond its grid the source has the value of the nearest edge. */
     /* From a point of the target to the point of the source that it shows, in millimetres. */
     const prad_affine *transform;
+    prad_isa isa;
 } prad_resampling;
 
 /* The same axes and centre, and just enough voxels to cover `grid`. A spacing of 0, or one that

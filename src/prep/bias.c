@@ -8,12 +8,15 @@
 #include <math.h>
 #include <string.h>
 
-static const double margin_mm = 25;
-static const double shrunk_mm = 4;
+static const double margin_mm = 12;
+/* The spans of the spline are some 30 mm long, so finer voxels would only cost time. */
+static const double shrunk_mm = 6;
 /* Of the median. Air and bone below this hold noise, which the field does not scale. */
 static const double tissue_share = 0.15;
+/* ITK's default blur of 0.15 suits the brain. An endorectal coil's field is several times as
+ * strong, and would still be mostly there after hundreds of iterations. */
 static const prad_itk_n4 n4_settings = {
-    .levels = PRAD_BIAS_LEVELS, .iterations = 50, .tolerance = 1e-3, .blur = 0.15};
+    .levels = PRAD_BIAS_LEVELS, .iterations = 20, .tolerance = 1e-3, .blur = 0.6};
 
 /* The weight of each knot at one index along an axis. */
 typedef struct knot_weights {

@@ -83,7 +83,7 @@ static prad_status take_z_scores(prad_view *view, const prad_runtime *runtime, p
 /* Registration, spacing and perturbation all lie in the two grids, so voxels are resampled once. */
 static prad_status resampled_patch(prad_view *view, const prad_runtime *runtime,
                                    const prad_box *box, prad_patch *patch, prad_error *error) {
-    const prad_resampling how = {.repeats_edge = !view->has_foreign_grid};
+    const prad_resampling how = {.repeats_edge = !view->has_foreign_grid, .isa = runtime->isa};
     const bool is_stored = prad_grids_match(&view->grid, &view->stored);
     const prad_box reach =
         is_stored ? *box : prad_resample_reach(&view->stored, &how, &view->grid, box);
