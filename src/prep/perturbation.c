@@ -28,9 +28,9 @@ prad_status prad_noise_estimate(const prad_patch *patch, double *deviation) {
             }
         }
     }
-    *deviation = responses.count > 0
-                     ? prad_quantile(responses.items, responses.count, 0.5) / median_of_normal / gain
-                     : 0;
+    *deviation = responses.count > 0 ? prad_quantile(responses.items, responses.count, 0.5) /
+                                           median_of_normal / gain
+                                     : 0;
     return PRAD_OK;
 }
 
@@ -55,14 +55,18 @@ static double draw_within(prad_random *random, double limit) {
 
 static prad_grid move_grid(const prad_grid *grid, const double centre[3],
                            const prad_perturbation *sizes, prad_random *random) {
-    prad_affine to_old = prad_affine_turn(2, draw_within(random, sizes->rotation_degrees) * M_PI / 180);
+    prad_affine to_old =
+        prad_affine_turn(2, draw_within(random, sizes->rotation_degrees) * M_PI / 180);
     const double aspect = prad_grid_spacing_mm(grid, 1) / prad_grid_spacing_mm(grid, 0);
     to_old.rows[0][1] *= aspect;
     to_old.rows[1][0] /= aspect;
     double turned[3];
     prad_affine_apply(&to_old, centre, turned);
     for (int axis = 0; axis < 3; axis++) {
-        const double shift = draw_within(random, sizes->shift_voxels);
+        /* Interpolating far between thick slices would blur every copy, as no second scan does. */
+        const double share =
+            fmin(prad_grid_spacing_mm(grid, 0) / prad_grid_spacing_mm(grid, axis), 1);
+        const double shift = draw_within(random, sizes->shift_voxels * share);
         to_old.rows[axis][3] = centre[axis] - turned[axis] + (grid->size[axis] > 1 ? shift : 0);
     }
     prad_grid moved = *grid;

@@ -86,11 +86,12 @@ static const prad_setting image_table[] = {
      .help = "Where it comes from: the first of these columns that the cohort has."},
     {PRAD_FIELD(prad_image_recipe, map, TEXT), .fallback = "",
      .help = "The map to make when the column is a series: adc, adck, k, t2, high_b, or a kinetic "
- "map such as time_to_peak."},
+             "map such as time_to_peak."},
     {PRAD_FIELD(prad_image_recipe, standardise, CHOICE), .fallback = "none",
      .choices = (const char *const[]){"none", "nyul", "zscore", NULL},
-     .help = "none, nyul to match histogram landmarks across exams, or zscore for a mean of 0 and a "
-"deviation of 1 over the whole volume."},
+     .help =
+         "none, nyul to match histogram landmarks across exams, or zscore for a mean of 0 and a "
+         "deviation of 1 over the whole volume."},
     {PRAD_FIELD(prad_image_recipe, landmark_region, CHOICE), .fallback = "auto",
      .choices = (const char *const[]){"auto", "gland", "image", NULL},
      .help = "Where landmarks are measured: gland, image, or auto for the gland if every row has "
@@ -157,7 +158,7 @@ static const prad_setting perturbation_table[] = {
     {PRAD_FIELD(prad_perturbation, noise, NUMBER), .fallback = "1", .maximum = 10,
      .help = "The deviation of the added noise, in multiples of the image's own."},
     {PRAD_FIELD(prad_perturbation, shift_voxels, NUMBER), .fallback = "0.5", .maximum = 2,
-     .help = "The largest shift along each axis."},
+     .help = "The largest shift along each axis, in widths of a pixel."},
     {PRAD_FIELD(prad_perturbation, rotation_degrees, NUMBER), .fallback = "5", .maximum = 45,
      .help = "The largest rotation within the slice."},
     {PRAD_FIELD(prad_perturbation, contour_mm, NUMBER), .fallback = "0.75", .maximum = 10,

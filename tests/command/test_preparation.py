@@ -179,7 +179,7 @@ def test_resampling_keeps_an_image_and_its_mask_in_place(extract, slope):
 
 @pytest.mark.parametrize("spacing", [[1, 1], [0.01, 1, 1]])
 def test_an_unusable_spacing_is_refused(extract, slope, spacing):
-    extract([slope], [ktrans("A", spacing_mm=spacing)], status=2)
+    extract([slope], [ktrans("A", spacing_mm=spacing)], status=1)
     assert "spacing_mm needs three numbers" in extract.said
 
 
@@ -273,8 +273,8 @@ def test_each_kind_of_perturbation_has_the_size_that_is_set(extract, slope, tmp_
 
     assert np.ptp(copies("mean")) < 1e-9
     shifted = copies("mean", shift_voxels=0.4)
-    # Along each axis the ramp rises by 2, 3 and 15 per voxel.
-    assert np.std(shifted) == pytest.approx(0.4 * np.sqrt((4 + 9 + 225) / 3), rel=0.25)
+    # Along each axis the ramp rises by 2, 3 and 5 per width of a pixel.
+    assert np.std(shifted) == pytest.approx(0.4 * np.sqrt((4 + 9 + 25) / 3), rel=0.25)
     turned = copies("mean", rotation_degrees=30)
     assert np.ptp(copies("sd", rotation_degrees=30)) > 0.01
     assert turned == pytest.approx(turned[0], abs=0.5)
