@@ -6,6 +6,7 @@ features of Toivonen et al., since no public table has both rescans and grades.
 
 import itertools
 import json
+import sys
 from collections.abc import Callable
 from pathlib import Path
 
@@ -73,6 +74,7 @@ def measure_icc(setup: harness.Setup) -> list[harness.Row]:
         lambda: [pingouin.intraclass_corr(frame, "patient", "scan", "value") for frame in frames]
     )
     fast = harness.time_call(lambda: numpy_iccs(source, setup.scratch / "peer.csv"), repeats=5)
+    start = setup.time_process([sys.executable, "-c", "import pandas, scipy.stats"], repeats=2)
     slow_gap = np.abs([each["ICC"][2] for each in slow.result] - found.loc[names, "icc"]).max()
     fast_gap = np.abs(fast.result - found[ICC_COLUMNS].to_numpy()).max()
     sample = f"{SAMPLED_FEATURES} of {len(found):,} features"
@@ -81,15 +83,15 @@ def measure_icc(setup: harness.Setup) -> list[harness.Row]:
             job=f"ICCs with intervals, {len(table)} x {len(found):,}, whole process with report",
             seconds=ours.seconds,
             peer=peer,
-            peer_seconds=seconds,
+            peer_seconds=start.seconds + seconds,
             agrees=bool(gap < 1e-8),
-            agreement=f"within {gap:.0e}",
+            agreement=f"within {gap:.0e}; {start.seconds:.2f} s of the peer's time is its start",
             peak_bytes=ours.peak_bytes,
             peer_sample=part,
         )
         for peer, seconds, gap, part in (
             ("pingouin", slow.seconds * len(found) / SAMPLED_FEATURES, slow_gap, sample),
-            ("pandas and vectorised NumPy, already imported", fast.seconds, fast_gap, None),
+            ("pandas and vectorised NumPy", fast.seconds, fast_gap, None),
         )
     ]
 

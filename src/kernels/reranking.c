@@ -10,6 +10,18 @@ VECTOR_INLINE double whole_total(vector sums) {
     return total;
 }
 
+static void count_balances(const double *values, size_t count, double *balances) {
+    for (size_t at = 0; at < count; at += LANES) {
+        const vector own = vector_load(values + at);
+        vector_mask balance = (vector_mask)vector_of(0);
+        for (size_t other = 0; other < count; other++) {
+            /* A comparison that holds is -1. */
+            balance += (own < values[other]) - (own > values[other]);
+        }
+        vector_store(balances + at, __builtin_convertvector(balance, vector));
+    }
+}
+
 static prad_balance_sums without(const double *balances, const prad_held_rows *held,
                                  const double *target, double *left) {
     const prad_held_rows own = *held;
@@ -60,4 +72,4 @@ static double held_out_lead(const prad_pair_slope *slope, const double *positive
     return whole_total(__builtin_convertvector(lead, vector));
 }
 
-PRAD_DEFINE_KERNELS(reranking) = {without, next_hopeful, held_out_lead};
+PRAD_DEFINE_KERNELS(reranking) = {count_balances, 32 * LANES, without, next_hopeful, held_out_lead};

@@ -37,6 +37,9 @@ typedef struct prad_pair_slope {
 } prad_pair_slope;
 
 typedef struct prad_reranking_kernels {
+    /* Sets the balances by comparing every two values, and may write to their padding. */
+    void (*count_balances)(const double *values, size_t count, double *balances);
+    size_t most_counted; /* Beyond so many values, sorting is quicker. */
     /* Sets `left` to the balances among the rows that stay, and to 0 for the others. */
     prad_balance_sums (*without)(const double *balances, const prad_held_rows *held,
                                  const double *target, double *left);

@@ -46,6 +46,20 @@ static void read_column(const table_job *job, size_t column, double *values, dou
     }
 }
 
+static prad_status find_balances(const prad_relevance_table *table, const double *values,
+                                 double *balances) {
+    const prad_reranking_kernels *kernels = prad_reranking_kernels_for(table->isa);
+    if (table->rows <= kernels->most_counted) {
+        kernels->count_balances(values, table->rows, balances);
+        return PRAD_OK;
+    }
+    PRAD_TRY(prad_ranks(values, table->rows, balances));
+    for (size_t row = 0; row < table->rows; row++) {
+        balances[row] = 2 * balances[row] - (double)(table->rows + 1);
+    }
+    return PRAD_OK;
+}
+
 static prad_status rank_columns(void *shared, size_t task, const prad_runtime *runtime,
                                 prad_error *error) {
     (void)runtime;
@@ -60,10 +74,7 @@ static prad_status rank_columns(void *shared, size_t task, const prad_runtime *r
         double *balances = prad_matrix_line(&table->balances, column);
         double *values = table->values.count > 0 ? prad_matrix_line(&table->values, column) : room;
         read_column(job, column, values, balances);
-        PRAD_TRY(prad_ranks(values, table->rows, balances));
-        for (size_t row = 0; row < table->rows; row++) {
-            balances[row] = 2 * balances[row] - (double)(table->rows + 1);
-        }
+        PRAD_TRY(find_balances(table, values, balances));
     }
     return PRAD_OK;
 }

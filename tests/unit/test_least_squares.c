@@ -134,6 +134,32 @@ TEST(holding_patients_out_equals_ranking_afresh) {
     }
 }
 
+/* The instruction sets differ in the number of rows from which they sort rather than count. */
+TEST(every_instruction_set_ranks_to_the_same_bits) {
+    PRAD_SCRATCH(arena);
+    const cohort_plan plan = {.patients = 101,
+                              .features = TOP,
+                              .fewest_lesions = 1,
+                              .most_lesions = 1,
+                              .prevalence = {0.6}};
+    const cohort made = simulate_cohort(&arena, &plan, 0);
+    for (size_t row = 0; row < made.dataset.rows; row++) {
+        made.values[row] = row % 7 == 0 ? NAN : round(made.values[row]);
+    }
+    const prad_training training = training_of(&arena, &made.dataset);
+    for (prad_criterion criterion = PRAD_RANK_BY_AUC; criterion < PRAD_CRITERIA; criterion++) {
+        double plain[TOP];
+        double figures[TOP];
+        double merits[TOP];
+        prad_ranking_figures(chooser_of(&arena, &training, criterion, PRAD_ISA_BASELINE), plain,
+                             merits);
+        for (prad_isa isa = PRAD_ISA_BASELINE; isa <= prad_cpu_best_isa(); isa++) {
+            prad_ranking_figures(chooser_of(&arena, &training, criterion, isa), figures, merits);
+            assert_memory_equal(figures, plain, sizeof plain);
+        }
+    }
+}
+
 /* A new model, on a training set that lacks the held rows. */
 static void predict_by_refitting(const prad_dataset *dataset, const size_t *columns,
                                  size_t features, double penalty, const size_t *held, size_t count,
@@ -406,6 +432,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_four_rankings_agree_with_scipy_and_with_refitting),
         cmocka_unit_test(holding_patients_out_equals_ranking_afresh),
+        cmocka_unit_test(every_instruction_set_ranks_to_the_same_bits),
         cmocka_unit_test(the_closed_form_equals_refitting_for_pairs_and_for_patients),
         cmocka_unit_test(scores_and_the_pairs_auc_agree_with_scikit_learn),
         cmocka_unit_test(tuning_ranks_afresh_without_the_patients_of_each_pair),
