@@ -17,9 +17,11 @@ import maps
 
 if TYPE_CHECKING:
     import grey_matrix_oracle as oracle
+    import pair_map_oracle as pairs
 else:
     # Importing maps has put the oracles on the path.
     oracle = importlib.import_module("grey_matrix_oracle")
+    pairs = importlib.import_module("pair_map_oracle")
 
 MATCHING = {
     "JointEnergy": "ASM",
@@ -54,7 +56,7 @@ def haralick_row(setup: harness.Setup, scan: maps.Scan, side: int, levels: int) 
     ours = maps.time_ours(setup, [scan], [{"haralick": {"windows": [side], "levels": levels}}])
     box = maps.box_around(scan.gland, side // 2)
     gland = scan.gland[box]
-    picture = sitk.GetImageFromArray(maps.pairs.grey_levels(scan.image[box], gland, levels))
+    picture = sitk.GetImageFromArray(pairs.grey_levels(scan.image[box], gland, levels))
     count, batch = SAMPLES[levels]
 
     def time_peer(voxels: maps.Array) -> harness.Timed[dict[str, sitk.Image]]:
@@ -144,9 +146,9 @@ def voxel_mode_row(
 
 def voxel_mode_rows(setup: harness.Setup, scan: maps.Scan) -> list[harness.Row]:
     names = RadiomicsGLCM.getFeatureNames()
-    pairs = [f"glcm_{name}" for name, is_retired in names.items() if not is_retired]
-    pairs.remove("glcm_MCC")
-    jobs = [(pairs, 1, True), (pairs, 4, True), (pairs, 1, False)]
+    glcm = [f"glcm_{name}" for name, is_retired in names.items() if not is_retired]
+    glcm.remove("glcm_MCC")
+    jobs = [(glcm, 1, True), (glcm, 4, True), (glcm, 1, False)]
     jobs += [([kind], 1, True) for kind in oracle.CLASSES if kind != "glcm"]
     return [
         voxel_mode_row(
@@ -167,7 +169,7 @@ def collage_row(setup: harness.Setup, scan: maps.Scan) -> harness.Row:
     # It bins angles by their observed range, so the values are checked against the formula.
     box = maps.box_around(scan.gland, 8)
     chosen, voxels = sample_of(scan.gland[box], COLLAGE_SAMPLE)
-    expected = maps.pairs.maps(maps.pairs.angle_levels(scan.image[box], 11, 64), voxels, 5, 64)
+    expected = pairs.maps(pairs.angle_levels(scan.image[box], 11, 64), voxels, 5, 64)
     own = {name: values[chosen] for name, values in ours.values[0].items()}
     row = maps.row(
         f"13 CoLlAGe maps, {scan.gland.sum():,} voxels",

@@ -22,7 +22,7 @@ static bool is_chosen(prad_grey_convention convention, const prad_grey_aggregati
         return is_listed;
     }
     for (int axis = 0; axis < 3; axis++) {
-        is_listed &= along[axis] % largest == 0;
+        is_listed &= along[axis] == 0 || abs(along[axis]) == largest;
     }
     return is_listed || !how->kind->has_directions;
 }

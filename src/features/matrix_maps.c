@@ -89,7 +89,7 @@ static prad_status create_window(prad_arena *arena, const prad_grey_slab *slab, 
     *window = (prad_grey_region){.shape = slab->window, .levels = slab->grey.levels};
     PRAD_NEW(arena, window->crop, window->shape.length);
     PRAD_NEW(arena, window->levels.items, voxels + PRAD_LEVEL_OVERHANG);
-    PRAD_TRY(prad_crop_cover_create(arena, &window->shape, voxels, &window->cover));
+    PRAD_TRY(prad_crop_cover_create(arena, &slab->window, voxels, &window->cover));
     window->outline = window->cover;
     return PRAD_OK;
 }

@@ -119,7 +119,9 @@ def patch_features(patch: Array, bins: int) -> dict[str, float]:
         *mahotas.features.haralick(levels, use_x_minus_y_variance=True, return_mean=True),
         np.mean([maximal_correlation(matrix) for matrix in matrices]),
     ]
-    return {f"{tag}_2D_avg": value for tag, value in zip(PATCH_FEATURES, values, strict=True)}
+    return {
+        f"{tag}_2D_avg": float(value) for tag, value in zip(PATCH_FEATURES, values, strict=True)
+    }
 
 
 def zone_depths(levels: Array, outline: Array) -> list[tuple[int, int]]:

@@ -50,4 +50,4 @@ def angle_levels(image: Array, side: int, bins: int) -> Array:
         return np.asarray(ndimage.convolve(values, np.ones((1, side, side)), mode="reflect"))
 
     angle = np.arctan2(2 * total(across * down), total(across**2) - total(down**2)) / 2
-    return np.asarray(np.floor(np.mod(angle, np.pi) / np.pi * bins), int) % bins
+    return np.asarray(np.floor(np.mod(angle, np.pi) / np.pi * bins) % bins, int)
