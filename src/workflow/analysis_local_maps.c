@@ -82,8 +82,8 @@ static prad_status run(prad_findings *findings, const void *settings) {
     prad_chapter *chapter = NULL;
     PRAD_TRY(prad_findings_chapter(findings, "Local maps", &chapter));
     prad_chapter_paragraph(chapter,
-                           "Each map is in colour over the gland, or over the lesion where "
-                           "there is no gland mask, on the lesion's largest slice. %s",
+                           "Each map is in colour on the lesion's largest slice, and keeps to the "
+                           "gland if there is a mask of it. %s",
                            ((const map_settings *)settings)->key);
     for (size_t index = 0; index < findings->studies.count;
          index = prad_findings_group_end(findings, index)) {

@@ -2,7 +2,8 @@
 #include "workflow/recipe.h"
 
 static bool leaks(const prad_design *design) {
-    return !design->validation.grouped || design->validation.before_split.count > 0;
+    return !design->validation.grouped || design->validation.before_split.count > 0 ||
+           design->validation.method == PRAD_SPLIT_MARGIN;
 }
 
 /* A design that leaks is never called leak-free, whichever setting made it so. */
@@ -18,7 +19,12 @@ prad_status prad_protocol_leaks(prad_job *job, const prad_recipe *recipe, prad_t
     prad_design design;
     PRAD_TRY(prad_recipe_design(job, recipe, NULL, &design));
     const prad_validation *validation = &design.validation;
-    if (!validation->grouped) {
+    const bool is_by_margin = validation->method == PRAD_SPLIT_MARGIN;
+    if (is_by_margin) {
+        PRAD_TRY(
+            PRAD_NOTE(arena, named, "The test set is chosen with the labels and a fitted model."));
+    }
+    if (!validation->grouped || is_by_margin) {
         PRAD_TRY(PRAD_NOTE(arena, named, "Other %s of a held-out patient stay in training.", rows));
     }
     if (validation->before_split.count > 0) {
