@@ -6,10 +6,11 @@
 #include <stdint.h>
 #include <stdlib.h>
 
+/* The work of ordering all features by MRMR grows with their square. Once so many pairs have been
+ * compared, the figures of the rest are their scores against those chosen so far. */
 enum {
-    /* The work of MRMR grows with the square of the features chosen. Beyond this many, the figures
-     * of the rest are their scores against these. */
-    MOST_REDUNDANCY_PICKS = 4000
+    MOST_REDUNDANCY_PAIRS = 10000000,
+    FEWEST_REDUNDANCY_PICKS = 200
 };
 
 struct prad_ranker {
@@ -257,7 +258,10 @@ void prad_ranking_figures(prad_chooser *chooser, double *figures, double *merits
     const prad_ranker *ranker = chooser->ranker;
     start_round(chooser, NULL, 0);
     for (size_t group = 0; weighs_redundancy(chooser) && group < ranker->groups; group++) {
-        while (has_more(chooser, group) && chooser->taken[group] < MOST_REDUNDANCY_PICKS) {
+        const size_t members = ranker->first[group + 1] - ranker->first[group];
+        while (has_more(chooser, group) &&
+               (chooser->taken[group] < FEWEST_REDUNDANCY_PICKS ||
+                chooser->taken[group] * members < MOST_REDUNDANCY_PAIRS)) {
             const size_t column = choose_next(chooser, group);
             merits[column] = (double)(ranker->columns + 1 - chooser->taken[group]);
         }

@@ -3,8 +3,8 @@
 #include "learn/least_squares.h"
 #include "learn/linear.h"
 #include "learn/pair_tuning.h"
+#include "learn/tuning.h"
 #include "learn/weighted.h"
-#include "num/order.h"
 
 #include <math.h>
 
@@ -33,48 +33,28 @@ static bool ranks(const squares_settings *settings) {
     return (int)settings->ranking != NO_RANKING;
 }
 
-static void drop_repeats(prad_numbers *sorted) {
-    const size_t given = sorted->count;
-    sorted->count = 1;
-    for (size_t index = 1; index < given; index++) {
-        sorted->items[sorted->count] = sorted->items[index];
-        sorted->count += sorted->items[index] != sorted->items[sorted->count - 1];
-    }
-}
-
-/* In the order in which they win ties: fewer features, and then the larger penalty. */
-static prad_status lay_out_grid(prad_arena *arena, const squares_settings *settings,
-                                prad_pair_tuning *tuning) {
-    prad_numbers *sizes = &tuning->sizes;
-    prad_numbers *penalties = &tuning->penalties;
-    sizes->count = ranks(settings) ? settings->features.count : 1;
-    penalties->count = settings->lambda.count;
-    PRAD_NEW(arena, sizes->items, sizes->count);
-    PRAD_NEW(arena, penalties->items, penalties->count);
-    for (size_t index = 0; index < sizes->count; index++) {
-        sizes->items[index] = ranks(settings) ? settings->features.items[index] : INFINITY;
-    }
-    for (size_t index = 0; index < penalties->count; index++) {
-        penalties->items[index] = -settings->lambda.items[index];
-    }
-    prad_sort(sizes->items, sizes->count);
-    prad_sort(penalties->items, penalties->count);
-    drop_repeats(sizes);
-    drop_repeats(penalties);
-    for (size_t index = 0; index < penalties->count; index++) {
-        penalties->items[index] = -penalties->items[index];
-    }
-    return PRAD_OK;
-}
-
-/* Leaves the sizes that the columns allow, the last perhaps cut short. Positions do not move. */
-static prad_status fit_sizes(prad_arena *arena, size_t columns, prad_numbers *sizes) {
-    const prad_numbers asked = *sizes;
-    PRAD_NEW(arena, sizes->items, asked.count);
+/* The sizes that `columns` allow, rising. */
+static prad_status sizes_within(prad_arena *arena, const squares_settings *settings, size_t columns,
+                                prad_numbers *sizes) {
+    prad_numbers asked = {.count = ranks(settings) ? settings->features.count : 1};
+    PRAD_NEW(arena, asked.items, asked.count);
     for (size_t index = 0; index < asked.count; index++) {
-        sizes->items[index] = fmin(asked.items[index], (double)columns);
+        asked.items[index] = fmin(
+            ranks(settings) ? settings->features.items[index] : (double)INFINITY, (double)columns);
     }
-    drop_repeats(sizes);
+    return prad_tuning_values(arena, &asked, sizes);
+}
+
+/* The larger comes first, and so wins a tie. */
+static prad_status falling_penalties(prad_arena *arena, const squares_settings *settings,
+                                     prad_numbers *penalties) {
+    prad_numbers rising;
+    PRAD_TRY(prad_tuning_values(arena, &settings->lambda, &rising));
+    penalties->count = rising.count;
+    PRAD_NEW(arena, penalties->items, rising.count);
+    for (size_t index = 0; index < rising.count; index++) {
+        penalties->items[index] = rising.items[rising.count - 1 - index];
+    }
     return PRAD_OK;
 }
 
@@ -106,9 +86,10 @@ static prad_status tune(prad_arena *arena, const prad_fit_context *context,
     PRAD_SCRATCH(scratch);
     prad_pair_tuning tuning = {.by_patient = settings->tune_by_patient && context->grouped,
                                .pair_limit = (size_t)settings->pair_limit};
-    PRAD_TRY(lay_out_grid(arena, settings, &tuning));
-    const prad_numbers sizes = tuning.sizes;
-    PRAD_TRY(fit_sizes(&scratch, training->columns, &tuning.sizes));
+    prad_numbers sizes; /* The same in every fold, however many columns reach it. */
+    PRAD_TRY(sizes_within(arena, settings, SIZE_MAX, &sizes));
+    PRAD_TRY(sizes_within(&scratch, settings, training->columns, &tuning.sizes));
+    PRAD_TRY(falling_penalties(arena, settings, &tuning.penalties));
     PRAD_TRY(rank_columns(&scratch, context, training, settings, columns, &tuning));
     const size_t models = tuning.sizes.count * tuning.penalties.count;
     double *wins = NULL;

@@ -2,6 +2,7 @@
 #include "workflow/repeatability_study.h"
 
 #include "base/name_index.h"
+#include "report/remarks.h"
 #include "workflow/feature_columns.h"
 #include "workflow/results_file.h"
 
@@ -115,8 +116,13 @@ static prad_status add_study(const prad_study *study, const prad_reliability *re
                            "from. Lower it with --set pipeline.icc_filter.above=VALUE",
                            reliability->threshold));
     }
+    prad_row_remarks left_out = {0};
+    PRAD_NEW(arena, left_out.items, study->dataset.rows);
+    PRAD_TRY(prad_repeatability_left_out(arena, reliability, &left_out));
     PRAD_TRY(prad_repeatability_add_groups(reliability, chapter));
-    return add_models(study, reliability, chapter, prad_results_map(arena, figures, "icc"));
+    PRAD_TRY(add_models(study, reliability, chapter, prad_results_map(arena, figures, "icc")));
+    return prad_remarks_add(&chapter->html, "Rows that stay in the study but are part of no ICC",
+                            &left_out);
 }
 
 static prad_status run(prad_findings *findings, const void *settings) {

@@ -10,6 +10,7 @@
 #include "workflow/repeatability_rows.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
     MOST_CHAPTERS = 5,
@@ -133,6 +134,13 @@ static prad_status measure_aucs(const analysis *work, const prad_classes *classe
     return PRAD_OK;
 }
 
+/* A page names the table, but not its folder. */
+static const char *without_path(const analysis *work, const char *message) {
+    const char *path = work->cohort.table.path;
+    return strncmp(message, path, strlen(path)) == 0 ? message + (prad_path_name(path) - path)
+                                                     : message;
+}
+
 /* Labels that were not asked for must not stand in the way of the ICC. */
 static prad_status add_aucs(analysis *work) {
     prad_job *job = work->job;
@@ -147,7 +155,8 @@ static prad_status add_aucs(analysis *work) {
     if (status != PRAD_OK) {
         return is_asked || status == PRAD_ERROR_MEMORY
                    ? status
-                   : PRAD_TELL(job, NOTE, "AUCs are left out: %s", job->error->message);
+                   : PRAD_TELL(job, NOTE, "AUCs are left out: %s",
+                               without_path(work, job->error->message));
     }
     double *aucs = NULL;
     PRAD_NEW(job->arena, aucs, work->dataset.features);
@@ -163,20 +172,9 @@ static prad_status add_aucs(analysis *work) {
 }
 
 static prad_status list_exclusions(analysis *work) {
-    static const char *const causes[] = {
-        [PRAD_REPEAT_SINGLE] = "Its lesion has one scan only",
-        [PRAD_REPEAT_INCOMPLETE] = "Its lesion lacks a scan that most lesions have",
-        [PRAD_REPEAT_EXTRA] = "Most lesions have no such scan",
-        [PRAD_REPEAT_UNPAIRED] = "Its lesion lacks a scan that most lesions have"};
     prad_job *job = work->job;
     prad_row_remarks *left_out = &work->sample.exclusions; /* It has room for every row. */
-    for (size_t row = 0; row < work->dataset.rows; row++) {
-        const char *cause = causes[work->found.repeats.fate[row]];
-        if (cause != NULL) {
-            left_out->items[left_out->count++] = (prad_row_remark){
-                prad_cohort_row_name(job->arena, &work->cohort, work->sample.rows[row]), cause};
-        }
-    }
+    PRAD_TRY(prad_repeatability_left_out(job->arena, &work->found, left_out));
     if (left_out->count + job->notes.count == 0) {
         return PRAD_OK;
     }

@@ -94,6 +94,27 @@ const char *prad_repeatability_sentence(prad_arena *arena, const prad_reliabilit
                             : "");
 }
 
+prad_status prad_repeatability_left_out(prad_arena *arena, const prad_reliability *repeatability,
+                                        prad_row_remarks *left_out) {
+    static const char *const causes[] = {
+        [PRAD_REPEAT_SINGLE] = "Its lesion has one scan only",
+        [PRAD_REPEAT_INCOMPLETE] = "Its lesion lacks a scan that most lesions have",
+        [PRAD_REPEAT_EXTRA] = "Most lesions have no such scan",
+        [PRAD_REPEAT_UNPAIRED] = "Its lesion lacks a scan that most lesions have"};
+    const prad_sample *sample = repeatability->sample;
+    PRAD_SCRATCH(scratch);
+    prad_repeats all;
+    PRAD_TRY(prad_repeats_find(&scratch, repeatability->dataset, NULL, sample->labels.rows, &all));
+    for (size_t row = 0; row < sample->labels.rows; row++) {
+        if (all.fate[row] != PRAD_REPEAT_PAIRED) {
+            left_out->items[left_out->count++] = (prad_row_remark){
+                prad_cohort_row_name(arena, sample->table->cohort, sample->rows[row]),
+                causes[all.fate[row]]};
+        }
+    }
+    return prad_arena_status(arena);
+}
+
 typedef struct table_job {
     const prad_repeats *repeats;
     prad_column *numbers;

@@ -32,6 +32,10 @@ size_t prad_repeatability_count_above(const prad_reliability *repeatability);
 /* The result in one sentence. Never NULL. */
 const char *prad_repeatability_sentence(prad_arena *arena, const prad_reliability *repeatability);
 
+/* Appends each row of the dataset that can be part of no ICC, with the cause. The list has room. */
+prad_status prad_repeatability_left_out(prad_arena *arena, const prad_reliability *repeatability,
+                                        prad_row_remarks *left_out);
+
 /* Writes icc.csv, with every form of the ICC and their intervals. */
 prad_status prad_repeatability_write(prad_job *job, const prad_reliability *repeatability);
 

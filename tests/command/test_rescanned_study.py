@@ -134,6 +134,12 @@ def test_perturbed_copies_feed_the_filter_and_are_no_lesions(train):
     assert (figures["kind"], figures["features_above"]) == ("robustness", 8)
 
 
+def test_a_lesion_with_one_scan_stays_and_is_listed(train):
+    folder = train(study_rows()[1:], *QUICK)
+    assert headline(folder)["rows"] == 119
+    assert "line 2, patient P00, lesion 0, scan 2" in (folder / "report.html").read_text()
+
+
 def test_the_scans_of_a_lesion_share_one_label(train):
     rows = study_rows()
     rows[3]["grade"] = 1
