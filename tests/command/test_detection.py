@@ -5,7 +5,6 @@ import json
 import nibabel
 import numpy as np
 import pytest
-
 from samples import files_in, read_rows, results, save_image, write_rows
 
 RECIPE = ("-r", "ginsburg2017")
@@ -223,7 +222,9 @@ def test_a_patient_s_exams_are_held_out_together(run, rows):
 def test_voxels_without_a_value_get_no_probability(predict, rows, tmp_path):
     image = voxels(rows[0]["t2w"]).copy()
     image[10:20, 10:14, :2] = np.nan
-    folder, _ = predict("out", [rows[0] | {"t2w": save_image(tmp_path / "gap.nii", image, SPACING)}])
+    folder, _ = predict(
+        "out", [rows[0] | {"t2w": save_image(tmp_path / "gap.nii", image, SPACING)}]
+    )
     probability = voxels(folder / "maps/case00_probability.nii.gz")
     image[:, :, 1] = 0  # It borrows from the slice above.
     np.testing.assert_array_equal(np.isnan(probability), np.isnan(image))
