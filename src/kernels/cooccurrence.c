@@ -25,7 +25,7 @@ VECTOR_INLINE void remove_pair(tally *sums, const prad_pair_terms *terms, uint32
     sums->squared_count -= 2 * *entry + terms->entry;
 }
 
-typedef struct slider {
+struct slider {
     const prad_pair_field *field;
     const prad_pair_sums *recorded;
     const prad_pair_terms *terms;
@@ -35,10 +35,9 @@ typedef struct slider {
     int height;
     const uint16_t *corner;
     tally sums;
-} slider;
+};
 
-static void jump(void *state, ptrdiff_t corner) {
-    slider *window = state;
+VECTOR_INLINE void jump(slider *window, ptrdiff_t corner) {
     memset(window->entries, 0, window->field->cell_count * sizeof *window->entries);
     window->sums = (tally){0};
     window->corner = window->field->cells + corner;
@@ -51,8 +50,7 @@ static void jump(void *state, ptrdiff_t corner) {
 }
 
 /* Trades one line of pairs for another. */
-static void step(void *state, bool is_down, int sign) {
-    slider *window = state;
+VECTOR_INLINE void step(slider *window, bool is_down, int sign) {
     const ptrdiff_t ahead = is_down ? window->stride : 1;
     const ptrdiff_t along = is_down ? 1 : window->stride;
     const int depth = is_down ? window->height : window->width;
@@ -68,8 +66,7 @@ static void step(void *state, bool is_down, int sign) {
     window->corner += sign * ahead;
 }
 
-static void record(void *state, size_t position) {
-    const slider *window = state;
+VECTOR_INLINE void record(const slider *window, size_t position) {
     double *const *of = window->recorded->of;
     for (int sum = 0; sum < PRAD_SUM_CLOSENESS; sum++) {
         of[sum][position] = (int32_t)window->sums.whole[sum];
@@ -90,12 +87,12 @@ static void number_cells(const prad_pair_field *field) {
     }
 }
 
-__attribute__((flatten)) static void gather(const prad_pair_field *field, const prad_windows *windows,
+static void gather(const prad_pair_field *field, const prad_windows *windows,
                    const prad_pair_sums *sums) {
     const int side = windows->side;
     slider window = {.field = field,
-.recorded = sums,
-.terms = field->terms,
+                     .recorded = sums,
+                     .terms = field->terms,
                      .entries = field->entries,
                      .stride = field->area.width,
                      .width = side - abs(field->across),
@@ -108,7 +105,7 @@ __attribute__((flatten)) static void gather(const prad_pair_field *field, const 
     }
     number_cells(field);
     /* A step costs two lines of pairs; starting afresh costs all lines and clearing the cells. */
-    walk_windows(windows, &field->area, side / 2 + 8, (window_moves){jump, step, record}, &window);
+    walk_windows(windows, &field->area, side / 2 + 8, &window);
 }
 
 PRAD_DEFINE_KERNELS(cooccurrence) = {.gather = gather};

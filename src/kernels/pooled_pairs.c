@@ -38,7 +38,7 @@ typedef struct level_tally {
     int64_t squared_level;
 } level_tally;
 
-typedef struct slider {
+struct slider {
     pair_tally of_pairs;
     level_tally of_levels;
     const uint16_t *levels;
@@ -48,7 +48,7 @@ typedef struct slider {
     ptrdiff_t corner; /* Negative while nothing is counted. */
     prad_information_table information;
     const prad_pair_sums *sums;
-} slider;
+};
 
 VECTOR_INLINE void add_pair(pair_tally *tally, pair added) {
     const size_t gap = (uint16_t)added;
@@ -98,8 +98,7 @@ static void count_window(slider *window, int64_t sign) {
     }
 }
 
-static void jump(void *state, ptrdiff_t corner) {
-    slider *window = state;
+VECTOR_INLINE void jump(slider *window, ptrdiff_t corner) {
     if (window->corner >= 0) {
         count_window(window, -1);
     }
@@ -135,8 +134,8 @@ VECTOR_INLINE void trade_pair(pair_tally *tally, const pair *leaving, ptrdiff_t 
 }
 
 /* Pairs that span two lines are kept with the earlier; the others lie in the line that leaves. */
-VECTOR_INLINE void trade_pairs(slider *window, ptrdiff_t edge, ptrdiff_t move, ptrdiff_t along,
-                               int lengthwise) {
+__attribute__((noinline)) static void trade_pairs(slider *window, ptrdiff_t edge, ptrdiff_t move,
+                                                  ptrdiff_t along, int lengthwise) {
     pair_tally tally = window->of_pairs;
     const ptrdiff_t span = DIRECTIONS * move * (window->side - 1);
     const ptrdiff_t within = (move > 0 ? 0 : -DIRECTIONS * move) + ACROSS + DOWN - lengthwise;
@@ -152,8 +151,7 @@ VECTOR_INLINE void trade_pairs(slider *window, ptrdiff_t edge, ptrdiff_t move, p
     window->of_pairs = tally;
 }
 
-__attribute__((noinline)) static void step(void *state, bool is_down, int sign) {
-    slider *window = state;
+VECTOR_INLINE void step(slider *window, bool is_down, int sign) {
     const ptrdiff_t ahead = is_down ? window->stride : 1;
     const ptrdiff_t edge = window->corner + (sign > 0 ? 0 : (window->side - 1) * ahead);
     window->corner += sign * ahead;
@@ -165,8 +163,7 @@ __attribute__((noinline)) static void step(void *state, bool is_down, int sign) 
     trade_pixels(window, window->levels + edge, sign * ahead, is_down ? 1 : window->stride);
 }
 
-static void record(void *state, size_t position) {
-    const slider *window = state;
+VECTOR_INLINE void record(const slider *window, size_t position) {
     double *const *of = window->sums->of;
     const size_t pairs = prad_pooled_pair_count(window->side);
     const pair_tally *tally = &window->of_pairs;
@@ -211,8 +208,8 @@ static void number_pairs(const prad_pooled_field *field) {
     }
 }
 
-__attribute__((flatten)) static void
-gather(const prad_pooled_field *field, const prad_windows *windows, const prad_pair_sums *sums) {
+static void gather(const prad_pooled_field *field, const prad_windows *windows,
+                   const prad_pair_sums *sums) {
     const prad_pooled_tables *tables = &field->tables;
     const unsigned levels = (unsigned)tables->levels;
     number_pairs(field);
@@ -235,7 +232,7 @@ gather(const prad_pooled_field *field, const prad_windows *windows, const prad_p
         .corner = -1,
         .information = tables->information,
         .sums = sums};
-    walk_windows(windows, &field->area, windows->side, (window_moves){jump, step, record}, &window);
+    walk_windows(windows, &field->area, windows->side, &window);
 }
 
 PRAD_DEFINE_KERNELS(pooled_pairs) = {.gather = gather};

@@ -7,18 +7,23 @@
 
 #include <stdlib.h>
 
-typedef struct window_moves {
-    /* Counts afresh, with the window's top left corner at this offset in the area. */
-    void (*jump)(void *window, ptrdiff_t corner);
-    /* One pixel on for a `sign` of 1, and back for -1. */
-    void (*step)(void *window, bool is_down, int sign);
-    void (*record)(void *window, size_t position);
-} window_moves;
+/* The source that includes this defines the window and its three moves, so that they can be
+ * inlined.
+ */
+typedef struct slider slider;
+
+/* Counts afresh, with the window's top left corner at this offset in the area. */
+VECTOR_INLINE void jump(slider *window, ptrdiff_t corner);
+
+/* One pixel on for a `sign` of 1, and back for -1. */
+VECTOR_INLINE void step(slider *window, bool is_down, int sign);
+
+VECTOR_INLINE void record(const slider *window, size_t position);
 
 /* The window enters each run at the nearer end, so it seldom has to be counted afresh: only if that
- * is more than `most_steps` away. Callers are flattened, so that the window stays in registers. */
+ * is more than `most_steps` away. */
 VECTOR_INLINE void walk_windows(const prad_windows *windows, const prad_rectangle *area,
-                                int most_steps, window_moves moves, void *window) {
+                                int most_steps, slider *window) {
     const int half = windows->side / 2;
     int x = 0;
     int y = 0;
@@ -30,22 +35,20 @@ VECTOR_INLINE void walk_windows(const prad_windows *windows, const prad_rectangl
         if (done == 0 || abs(start - x) + abs(run->y - y) > most_steps) {
             x = start;
             y = run->y;
-            moves.jump(window, (ptrdiff_t)(y - half - area->y) * area->width + x - half - area->x);
+            jump(window, (ptrdiff_t)(y - half - area->y) * area->width + x - half - area->x);
         }
         for (const int sign = run->y > y ? 1 : -1; y != run->y; y += sign) {
-            moves.step(window, true, sign);
+            step(window, true, sign);
         }
-        for (bool has_entered = false;;) {
-            has_entered |= x == start;
-            if (has_entered) {
-                moves.record(window, done + (size_t)(x - run->x));
-                if (x == end) {
-                    break;
-                }
+        for (const int sign = start > x ? 1 : -1; x != start; x += sign) {
+            step(window, false, sign);
+        }
+        for (const int sign = end > x ? 1 : -1;; x += sign) {
+            record(window, done + (size_t)(x - run->x));
+            if (x == end) {
+                break;
             }
-            const int sign = (has_entered ? end : start) > x ? 1 : -1;
-            moves.step(window, false, sign);
-            x += sign;
+            step(window, false, sign);
         }
         done += (size_t)run->length;
     }
