@@ -7,7 +7,6 @@
 #include <math.h>
 
 static const double tail = 0.025;
-static const double normal_quantile = 1.959963984540054;
 
 prad_status prad_estimate_mean_auc(const prad_numbers *aucs, const prad_mean_bootstrap *bootstrap,
                                    prad_estimate *estimate) {
@@ -38,7 +37,7 @@ prad_status prad_estimate_mean_auc(const prad_numbers *aucs, const prad_mean_boo
         means[draw] /= patients;
     }
     const double stretch = sqrt((bootstrap->is_held_out ? 2 : 1) * patients / (patients - 1)) *
-                           prad_student_critical(tail, patients - 1) / normal_quantile;
+                           prad_student_critical(tail, patients - 1) / PRAD_NORMAL_95;
     const double below = fmax(0, mean - prad_quantile(means, bootstrap->draws, tail));
     const double above = fmax(0, prad_quantile(means, bootstrap->draws, 1 - tail) - mean);
     estimate->low = fmax(0, mean - stretch * below);

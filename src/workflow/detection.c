@@ -30,6 +30,8 @@ static prad_status refuse_lesion_settings(prad_job *job, const prad_recipe *reci
         {recipe->compare, "--compare", "the report always compares the zones' models and sites"},
         {recipe->baselines.count > 0, "baselines", "the images' intensities are the baselines"},
         {recipe->analyses.count > 0, "analyses", by_rows},
+        {recipe->extraction.perturbation.copies > 0, "--perturb", by_rows},
+        {recipe->extraction.square.pixels > 0, "extraction.square", by_rows},
         {recipe->task.groups.count > 0, "task.groups", by_rows},
         {recipe->task.grade_sets.count > 0, "task.grade_sets", by_rows},
     };

@@ -144,7 +144,8 @@ prad_status prad_detection_list_features(prad_detection *study) {
         chapter, "The features of each model fitted on its whole training set, strongest "
                  "first. A training AUC is that of the feature alone on the pooled voxels, "
                  "so it is optimistic; below 0.5, the feature is lower in cancer. Weights "
-                 "are per standard deviation, and say little where features are alike.");
+                 "are per standard deviation, and say little where features are alike. Folds is "
+                 "the share of the held-out patients' models that chose it.");
     prad_value *entries = prad_results_list(arena, study->figures, "feature_lists");
     bool is_folded = false;
     for (size_t index = 0; index < count; index++) {

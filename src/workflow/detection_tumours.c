@@ -55,6 +55,10 @@ static prad_status correlate_with(prad_chapter *chapter, const prad_detection *s
         }
         plot->series_count += territory != PRAD_WHOLE_GLAND || plot->series_count == 0;
         PRAD_TRY(prad_spearman_test(pairs->x, pairs->y, pairs->count, &test));
+        /* Student's approximation calls a perfect order certain, though 2 of the n! orders are so.
+         */
+        const double least_p = 2 / tgamma(fmin((double)pairs->count, 100) + 1);
+        test.p = test.p < least_p ? least_p : test.p;
         prad_chapter_row(chapter, "%s: %s", of->title, pairs->label);
         prad_chapter_cell(chapter, "%zu", pairs->count);
         prad_chapter_cell(chapter, "%.2f", test.statistic);

@@ -321,7 +321,13 @@ def test_cohorts_that_cannot_teach_are_refused(run, rows, change, words):
 
 @pytest.mark.parametrize(
     "options",
-    [("--permutations", 5), ("--compare",), ("--label", "site"), ("--set", "detection.regions=AS")],
+    [
+        ("--permutations", 5),
+        ("--compare",),
+        ("--perturb", 2),
+        ("--label", "site"),
+        ("--set", "detection.regions=AS"),
+    ],
 )
 def test_options_for_lesions_are_refused(run, rows, options):
     assert options[-1 if "--set" in options else 0][-2:] in run("out", rows, *options, status=2)[1]
