@@ -24,14 +24,17 @@ def describe(curve, arrival=ARRIVAL):
         "maximum_enhancement": curve[peak],
         "enhancement_ratio": curve[arrival] / curve[peak] if curve[peak] else 0,
         "uptake_rate": (curve[peak] - curve[:arrival].mean()) / rise,
-        "washout_rate": (curve[peak] - curve[trough]) / (TIMES[trough] - TIMES[peak]) if trough else 0,
+        "washout_rate": (curve[peak] - curve[trough]) / (TIMES[trough] - TIMES[peak])
+        if trough
+        else 0,
     }
 
 
 def expected_maps(series, arrival=ARRIVAL):
     described = [describe(curve, arrival) for curve in series.reshape(-1, len(TIMES))]
     return {
-        name: np.reshape([each[name] for each in described], series.shape[:3]) for name in described[0]
+        name: np.reshape([each[name] for each in described], series.shape[:3])
+        for name in described[0]
     }
 
 
@@ -92,7 +95,9 @@ def test_the_arrival_is_the_mask_s_or_the_user_s(prostrad, tmp_path, series):
 )
 @pytest.mark.usefixtures("series")
 def test_unusable_times_are_refused(prostrad, tmp_path, options, status, words):
-    said = prostrad("fit", "dce", tmp_path / "dce.nii", *options, "-o", tmp_path / "a", status=status)
+    said = prostrad(
+        "fit", "dce", tmp_path / "dce.nii", *options, "-o", tmp_path / "a", status=status
+    )
     assert words in said.stderr
     assert not (tmp_path / "a").exists()
 

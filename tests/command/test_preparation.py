@@ -205,7 +205,9 @@ def test_a_square_is_bilinear_on_the_nearest_slice(extract, slope, tmp_path, poi
     square = voxels[:, :, int(centre[2] / 3 + 0.5)]
     for axis in (0, 1):
         at = centre[axis] + np.arange(-30, 31) / 2
-        square = np.apply_along_axis(lambda line, at=at: np.interp(at, range(32), line), axis, square)
+        square = np.apply_along_axis(
+            lambda line, at=at: np.interp(at, range(32), line), axis, square
+        )
     expected = (square.mean(), square.std(), square.min(), square.max(), 61 * 61)
     assert [value(found, "A", each) for each in STATISTICS] == pytest.approx(expected, rel=1e-9)
     assert ("square overruns" in found["extraction_notes"]) == (centre[0] < 15)
@@ -224,7 +226,9 @@ def test_an_optional_image_is_left_out_unless_it_is_asked_for(extract, slope):
     own = [{"summary": {"of": ["intensity"], "statistics": ["median"]}}]
     images = [ktrans("A"), {"name": "B", "columns": ["high_b"], "optional": True, "families": own}]
     full = slope | {"high_b": "ramp.nii"}
-    assert [name for name in extract([full], images)[0] if name[:2] == "B-"] == ["B-intensity-median"]
+    assert [name for name in extract([full], images)[0] if name[:2] == "B-"] == [
+        "B-intensity-median"
+    ]
     for rows in ([slope], [full, full | {"patient": "b", "high_b": ""}]):
         assert not [name for name in extract(rows, images)[0] if name[:2] == "B-"]
         assert "goes on without B" in extract.said
@@ -233,13 +237,20 @@ def test_an_optional_image_is_left_out_unless_it_is_asked_for(extract, slope):
 
 def test_each_preparation_has_its_own_fingerprint(extract, exam):
     def fingerprint(image, **settings):
-        return extract([exam], [ktrans("A", grey_range=[0, 1], **image)], **settings)[0]["image_settings"]
+        return extract([exam], [ktrans("A", grey_range=[0, 1], **image)], **settings)[0][
+            "image_settings"
+        ]
 
     plain = fingerprint({})
     assert fingerprint({"optional": True}, perturbation={"noise": 2}) == plain
     others = [fingerprint({}, square={"pixels": 9})] + [
         fingerprint(image)
-        for image in ({"spacing_mm": [1, 1, 0]}, {"bias_correction": "endorectal"}, {"standardise": "zscore"}, {"registration": "rigid"})
+        for image in (
+            {"spacing_mm": [1, 1, 0]},
+            {"bias_correction": "endorectal"},
+            {"standardise": "zscore"},
+            {"registration": "rigid"},
+        )
     ]
     assert len({plain, *others}) == 6
 
@@ -256,7 +267,10 @@ def test_perturbed_copies_follow_their_lesion_in_any_order(extract, exam):
     found = extract(rows, images, "--perturb", 3, "-j", 1)
     first = copies_of(found, "a")
     assert [(row["scan"], row["perturbation"]) for row in first] == [
-        ("1", "0"), ("1-p1", "1"), ("1-p2", "2"), ("1-p3", "3")
+        ("1", "0"),
+        ("1-p1", "1"),
+        ("1-p2", "2"),
+        ("1-p3", "3"),
     ]
     assert first[0] == plain[0] | {"scan": "1", "perturbation": "0"}
     assert len({value(row, "A") for row in found}) == 1 + 4 * 3
