@@ -221,6 +221,25 @@ TEST(the_closed_form_equals_refitting_for_pairs_and_for_patients) {
     }
 }
 
+TEST(more_features_than_rows_give_the_weights_of_the_plain_equations) {
+    PRAD_SCRATCH(arena);
+    const prad_dataset dataset = awkward_dataset(&arena, 90, 0);
+    const prad_training training = training_of(&arena, &dataset);
+    double weights[2][96];
+    for (size_t is_nested = 0; is_nested < 2; is_nested++) {
+        prad_least_squares model;
+        assert_ok(prad_least_squares_new(&arena, prad_cpu_best_isa(), dataset.rows,
+                                         dataset.features, is_nested, &model));
+        assert_int_equal(model.is_dual, !is_nested);
+        prad_least_squares_load(&model, &training, NULL, NULL, 0);
+        prad_least_squares_solve(&model, 1);
+        prad_least_squares_weights(&model, dataset.features, weights[is_nested]);
+    }
+    for (size_t index = 0; index <= dataset.features; index++) {
+        assert_near(weights[0][index], weights[1][index], 1e-9);
+    }
+}
+
 TEST(scores_and_the_pairs_auc_agree_with_scikit_learn) {
     PRAD_SCRATCH(arena);
     prad_dataset dataset;
@@ -285,7 +304,9 @@ TEST(tuning_ranks_afresh_without_the_patients_of_each_pair) {
         for (size_t one = 0; one < dataset.rows; one++) {
             for (size_t other = 0; other < dataset.rows; other++) {
                 if (dataset.positive[one] && !dataset.positive[other]) {
-                    expected += naive_win(&dataset, one, other, (size_t)tuning.sizes.items[model / 2], tuning.penalties.items[model % 2]);
+                    expected +=
+                        naive_win(&dataset, one, other, (size_t)tuning.sizes.items[model / 2],
+                                  tuning.penalties.items[model % 2]);
                 }
             }
         }
@@ -312,6 +333,7 @@ int main(void) {
         cmocka_unit_test(holding_patients_out_equals_ranking_afresh),
         cmocka_unit_test(every_instruction_set_ranks_to_the_same_bits),
         cmocka_unit_test(the_closed_form_equals_refitting_for_pairs_and_for_patients),
+        cmocka_unit_test(more_features_than_rows_give_the_weights_of_the_plain_equations),
         cmocka_unit_test(scores_and_the_pairs_auc_agree_with_scikit_learn),
         cmocka_unit_test(tuning_ranks_afresh_without_the_patients_of_each_pair),
         cmocka_unit_test(the_threshold_lies_halfway_across_the_best_cut),
