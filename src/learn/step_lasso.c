@@ -128,17 +128,21 @@ static size_t nearest_allowed(const path *whole, const lasso_settings *settings,
     return nearest;
 }
 
+/* Between two penalties, the count can leap past the limit. The first to have joined then stay. */
 static prad_status keep_columns(prad_arena *arena, const path *whole, size_t at,
                                 prad_training *training, prad_fitted_step *fitted) {
+    const size_t most = (size_t)((const lasso_settings *)fitted->settings)->most;
+    const size_t count = whole->counts[at] < most ? whole->counts[at] : most;
     size_t *kept = NULL;
-    PRAD_NEW(arena, kept, whole->counts[at]);
-    for (size_t index = 0; index < whole->counts[at]; index++) {
+    PRAD_NEW(arena, kept, count);
+    for (size_t index = 0; index < count; index++) {
         kept[index] = whole->columns[at * PRAD_LASSO_MOST_COLUMNS + index];
     }
-    prad_sort_columns(kept, whole->counts[at]);
+    prad_sort_columns(kept, count);
     fitted->kept = kept;
-    fitted->kept_count = whole->counts[at];
-    return prad_training_keep(arena, training, kept, fitted->kept_count);
+    fitted->kept_count = count;
+    ((lasso_learned *)fitted->learned)->kept = (int)count;
+    return prad_training_keep(arena, training, kept, count);
 }
 
 static prad_status fit(prad_arena *arena, const prad_fit_context *context, prad_training *training,
@@ -159,7 +163,7 @@ static prad_status fit(prad_arena *arena, const prad_fit_context *context, prad_
     }
     const size_t at = nearest_allowed(&whole, settings, least_error(&whole, choice.folds_used));
     *(lasso_learned *)fitted->learned = (lasso_learned){.offered = (int)training->columns,
-                                                        .kept = (int)whole.counts[at],
+                                                        
                                                         .folds = (int)choice.folds_used,
                                                         .lambda = whole.penalties[at]};
     return keep_columns(arena, &whole, at, training, fitted);
