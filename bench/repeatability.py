@@ -1,7 +1,8 @@
 """The ICC against pingouin and NumPy, and ranking with least squares against NumPy and SciPy.
 
 The ICCs are of the test-retest glands of Schwier et al. The models are trained on the ADCk and K
-features of Toivonen et al., since no public table has both rescans and grades.
+features of Toivonen et al., since no public table has both rescans and grades. Our timed fits lack
+the 5% of patients that the smallest hold-out tests on; the peer's have them all.
 """
 
 import itertools
