@@ -23,7 +23,9 @@ prad_status prad_section_examples(const prad_report *report, prad_text *html) {
         "<p>Images are in grey and feature maps in colour, with anterior at the top and "
         "the patient’s left on the right. An image or map has the same scale in every "
         "example, and values beyond it take the colour of its ends.</p>\n<div class=\"keys\">\n");
-    prad_chart_key(html, "lesion", false, "Lesion");
+    const prad_example *first = report->examples.items;
+    const bool is_patch = first->pictures.count > 0 && first->pictures.items[0].marks_centre;
+    prad_chart_key(html, "lesion", false, is_patch ? "Patch and its centre" : "Lesion");
     if (shows_gland(report)) {
         prad_chart_key(html, "gland", false, "Gland");
     }
