@@ -135,6 +135,25 @@ static prad_status draw_examples(const prad_findings *findings) {
     return PRAD_OK;
 }
 
+/* A mistyped zone must not cost a lesion unnoticed. */
+static prad_status note_other_zones(const prad_study *whole) {
+    const prad_feature_table *table = whole->sample.table;
+    const char *example = NULL;
+    size_t count = 0;
+    for (size_t row = 0; row < table->cohort->table.row_count; row++) {
+        const char *zone = table->zones[row];
+        if (whole->verdict->classes.of_row[row] == PRAD_CLASS_ELSEWHERE) {
+            example = count++ == 0 || strcmp(zone, example) < 0 ? zone : example;
+        }
+    }
+    return count == 0
+               ? PRAD_OK
+               : PRAD_TELL(whole->job, NOTE,
+                           "Rows left out because their zone, such as '%s', has no model: %zu. "
+                           "Check the zones, or the recipe's task.groups",
+                           example, count);
+}
+
 prad_status prad_findings_describe(prad_findings *findings) {
     for (size_t index = 0; index < findings->studies.count; index++) {
         PRAD_TRY(describe_model(&findings->studies.items[index]));
@@ -144,6 +163,7 @@ prad_status prad_findings_describe(prad_findings *findings) {
         PRAD_TRY(join_tasks(findings, &whole));
     }
     findings->report = &whole->report;
+    PRAD_TRY(note_other_zones(whole));
     PRAD_TRY(prad_study_describe_cohort(whole));
     PRAD_TRY(prad_study_describe_images(whole));
     return draw_examples(findings);

@@ -176,6 +176,7 @@ def test_a_small_task_and_other_zones_are_left_out_by_name(train):
     assert "PZ: GG3" not in names(out)
     assert (headline(out)["tasks"], headline(out)["rows"]) == (9, 74)
     assert any("'PZ: GG3' is skipped: too few" in note for note in results(out)["notes"])
+    assert any("'CZ', has no model: 6" in note for note in results(out)["notes"])
     assert "Its zone has no model" in (out / "report.html").read_text()
     assert len(read_rows(out / "predictions.csv")) == 74
     assert "none of the 5 tasks" in train(rows[:4], status=1)
