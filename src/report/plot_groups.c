@@ -6,7 +6,7 @@
 #include <math.h>
 
 enum {
-    WIDTH = 320,
+    WIDTH = 288,
     HEIGHT = 220,
     BINS_PER_STEP = 5,
     MOST_BINS = 8 * BINS_PER_STEP,

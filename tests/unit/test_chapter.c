@@ -73,9 +73,9 @@ TEST(a_box_spans_the_quartiles_and_its_whiskers_leave_out_far_values) {
     prad_text html = {.arena = &arena};
     const prad_numbers values = {6, (double[]){3, 10, NAN, 1, 2, 4}};
     prad_plot_boxes(&html, &(prad_box_plot){{"", 0, 10}, {1, (const char *[]){""}}, &values}, NULL);
-    /* A unit is 32 pixels. */
-    assert_non_null(strstr(html.bytes, "class=\"box\" d=\"M64.0 32.0V8.0H128.0"));
-    assert_non_null(strstr(html.bytes, "whisker\" points=\"32.0,20.0 128.0,20.0 "));
+    /* A unit is 28.8 pixels. */
+    assert_non_null(strstr(html.bytes, "class=\"box\" d=\"M57.6 32.0V8.0H115.2"));
+    assert_non_null(strstr(html.bytes, "whisker\" points=\"28.8,20.0 115.2,20.0 "));
 }
 
 int main(void) {
