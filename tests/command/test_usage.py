@@ -13,7 +13,7 @@ def table(tmp_path):
     ("arguments", "words"),
     [
         ((), "no recipe. Give -r"),
-        (("-r", "toivonen"), "The recipes are: toivonen2019"),
+        (("-r", "toivonen"), ", toivonen2019"),
         ((*RECIPE, "--sede", "1"), "--sede is not an option"),
         ((*RECIPE, "--mask", "m.nii"), "--mask does not go with train"),
         ((*RECIPE, "-j", "0"), "whole number from 1"),
@@ -47,7 +47,7 @@ def test_help_lists_every_command_and_its_options(prostrad):
 
 
 def test_a_printed_recipe_reads_back_as_itself(prostrad, tmp_path):
-    assert prostrad("recipes").stdout.startswith("toivonen2019")
+    assert "\ntoivonen2019 " in prostrad("recipes").stdout
     title = 'title=A: "b" #c \\ 007 é'
     printed = prostrad("recipes", "toivonen2019", "--set", title).stdout
     assert "# " in printed
