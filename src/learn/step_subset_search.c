@@ -58,14 +58,14 @@ static prad_status refuse_hopeless(const prad_subset_search *search,
                          "or an earlier step such as 'auc_filter'";
     if (settings->criterion == BY_RANK_SUM && count > most_tests) {
         return PRAD_FAIL(error, PRAD_ERROR_INPUT,
-                         "subset_search: %zu features have %.0f subsets of %zu to %zu, and rank "
+                         "subset_search: %zu features have %.14g subsets of %zu to %zu, and rank "
                          "sums can compare at most %.0f. %s",
                          search->training->columns, count, search->fewest, search->most, most_tests,
                          remedy);
     }
     if (hours > settings->hours) {
         return PRAD_FAIL(error, PRAD_ERROR_INPUT,
-                         "subset_search: %zu features have %.0f subsets of %zu to %zu. Searching "
+                         "subset_search: %zu features have %.14g subsets of %zu to %zu. Searching "
                          "them on %zu rows, %zu time%s for all folds, repeats and permutations, "
                          "would take about %.3g hours of one processor, over the limit of %g. %s, "
                          "or raise pipeline.subset_search.hours",
@@ -126,7 +126,8 @@ static prad_status search_columns(const prad_fit_context *context, const prad_tr
     prad_subset_search search = {.context = {.runtime = context->runtime,
                                              .seed = context->seed,
                                              .grouped = context->grouped,
-                                             .is_fold = true, .scores_only = true,
+                                             .is_fold = true,
+                                             .scores_only = true,
                                              .learner = learner,
                                              .fits = context->fits},
                                  .training = training};

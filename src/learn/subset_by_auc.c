@@ -2,7 +2,7 @@
 #include "learn/subset_search.h"
 #include "learn/units.h"
 
-#include <pthread.h>
+#include <stdatomic.h>
 
 typedef struct inner_fold {
     prad_training training;
@@ -19,7 +19,7 @@ typedef struct contest {
     size_t size; /* Of the subsets that are being walked. */
     /* Sharing the leader lets every thread rule out more. The last leader is the same in any order.
      */
-    pthread_mutex_t lock;
+    atomic_flag lock;
     prad_subset_winner leader;
 } contest;
 
@@ -42,12 +42,14 @@ static bool beats(const prad_subset *subset, double auc, const prad_subset_winne
 /* Each of the two takes the other's leader if that is better. */
 static void compare_leaders(judge *own) {
     contest *shared = own->contest;
-    pthread_mutex_lock(&shared->lock);
+    while (atomic_flag_test_and_set(&shared->lock)) {
+        /* It is held for one comparison. */
+    }
     if (beats(&own->leader.subset, own->leader.merit, &shared->leader)) {
         shared->leader = own->leader;
     }
     own->leader = shared->leader;
-    pthread_mutex_unlock(&shared->lock);
+    atomic_flag_clear(&shared->lock);
 }
 
 static prad_status judge_subset(judge *own, const prad_subset *subset) {
@@ -126,7 +128,7 @@ prad_status prad_best_subset_by_auc(const prad_subset_search *search, const prad
     contest shared = {.search = search,
                       .cells = cells,
                       .screen = prad_step_of(learner)->screen,
-                      .lock = PTHREAD_MUTEX_INITIALIZER,
+                      .lock = ATOMIC_FLAG_INIT,
                       .leader.merit = -1};
     PRAD_TRY(split_folds(&scratch, &shared));
     if (shared.screen != NULL) {

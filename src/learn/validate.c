@@ -34,6 +34,12 @@ typedef struct outcome {
     prad_interval_method interval;
 } outcome;
 
+/* Its test patients then train no model, so their errors are independent. */
+static bool has_one_model(const prad_validation *validation) {
+    return validation->method == PRAD_SPLIT_MARGIN ||
+           (validation->method == PRAD_SPLIT_HOLD_OUT && validation->repeats == 1);
+}
+
 static figure figure_of(const outcome *found, prad_interval_method method, bool is_pooled) {
     const prad_comparisons *own =
         method == PRAD_INTERVAL_BOOTSTRAP ? &found->own.by_model : &found->own.for_curve;
@@ -92,8 +98,9 @@ static prad_status add_site_figures(prad_arena *arena, const prad_trial *trial, 
                      trial->dataset->sites);
 }
 
-static prad_status describe_interval(prad_arena *arena, figure headline, int draws,
-                                     prad_texts *methods) {
+static prad_status describe_interval(prad_arena *arena, figure headline,
+                                     const prad_validation *validation, prad_texts *methods) {
+    const int draws = validation->draws;
     if (headline.method == PRAD_INTERVAL_STRATIFIED) {
         return PRAD_NOTE(arena, methods,
                          "The 95%% interval comes from %d bootstrap draws of each class's rows. It "
@@ -108,7 +115,7 @@ static prad_status describe_interval(prad_arena *arena, figure headline, int dra
     }
     PRAD_TRY(PRAD_NOTE(arena, methods,
                        "The 95%% interval comes from %d bootstrap draws of patients.", draws));
-    if (headline.training.reference == NULL) {
+    if (headline.training.reference == NULL || has_one_model(validation)) {
         return PRAD_OK;
     }
     return PRAD_NOTE(arena, methods,
@@ -129,7 +136,7 @@ static prad_status summarise(prad_arena *arena, const prad_trial *trial, const o
     estimate->low = fmin(estimate->low, estimate->auc);
     estimate->high = fmax(estimate->high, estimate->auc);
     PRAD_TRY(prad_ranking_curve(arena, &found->own.for_curve.within_site, &evaluation->curve));
-    PRAD_TRY(describe_interval(arena, headline, validation->draws, &evaluation->methods));
+    PRAD_TRY(describe_interval(arena, headline, validation, &evaluation->methods));
     if (found->interval == PRAD_INTERVAL_LEDELL) {
         PRAD_TRY(add_secondary(trial, "With a bootstrap of patients",
                                figure_of(found, PRAD_INTERVAL_BOOTSTRAP, false), evaluation));
@@ -166,6 +173,9 @@ static bool needs_reference(const prad_validation *validation) {
 
 static bool is_own_reference(const prad_trial *trial) {
     const prad_validation *validation = &trial->design->validation;
+    if (has_one_model(validation)) {
+        return true;
+    }
     return method_of(trial) == PRAD_SPLIT_K_FOLD &&
            ((validation->reference == PRAD_REFERENCE_OWN && validation->repeats > 1) ||
             (validation->folds == PRAD_REFERENCE_FOLDS &&
@@ -179,7 +189,8 @@ static size_t count_fits(const prad_trial *trial, const prad_units *units) {
     const size_t own = method == PRAD_SPLIT_LEAVE_PAIR_OUT ? units->count * (units->count - 1) / 2
                        : method == PRAD_SPLIT_K_FOLD
                            ? (size_t)validation->folds * (size_t)validation->repeats
-                           : method == PRAD_SPLIT_HOLD_OUT ? (size_t)validation->repeats : 1;
+                       : method == PRAD_SPLIT_HOLD_OUT ? (size_t)validation->repeats
+                                                       : 1;
     const size_t reference = needs_reference(validation) && !is_own_reference(trial)
                                  ? (size_t)PRAD_REFERENCE_FOLDS * PRAD_REFERENCE_REPEATS
                                  : 0;
@@ -205,7 +216,10 @@ static prad_status run_reference(const prad_trial *trial, const prad_units *unit
             prad_k_fold(found->own.arena, &reference, units, &found->reference, &unused, error));
     }
     found->has_reference = true;
-    found->disagreement = prad_repeated_folds_disagreement(&found->reference.split, trial->dataset);
+    found->disagreement =
+        has_one_model(&trial->design->validation)
+            ? 0
+            : prad_repeated_folds_disagreement(&found->reference.split, trial->dataset);
     return PRAD_OK;
 }
 

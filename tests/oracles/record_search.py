@@ -57,16 +57,16 @@ def neighbours(random: np.random.Generator) -> dict[str, Any]:
     }
 
 
-def fit_machine(values: Floats, positive: Flags, cost: float) -> SVC:
-    """From a C of 1, libsvm may never reach the tighter tolerance."""
-    model = SVC(kernel="linear", C=cost, tol=1e-8 if cost < 1 else 1e-6, max_iter=10**6)
+def fit_machine(values: Floats, positive: Flags, cost: float, tolerance: float) -> SVC:
+    model = SVC(kernel="linear", C=cost, tol=tolerance, max_iter=10**7)
     if model.fit(values, positive).fit_status_ != 0:
         raise RuntimeError(f"libsvm did not converge at C = {cost}")
     return model
 
 
 def machine(values: Floats, positive: Flags, cost: float) -> dict[str, Any]:
-    model = fit_machine(values, positive, cost)
+    # From a C of 1, libsvm may never reach the tighter tolerance.
+    model = fit_machine(values, positive, cost, 1e-8 if cost < 1 else 1e-6)
     scores = model.decision_function(values)
     found = {"c": cost, "weights": model.coef_[0].tolist(), "intercept": model.intercept_[0]}
     if scores[positive].min() < scores[~positive].max() and np.ptp(scores) > 1e-4:
@@ -109,7 +109,8 @@ def rank_sum_search(values: Floats, positive: Flags) -> dict[str, Any]:
     subsets = list(itertools.combinations(range(values.shape[1]), 4))
     p, informedness = np.empty((2, len(subsets)))
     for index, subset in enumerate(subsets):
-        scores = fit_machine(values[:, subset], positive, 1).decision_function(values[:, subset])
+        chosen = values[:, subset]
+        scores = fit_machine(chosen, positive, 1, 1e-4).decision_function(chosen)
         p[index] = mannwhitneyu(scores[positive], scores[~positive], method="asymptotic").pvalue
         informedness[index] = (scores[positive] > 0).mean() - (scores[~positive] > 0).mean()
     passed = multipletests(p, 0.001, "holm")[0]
