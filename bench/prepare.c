@@ -41,7 +41,7 @@ static prad_status align(prad_arena *arena, const prad_volume *fixed, char **arg
     PRAD_TRY(read_image(arena, arguments[4], &moving, error));
     const double start = wall_seconds();
     prad_alignment found;
-    PRAD_TRY(prad_register(fixed, &gland.box, &moving,
+    PRAD_TRY(prad_register(fixed, &gland.box, &moving, false,
                            *arguments[1] == 'r' ? PRAD_REGISTER_RIGID : PRAD_REGISTER_AFFINE, &found));
     printf("%.7f\n", wall_seconds() - start);
     for (int term = 0; term < 12; term++) {

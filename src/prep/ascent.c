@@ -70,7 +70,7 @@ static void learn_curvature(const position *from, const position *to, int count,
     }
 }
 
-void prad_ascend(const prad_ascent *ascent, double terms[PRAD_ASCENT_TERMS]) {
+void prad_ascend(const prad_ascent *ascent, double terms[PRAD_ASCENT_TERMS], double inverse[PRAD_ASCENT_TERMS][PRAD_ASCENT_TERMS]) {
     position here = {0};
     memcpy(here.terms, terms, sizeof here.terms);
     here.height = ascent->measure(ascent->context, here.terms, here.slope);
@@ -78,9 +78,10 @@ void prad_ascend(const prad_ascent *ascent, double terms[PRAD_ASCENT_TERMS]) {
     if (isnan(here.height) || steepness == 0) {
         return;
     }
-    double inverse[TERMS][TERMS] = {0};
     for (int term = 0; term < ascent->count; term++) {
-        inverse[term][term] = ascent->longest_step / steepness;
+        if (inverse[term][term] == 0) {
+ inverse[term][term] = ascent->longest_step / steepness;
+}
     }
     for (int step = 0; step < MOST_STEPS; step++) {
         double direction[TERMS] = {0};

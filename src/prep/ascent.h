@@ -15,6 +15,8 @@ typedef struct prad_ascent {
     double shortest_step; /* One as short as this ends the climb. */
 } prad_ascent;
 
-void prad_ascend(const prad_ascent *ascent, double terms[PRAD_ASCENT_TERMS]);
+/* `inverse` is that of the curvature. It is all zeros, or what a climb of a like function left. */
+void prad_ascend(const prad_ascent *ascent, double terms[PRAD_ASCENT_TERMS],
+                 double inverse[PRAD_ASCENT_TERMS][PRAD_ASCENT_TERMS]);
 
 #endif

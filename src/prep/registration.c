@@ -123,6 +123,7 @@ static prad_status align(const prad_patch *fixed, const prad_box *gland, const p
     search state = {.radius_mm = 25};
     prad_affine_apply(&ball, (double[3]){0}, state.centre_mm);
     double terms[PRAD_ASCENT_TERMS] = {0};
+    double inverse[PRAD_ASCENT_TERMS][PRAD_ASCENT_TERMS] = {0};
     prad_affine transform = identity;
     for (const stage *each = stages; each < stages + PRAD_COUNT_OF(stages); each++) {
         prad_match_free(&state.match);
@@ -130,7 +131,7 @@ static prad_status align(const prad_patch *fixed, const prad_box *gland, const p
         prad_ascend(&(prad_ascent){measure, &state,
                                    kind == PRAD_REGISTER_RIGID ? RIGID_TERMS : each->terms,
                                    each->longest_step_mm, each->shortest_step_mm},
-                    terms);
+                    terms, inverse);
         transform = transform_of(&state, terms);
     }
     *alignment =
@@ -144,7 +145,7 @@ static prad_status align(const prad_patch *fixed, const prad_box *gland, const p
 }
 
 prad_status prad_register(const prad_volume *fixed, const prad_box *gland,
-                          const prad_volume *moving, prad_registration kind,
+                          const prad_volume *moving, bool has_contrast, prad_registration kind,
                           prad_alignment *alignment) {
     const prad_box box = prad_box_widen_mm(gland, 2 * margin_mm, &fixed->grid);
     const prad_box under =
@@ -154,5 +155,12 @@ prad_status prad_register(const prad_volume *fixed, const prad_box *gland,
     prad_patch patches[2];
     PRAD_TRY(prad_volume_mean(&scratch, fixed, NULL, &box, &patches[0]));
     PRAD_TRY(prad_volume_mean(&scratch, moving, NULL, &reach, &patches[1]));
+    if (has_contrast) {
+        prad_patch before;
+        PRAD_TRY(prad_volume_patch(&scratch, moving, 0, &reach, &before));
+        for (size_t voxel = 0; voxel < prad_box_count(&reach); voxel++) {
+            patches[1].values[voxel] -= before.values[voxel];
+        }
+    }
     return align(&patches[0], gland, &patches[1], kind, alignment);
 }

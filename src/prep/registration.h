@@ -21,8 +21,9 @@ typedef struct prad_alignment {
 } prad_alignment;
 
 /* Starts from the headers' geometry. `gland` is a box of the fixed image. A series takes part as
- * the mean of its frames, which has the least noise and shows the anatomy whichever frames do. */
+ * the mean of its frames. From that of a contrast series, the first frame is taken away, since the
+ * gland stands out by its enhancement alone. */
 prad_status prad_register(const prad_volume *fixed, const prad_box *gland, const prad_volume *moving,
-                          prad_registration kind, prad_alignment *alignment);
+                          bool has_contrast, prad_registration kind, prad_alignment *alignment);
 
 #endif

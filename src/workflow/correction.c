@@ -129,7 +129,7 @@ static prad_status find_alignment(const prad_view *view, prad_alignment *alignme
     prad_box gland;
     PRAD_TRY(prad_view_open_image(&scratch, view->exam, anatomy, view->row, &target, error));
     PRAD_TRY(find_gland_box(&target, &gland, error));
-    return prad_register(&target.file->volume, &gland, &view->file->volume, view->source->image->registration, alignment);
+    return prad_register(&target.file->volume, &gland, &view->file->volume, strcmp(view->source->role->name, "dce") == 0, view->source->image->registration, alignment);
 }
 
 prad_status prad_view_align(prad_view *view, prad_error *error) {

@@ -66,6 +66,7 @@ typedef struct prad_extraction {
     prad_texts fingerprints;
 } prad_extraction;
 
+extern const prad_component prad_image_settings;
 extern const prad_component prad_extraction_settings;
 
 /* The image whose settings serve every column that the recipe does not name. */

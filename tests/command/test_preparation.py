@@ -101,6 +101,16 @@ def test_registration_brings_the_lesion_under_its_mask(extract, exam):
     assert extract(rows[:1], images, "-j", 1) == found[:1]
 
 
+def test_a_contrast_series_is_registered_by_its_enhancement(extract, exam, tmp_path):
+    before = np.random.default_rng(0).uniform(0, 3000, SHAPE)
+    after = before + scan(OTHER, SHIFT)
+    save_image(tmp_path / "dce.nii", np.stack([before, after, after], axis=3), SPACING)
+    image = {"name": "A", "columns": ["dce"], "map": "uptake_rate", "registration": "affine"}
+    times = ("--set", "input.times_s=0,10,20", "--set", "input.arrival_s=10")
+    (row,) = extract([exam | {"dce": "dce.nii"}], [image], *times)
+    assert value(row, "A") == pytest.approx(300 / 10, rel=0.01)
+
+
 def test_a_mask_that_was_drawn_on_an_image_moves_with_it(extract, exam, tmp_path):
     save_image(tmp_path / "own.nii", (anatomy(SHIFT) == 4).astype(np.uint8), SPACING)
     (row,) = extract(

@@ -74,7 +74,7 @@ static double disagreement(const prad_region *gland, const prad_affine *first,
 static prad_alignment registered(const prad_volume *fixed, const prad_region *gland,
                                  const prad_volume *moving, prad_registration kind) {
     prad_alignment found;
-    assert_ok(prad_register(fixed, &gland->box, moving, kind, &found));
+    assert_ok(prad_register(fixed, &gland->box, moving, false, kind, &found));
     return found;
 }
 
