@@ -1,6 +1,9 @@
 /* Nearest neighbours, the support vector machine, the LASSO, min-max scaling and augmenting. */
 #include "learn/lasso_path.h"
 #include "learn/ranker.h"
+#include "learn/svm.h"
+#include "learn/tuning.h"
+#include "learn/units.h"
 #include "support/check.h"
 #include "support/learning.h"
 
@@ -153,6 +156,94 @@ TEST(a_machine_that_cannot_do_better_scores_every_row_alike) {
     }
 }
 
+/* One model of the inner folds, with its AUC outside its fold, inside it and on all rows. */
+typedef struct fold_model {
+    double weights[4];
+    double aucs[3];
+} fold_model;
+
+static fold_model fit_fold(const prad_dataset *dataset, const size_t *fold, size_t held_fold,
+                           double cost) {
+    PRAD_SCRATCH(arena);
+    const size_t rows = dataset->rows;
+    prad_training others = training_of(&arena, dataset);
+    size_t held[60];
+    prad_svm *svm = NULL;
+    fold_model model = {0};
+    assert_ok(prad_training_hold_out(&arena, &others, held,
+                                     prad_rows_of_fold(fold, rows, held_fold, held)));
+    assert_ok(prad_svm_start(&arena, PRAD_ISA_BASELINE, &others, &svm));
+    prad_svm_solve(svm, cost, model.weights);
+    double pairs[3] = {0};
+    for (size_t pair = 0; pair < rows * rows; pair++) {
+        const size_t one = pair / rows;
+        const size_t other = pair % rows;
+        double lead = 0;
+        for (size_t feature = 0; feature < 4; feature++) {
+            const double *values = dataset->values + feature * rows;
+            lead += model.weights[feature] * (values[one] - values[other]);
+        }
+        const int inside = (fold[one] == held_fold) + (fold[other] == held_fold);
+        const bool counts[] = {inside == 0, inside == 2, true};
+        for (size_t part = 0; part < 3 && dataset->positive[one] > dataset->positive[other]; part++) {
+            model.aucs[part] += counts[part] && lead > 0;
+            pairs[part] += counts[part];
+        }
+    }
+    for (size_t part = 0; part < 3; part++) {
+        model.aucs[part] /= pairs[part];
+    }
+    return model;
+}
+
+/* The model that one repeat puts forward. Its AUCs are 0 if there is none. */
+static fold_model run_repeat(const prad_dataset *dataset, uint64_t seed, size_t repeat) {
+    PRAD_SCRATCH(arena);
+    const prad_training whole = training_of(&arena, dataset);
+    prad_random random = prad_random_stream(seed, "repeated inner folds", repeat);
+    const prad_fit_context context = {.seed = prad_random_bits(&random), .grouped = true};
+    const size_t *fold = NULL;
+    assert_ok(prad_tuning_split(&arena, &context, &whole, &(prad_choice){.folds_asked = 3}, &fold));
+    const double costs[] = {0.001, 0.1, 10};
+    double best_sum = 0;
+    fold_model best = {0};
+    for (size_t cost = 0; cost < 3; cost++) {
+        fold_model forward = {0};
+        double sum = 0;
+        for (size_t held = 0; held < 3; held++) {
+            const fold_model model = fit_fold(dataset, fold, held, costs[cost]);
+            sum += model.aucs[1];
+            if (model.aucs[1] <= model.aucs[0] && model.aucs[1] > forward.aucs[1]) {
+                forward = model;
+            }
+        }
+        if (sum > best_sum + 1e-9) {
+            best_sum = sum;
+            best = forward;
+        }
+    }
+    return best;
+}
+
+TEST(the_best_fold_model_is_the_one_that_a_naive_search_keeps) {
+    PRAD_SCRATCH(arena);
+    const prad_dataset dataset =
+        recorded_cohort(&arena, recorded(&arena, "machines")->items[0]).dataset;
+    prad_design design = design_of(
+        &arena, "[{'svm': {'c': [10, 0.1, 0.001], 'repeats': 4, 'keep': 'best-fold'}}]", "{}");
+    for (design.seed = 0; design.seed < 8; design.seed++) {
+        const double *weights = prad_predictor_weights(train(&arena, &design, &dataset));
+        double best_auc = 0;
+        double kept_auc = -1;
+        for (size_t repeat = 0; repeat < 4; repeat++) {
+            const fold_model model = run_repeat(&dataset, design.seed, repeat);
+            best_auc = fmax(best_auc, model.aucs[2]);
+            kept_auc = model.weights[0] == weights[0] ? model.aucs[2] : kept_auc;
+        }
+        assert_near(kept_auc, best_auc, 0);
+    }
+}
+
 TEST(the_equation_gives_the_scores_from_unscaled_values) {
     PRAD_SCRATCH(arena);
     const cohort made = recorded_cohort(&arena, recorded(&arena, "machines")->items[0]);
@@ -240,6 +331,49 @@ TEST(the_lasso_keeps_the_signal_within_its_limits_and_no_copy_or_constant) {
     assert_between(prad_predictor_inputs(many)->count, 35, 38);
 }
 
+/* The weighted squared error of all folds, each by a path that starts afresh. */
+static double cross_validated_error(const prad_training *whole, const size_t *fold, double penalty) {
+    double sizes[2] = {0};
+    for (size_t row = 0; row < whole->rows; row++) {
+        sizes[whole->positive[row]]++;
+    }
+    double sum = 0;
+    for (size_t held = 0; held < 4; held++) {
+        PRAD_SCRATCH(arena);
+        double weights[50];
+        for (size_t row = 0; row < whole->rows; row++) {
+            weights[row] = fold[row] == held ? 0 : sizes[whole->positive[row]];
+        }
+        prad_lasso_path *path = NULL;
+        assert_ok(prad_lasso_path_start(&arena, PRAD_ISA_BASELINE, whole, weights, &path));
+        assert_true(prad_lasso_path_descend(path, penalty));
+        for (size_t row = 0; row < whole->rows; row++) {
+            const double miss = whole->positive[row] - prad_lasso_path_predictions(path)[row];
+            sum += (sizes[whole->positive[row]] - weights[row]) * miss * miss;
+        }
+    }
+    return sum;
+}
+
+TEST(no_other_penalty_has_a_smaller_cross_validated_error) {
+    PRAD_SCRATCH(arena);
+    const prad_dataset dataset =
+        recorded_cohort(&arena, recorded(&arena, "lasso")->items[0]).dataset;
+    const prad_design design =
+        design_of(&arena, "[{'lasso': {'folds': 4, 'fewest': 1}}, 'knn']", "{}");
+    const prad_value *saved = prad_predictor_save(&arena, train(&arena, &design, &dataset));
+    const double chosen =
+        number_at(prad_value_find(prad_value_find(saved, "learned")->items[0], "values"), "lambda");
+    const prad_training whole = training_of(&arena, &dataset);
+    const size_t *fold = NULL;
+    assert_ok(prad_tuning_split(&arena, &(prad_fit_context){.seed = design.seed, .grouped = true},
+                                &whole, &(prad_choice){.folds_asked = 4}, &fold));
+    const double least = cross_validated_error(&whole, fold, chosen);
+    for (int step = -20; step <= 40; step++) {
+        assert_true(cross_validated_error(&whole, fold, chosen * pow(1e-4, step / 99.0)) >= least);
+    }
+}
+
 /* The mean of the first column times the second, each to the given power, over one class. */
 static double moment_of(const prad_training *training, bool positive, int first, int second) {
     double sum = 0;
@@ -319,9 +453,11 @@ int main(void) {
         cmocka_unit_test(min_max_agrees_with_scikit_learn),
         cmocka_unit_test(the_support_vector_machine_agrees_with_scikit_learn),
         cmocka_unit_test(a_machine_that_cannot_do_better_scores_every_row_alike),
+        cmocka_unit_test(the_best_fold_model_is_the_one_that_a_naive_search_keeps),
         cmocka_unit_test(the_equation_gives_the_scores_from_unscaled_values),
         cmocka_unit_test(the_lasso_path_agrees_with_scikit_learn),
         cmocka_unit_test(the_lasso_keeps_the_signal_within_its_limits_and_no_copy_or_constant),
+        cmocka_unit_test(no_other_penalty_has_a_smaller_cross_validated_error),
         cmocka_unit_test(augmenting_keeps_the_real_rows_and_each_class_s_mean_and_covariance),
         cmocka_unit_test(saved_models_score_alike_and_damaged_ones_are_refused),
     };
