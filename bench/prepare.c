@@ -30,7 +30,8 @@ static prad_status read_gland(prad_arena *arena, const char *path, const prad_vo
 static prad_status finish(double start, const char *path, const prad_patch *patch,
                           prad_error *error) {
     printf("%.7f\n", wall_seconds() - start);
-    return prad_file_write(path, patch->values, prad_box_count(&patch->box) * sizeof(double), error);
+    return prad_file_write(path, patch->values, prad_box_count(&patch->box) * sizeof(double),
+                           error);
 }
 
 static prad_status align(prad_arena *arena, const prad_volume *fixed, char **arguments,
@@ -41,8 +42,9 @@ static prad_status align(prad_arena *arena, const prad_volume *fixed, char **arg
     PRAD_TRY(read_image(arena, arguments[4], &moving, error));
     const double start = wall_seconds();
     prad_alignment found;
-    PRAD_TRY(prad_register(fixed, &gland.box, &moving, false,
-                           *arguments[1] == 'r' ? PRAD_REGISTER_RIGID : PRAD_REGISTER_AFFINE, &found));
+    PRAD_TRY(prad_register(&(prad_image_pair){fixed, .gland = gland.box, .moving = &moving},
+                           *arguments[1] == 'r' ? PRAD_REGISTER_RIGID : PRAD_REGISTER_AFFINE,
+                           &found));
     printf("%.7f\n", wall_seconds() - start);
     for (int term = 0; term < 12; term++) {
         printf("%.17g ", found.transform.rows[term / 4][term % 4]);

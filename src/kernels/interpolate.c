@@ -42,7 +42,7 @@ static bool linear(const prad_lattice *lattice, const prad_line *line, double *r
         vector corner = vector_of(lattice->origin);
         vector next[3];
         vector share[3];
-        vector_mask is_outside = zero > zero;
+        vector_mask is_outside = (vector_mask)zero;
         for (int axis = 0; axis < 3; axis++) {
             const vector at = line->start[axis] + number * line->step[axis];
             const vector held = vector_min(vector_max(at, zero), vector_of(lattice->last[axis]));

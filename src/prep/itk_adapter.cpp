@@ -1,5 +1,17 @@
 #include "prep/itk_adapter.h"
 
+/* Debian's ITK 5.2 lists the features of GCC alone, and refuses Clang, which has them all. */
+#if defined(__clang__) && __has_include(<compilers/ITK_COMPILER_INFO_GNU_CXX.h>)
+#pragma push_macro("__clang__")
+#pragma push_macro("__GNUC__")
+#undef __clang__
+#undef __GNUC__
+#define __GNUC__ 11 /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+#include <itk_compiler_detection.h>
+#pragma pop_macro("__GNUC__")
+#pragma pop_macro("__clang__")
+#endif
+
 #include <itkAffineTransform.h>
 #include <itkImage.h>
 #include <itkMattesMutualInformationImageToImageMetricv4.h>
@@ -74,8 +86,8 @@ class LinearGradient : public Metric::MovingImageGradientCalculatorType {
         const float *corner = GetInputImage()->GetBufferPointer();
         double share[3];
         for (unsigned axis = 0; axis < 3; axis++) {
-            const long below = std::clamp(static_cast<long>(point[axis]), 0L,
-                                          static_cast<long>(size[axis]) - 2);
+            const long below =
+                std::clamp(static_cast<long>(point[axis]), 0L, static_cast<long>(size[axis]) - 2);
             share[axis] = point[axis] - static_cast<double>(below);
             corner += below * strides[axis];
         }
@@ -104,7 +116,6 @@ class LinearGradient : public Metric::MovingImageGradientCalculatorType {
     OutputType EvaluateAtContinuousIndex(const ContinuousIndexType &index) const override {
         return Evaluate(index);
     }
-
 };
 
 Metric::FixedSampledPointSetType::Pointer point_set_of(const double *points, size_t count) {

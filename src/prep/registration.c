@@ -144,10 +144,11 @@ static prad_status align(const prad_patch *fixed, const prad_box *gland, const p
     return PRAD_OK;
 }
 
-prad_status prad_register(const prad_volume *fixed, const prad_box *gland,
-                          const prad_volume *moving, bool has_contrast, prad_registration kind,
+prad_status prad_register(const prad_image_pair *pair, prad_registration kind,
                           prad_alignment *alignment) {
-    const prad_box box = prad_box_widen_mm(gland, 2 * margin_mm, &fixed->grid);
+    const prad_volume *fixed = pair->fixed;
+    const prad_volume *moving = pair->moving;
+    const prad_box box = prad_box_widen_mm(&pair->gland, 2 * margin_mm, &fixed->grid);
     const prad_box under =
         prad_resample_reach(&moving->grid, &(prad_resampling){0}, &fixed->grid, &box);
     const prad_box reach = prad_box_widen_mm(&under, most_shift_mm - margin_mm, &moving->grid);
@@ -155,12 +156,13 @@ prad_status prad_register(const prad_volume *fixed, const prad_box *gland,
     prad_patch patches[2];
     PRAD_TRY(prad_volume_mean(&scratch, fixed, NULL, &box, &patches[0]));
     PRAD_TRY(prad_volume_mean(&scratch, moving, NULL, &reach, &patches[1]));
-    if (has_contrast) {
+    PRAD_TRY(pair->bias != NULL ? prad_bias_remove(pair->bias, &patches[0]) : PRAD_OK);
+    if (pair->has_contrast) {
         prad_patch before;
         PRAD_TRY(prad_volume_patch(&scratch, moving, 0, &reach, &before));
         for (size_t voxel = 0; voxel < prad_box_count(&reach); voxel++) {
             patches[1].values[voxel] -= before.values[voxel];
         }
     }
-    return align(&patches[0], gland, &patches[1], kind, alignment);
+    return align(&patches[0], &pair->gland, &patches[1], kind, alignment);
 }

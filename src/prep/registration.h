@@ -2,7 +2,7 @@
 #ifndef PRAD_PREP_REGISTRATION_H
 #define PRAD_PREP_REGISTRATION_H
 
-#include "data/volume.h"
+#include "prep/bias.h"
 
 typedef enum prad_registration {
     PRAD_REGISTER_NONE,
@@ -20,10 +20,17 @@ typedef struct prad_alignment {
     double information_after;
 } prad_alignment;
 
-/* Starts from the headers' geometry. `gland` is a box of the fixed image. A series takes part as
- * the mean of its frames. From that of a contrast series, the first frame is taken away, since the
- * gland stands out by its enhancement alone. */
-prad_status prad_register(const prad_volume *fixed, const prad_box *gland, const prad_volume *moving,
-                          bool has_contrast, prad_registration kind, prad_alignment *alignment);
+typedef struct prad_image_pair {
+    const prad_volume *fixed;
+    const prad_bias_field *bias; /* Of the fixed image, or NULL. */
+    prad_box gland;              /* In the fixed image. */
+    const prad_volume *moving;   /* A series takes part as the mean of its frames. */
+    /* The first frame is taken from that, since the gland stands out by its enhancement alone. */
+    bool has_contrast;
+} prad_image_pair;
+
+/* Starts from the headers' geometry. */
+prad_status prad_register(const prad_image_pair *pair, prad_registration kind,
+                          prad_alignment *alignment);
 
 #endif

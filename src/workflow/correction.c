@@ -68,6 +68,20 @@ static bool are_corrected_alike(const prad_source *first, const prad_source *sec
            first->own_masks[PRAD_MASK_ZONES] == second->own_masks[PRAD_MASK_ZONES];
 }
 
+static prad_status give_corrections(prad_arena *arena, const prad_plan *plan, prad_source *source) {
+    for (size_t index = 0; index < plan->extraction.images.count; index++) {
+        const prad_source *other = &plan->sources[index];
+        if (other->corrections != NULL && are_corrected_alike(other, source)) {
+            source->corrections = other->corrections;
+            return PRAD_OK;
+        }
+    }
+    return source->image->registration != PRAD_REGISTER_NONE ||
+                   source->image->bias_correction != PRAD_CORRECT_NEVER
+               ? share_among_rows(arena, plan, source)
+               : PRAD_OK;
+}
+
 static prad_status add_anatomy(prad_job *job, prad_plan *plan) {
     const prad_role *role = prad_cohort_role(plan->cohort, PRAD_ANATOMY_COLUMN);
     if (role == NULL) {
@@ -78,7 +92,9 @@ static prad_status add_anatomy(prad_job *job, prad_plan *plan) {
     PRAD_NEW(job->arena, plan->anatomy, 1);
     PRAD_NEW(job->arena, plan->anatomy->image, 1);
     plan->anatomy->role = role;
-    *plan->anatomy->image = (prad_image_recipe){.name = role->name, .map = ""};
+    /* That coil's field is strong enough to lead a registration astray. */
+    *plan->anatomy->image = (prad_image_recipe){
+        .name = role->name, .map = "", .bias_correction = PRAD_CORRECT_ENDORECTAL};
     return prad_source_find_masks(job, plan->cohort, &(prad_texts){0}, plan->anatomy);
 }
 
@@ -97,23 +113,51 @@ prad_status prad_plan_add_corrections(prad_job *job, prad_plan *plan) {
         }
     }
     for (prad_source *source = plan->sources; source < end; source++) {
-        for (const prad_source *earlier = plan->sources; earlier < source; earlier++) {
-            if (earlier->corrections != NULL && are_corrected_alike(earlier, source)) {
-                source->corrections = earlier->corrections;
-            }
-        }
-        if (source->corrections == NULL && (source->image->registration != PRAD_REGISTER_NONE ||
-                                            source->image->bias_correction != PRAD_CORRECT_NEVER)) {
-            PRAD_TRY(share_among_rows(job->arena, plan, source));
-        }
+        PRAD_TRY(give_corrections(job->arena, plan, source));
     }
-    return PRAD_OK;
+    return plan->anatomy != NULL ? give_corrections(job->arena, plan, plan->anatomy) : PRAD_OK;
 }
 
 static prad_status find_gland_box(prad_view *view, prad_box *box, prad_error *error) {
     prad_region gland;
     PRAD_TRY(prad_view_gland_on(view, &view->stored, &gland, error));
     *box = gland.count > 0 ? gland.box : prad_grid_middle(&view->stored, assumed_gland_mm);
+    return PRAD_OK;
+}
+
+static prad_status read_endorectal(const prad_view *view, bool *is_endorectal, prad_error *error) {
+    static const char *const yes[] = {"1", "1.0", "yes", "y", "true", "x", NULL};
+    static const char *const no[] = {"", "0", "0.0", "no", "n", "false", NULL};
+    const char *cell =
+        prad_cell_if_given(prad_cohort_column(view->exam->plan->cohort, "endorectal"), view->row);
+    *is_endorectal = prad_cell_is_any_of(cell, yes);
+    return *is_endorectal || prad_cell_is_any_of(cell, no)
+               ? PRAD_OK
+               : PRAD_FAIL(error, PRAD_ERROR_INPUT,
+                           "endorectal is '%s', which does not say whether that coil was used. "
+                           "Write yes or no",
+                           cell);
+}
+
+/* Leaves `*bias` as it is if the row is not to be corrected. */
+static prad_status find_bias(prad_view *view, const prad_bias_field **bias, prad_error *error) {
+    const prad_bias_correction when = view->source->image->bias_correction;
+    bool corrects = when == PRAD_CORRECT_ALWAYS;
+    PRAD_TRY(when == PRAD_CORRECT_ENDORECTAL ? read_endorectal(view, &corrects, error) : PRAD_OK);
+    if (!corrects) {
+        return PRAD_OK;
+    }
+    prad_correction *correction = view->source->corrections[view->row];
+    if (!correction->has_bias) {
+        const prad_exam_file *file = view->file;
+        prad_box gland;
+        PRAD_TRY(find_gland_box(view, &gland, error));
+        PRAD_TRY(prad_blame(file->path,
+                            prad_bias_estimate(&file->volume, &gland, &correction->bias, error),
+                            error));
+        correction->has_bias = true;
+    }
+    *bias = &correction->bias;
     return PRAD_OK;
 }
 
@@ -126,10 +170,13 @@ static prad_status find_alignment(const prad_view *view, prad_alignment *alignme
     }
     PRAD_SCRATCH(scratch);
     prad_view target;
-    prad_box gland;
     PRAD_TRY(prad_view_open_image(&scratch, view->exam, anatomy, view->row, &target, error));
-    PRAD_TRY(find_gland_box(&target, &gland, error));
-    return prad_register(&target.file->volume, &gland, &view->file->volume, strcmp(view->source->role->name, "dce") == 0, view->source->image->registration, alignment);
+    prad_image_pair pair = {.fixed = &target.file->volume,
+                            .moving = &view->file->volume,
+                            .has_contrast = strcmp(view->source->role->name, "dce") == 0};
+    PRAD_TRY(find_gland_box(&target, &pair.gland, error));
+    PRAD_TRY(find_bias(&target, &pair.bias, error));
+    return prad_register(&pair, view->source->image->registration, alignment);
 }
 
 prad_status prad_view_align(prad_view *view, prad_error *error) {
@@ -155,34 +202,8 @@ prad_status prad_view_align(prad_view *view, prad_error *error) {
                            alignment->rejection);
 }
 
-static prad_status read_endorectal(const prad_view *view, bool *is_endorectal, prad_error *error) {
-    static const char *const yes[] = {"1", "1.0", "yes", "y", "true", "x", NULL};
-    static const char *const no[] = {"", "0", "0.0", "no", "n", "false", NULL};
-    const char *cell =
-        prad_cell_if_given(prad_cohort_column(view->exam->plan->cohort, "endorectal"), view->row);
-    *is_endorectal = prad_cell_is_any_of(cell, yes);
-    return *is_endorectal || prad_cell_is_any_of(cell, no)
-               ? PRAD_OK
-               : PRAD_FAIL(error, PRAD_ERROR_INPUT,
-                           "endorectal is '%s', which does not say whether that coil was used. "
-                           "Write yes or no",
-                           cell);
-}
-
 prad_status prad_view_remove_bias(prad_view *view, prad_patch *patch, prad_error *error) {
-    const prad_bias_correction when = view->source->image->bias_correction;
-    bool corrects = when == PRAD_CORRECT_ALWAYS;
-    PRAD_TRY(when == PRAD_CORRECT_ENDORECTAL ? read_endorectal(view, &corrects, error) : PRAD_OK);
-    if (!corrects) {
-        return PRAD_OK;
-    }
-    prad_correction *correction = view->source->corrections[view->row];
-    if (!correction->has_bias) {
-        const prad_exam_file *file = view->file;
-        prad_box gland;
-        PRAD_TRY(find_gland_box(view, &gland, error));
-        PRAD_TRY(prad_blame(file->path, prad_bias_estimate(&file->volume, &gland, &correction->bias, error), error));
-        correction->has_bias = true;
-    }
-    return prad_bias_remove(&correction->bias, patch);
+    const prad_bias_field *bias = NULL;
+    PRAD_TRY(find_bias(view, &bias, error));
+    return bias != NULL ? prad_bias_remove(bias, patch) : PRAD_OK;
 }

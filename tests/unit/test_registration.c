@@ -7,8 +7,11 @@
 #include "prep/registration.h"
 
 static prad_volume volume_of(const prad_patch *patch) {
-    return (prad_volume){
-        .grid = patch->grid, .frames = 1, .type = PRAD_FLOAT64, .voxels = patch->values, .slope = 1};
+    return (prad_volume){.grid = patch->grid,
+                         .frames = 1,
+                         .type = PRAD_FLOAT64,
+                         .voxels = patch->values,
+                         .slope = 1};
 }
 
 static double draw(prad_random *random, double limit) {
@@ -39,7 +42,8 @@ static prad_affine misalignment(const prad_region *gland, uint64_t number, doubl
 }
 
 /* The image with its tissue moved so, on the same voxels. */
-static prad_volume displaced(prad_arena *arena, const prad_volume *image, const prad_affine *moved) {
+static prad_volume displaced(prad_arena *arena, const prad_volume *image,
+                             const prad_affine *moved) {
     const prad_affine back = prad_affine_invert(moved);
     const prad_box whole = prad_grid_box(&image->grid);
     prad_patch patch;
@@ -74,7 +78,8 @@ static double disagreement(const prad_region *gland, const prad_affine *first,
 static prad_alignment registered(const prad_volume *fixed, const prad_region *gland,
                                  const prad_volume *moving, prad_registration kind) {
     prad_alignment found;
-    assert_ok(prad_register(fixed, &gland->box, moving, false, kind, &found));
+    assert_ok(prad_register(&(prad_image_pair){fixed, .gland = gland->box, .moving = moving}, kind,
+                            &found));
     return found;
 }
 
@@ -115,7 +120,8 @@ TEST(a_known_transform_is_found_between_contrasts) {
     const prad_volume other = tissue(&arena, &coarse, 1, 1);
     const prad_region gland = middle(&arena);
     for (prad_registration kind = PRAD_REGISTER_RIGID; kind <= PRAD_REGISTER_AFFINE; kind++) {
-        const prad_affine truth = misalignment(&gland, kind, kind == PRAD_REGISTER_RIGID ? 0 : 0.05);
+        const prad_affine truth =
+            misalignment(&gland, kind, kind == PRAD_REGISTER_RIGID ? 0 : 0.05);
         const prad_volume moving = displaced(&arena, &other, &truth);
         const prad_alignment found = registered(&fixed, &gland, &moving, kind);
         assert_null(found.rejection);
