@@ -84,7 +84,9 @@ static prad_status add_filter(prad_layout *layout, const filtered_settings *chos
     filtered_plan *plan = NULL;
     PRAD_NEW(layout->arena, plan, 1);
     *plan = (filtered_plan){(const prad_filter *)filter->component, filter->settings, .bank = bank};
-    PRAD_TRY(plan->filter->name(layout->arena, plan->settings, &plan->responses));
+    PRAD_TRY(plan->filter->stem != NULL
+                 ? prad_texts_add(layout->arena, &plan->responses, plan->filter->stem)
+                 : plan->filter->name(layout->arena, plan->settings, &plan->responses));
     if (chosen->name[0] != '\0') {
         if (chosen->filters.count > 1 || plan->responses.count > 1) {
             return PRAD_FAIL(layout->error, PRAD_ERROR_USAGE,

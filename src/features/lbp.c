@@ -2,14 +2,8 @@
 #include "features/naming.h"
 
 #include "image/border.h"
-#include "kernels/filter.h"
+#include "image/ring.h"
 #include "kernels/window.h"
-
-#include <math.h>
-
-enum {
-    MOST_POINTS = 32
-};
 
 typedef struct lbp_settings {
     int points;
@@ -17,29 +11,21 @@ typedef struct lbp_settings {
 
 static const prad_setting setting_table[] = {
     {PRAD_FIELD(lbp_settings, points, INTEGER), .fallback = "8", .minimum = 4,
-     .maximum = MOST_POINTS, .help = "Samples on the ring, whose radius is half the window"},
+     .maximum = PRAD_MOST_RING_POINTS,
+     .help = "Samples on the ring, whose radius is half the window"},
     {0},
 };
 
 typedef struct lbp_plan {
     int radius;
     int points;
-    prad_ring_point ring[MOST_POINTS];
+    prad_ring_point ring[PRAD_MOST_RING_POINTS];
 } lbp_plan;
-
-/* Five decimals, as in scikit-image, put the samples on the axes exactly on pixels. */
-static double rounded(double offset) {
-    return rint(offset * 1e5) / 1e5;
-}
 
 static prad_status create_plan(prad_arena *arena, int points, int radius, lbp_plan **plan) {
     PRAD_NEW(arena, *plan, 1);
     **plan = (lbp_plan){.radius = radius, .points = points};
-    for (int point = 0; point < points; point++) {
-        const double angle = 2 * M_PI * point / points;
-        (*plan)->ring[point] =
-            (prad_ring_point){rounded(radius * cos(angle)), rounded(-radius * sin(angle))};
-    }
+    prad_ring_place(radius, points, (*plan)->ring);
     return PRAD_OK;
 }
 
@@ -113,7 +99,7 @@ typedef struct code_settings {
 
 static const prad_setting code_setting_table[] = {
     {PRAD_FIELD(code_settings, points, INTEGERS), .fallback = "4, 8", .minimum = 4,
-     .maximum = MOST_POINTS, .fewest = 1, .help = "Samples on the ring"},
+     .maximum = PRAD_MOST_RING_POINTS, .fewest = 1, .help = "Samples on the ring"},
     {PRAD_FIELD(code_settings, radii, INTEGERS), .fallback = "1, 2, 3", .minimum = 1, .maximum = 50,
      .fewest = 1, .help = "Radii of the ring, in pixels"},
     {0},

@@ -26,11 +26,12 @@ typedef struct prad_filter_job {
 
 typedef struct prad_filter {
     prad_component component;
-    /* Appends a name for each response. */
+    /* One of these two: the only response's name, or a function that appends one for each. */
+    const char *stem;
     prad_status (*name)(prad_arena *arena, const void *settings, prad_texts *names);
     /* The voxels of the image that responses over `box` depend on. It grows with the box. */
     prad_box (*reach)(const void *settings, const prad_grid *grid, const prad_box *box);
-    /* NULL for the image itself. A value must not depend on the box, nor on what else is wanted. */
+    /* NULL for the image itself. But for rounding, a value does not depend on the box. */
     prad_status (*apply)(const prad_filter_job *job);
 } prad_filter;
 

@@ -8,6 +8,8 @@ typedef enum prad_border {
     PRAD_BORDER_MIRROR,  /* b a | a b, as in SciPy's filters. */
     PRAD_BORDER_REFLECT, /* c b | a b c, as in OpenCV's. */
     PRAD_BORDER_ZERO,
+    PRAD_BORDER_NEAREST,
+    PRAD_BORDER_PERIODIC,
 } prad_border;
 
 /* The position from 0 to size - 1 that stands for any other, or -1 for a zero. */
@@ -15,8 +17,11 @@ static inline int prad_border_position(prad_border border, int position, int siz
     if (position >= 0 && position < size) {
         return position;
     }
+    if (border == PRAD_BORDER_NEAREST) {
+        return position < 0 ? 0 : size - 1;
+    }
     const int repeats = border == PRAD_BORDER_MIRROR || size == 1;
-    const int period = 2 * (size - 1 + repeats);
+    const int period = border == PRAD_BORDER_PERIODIC ? size : 2 * (size - 1 + repeats);
     const int phase = (position % period + period) % period;
     return border == PRAD_BORDER_ZERO ? -1 : phase < size ? phase : period - repeats - phase;
 }
@@ -25,7 +30,8 @@ static inline int prad_border_position(prad_border border, int position, int siz
 prad_rectangle prad_rectangle_clip(const prad_rectangle *area, const int size[2]);
 
 /* Sets the pixels of `plane` that lie outside the image from those inside. The plane must hold
- * those that they stand for, as it does if it reaches equally far each way from a pixel inside. */
+ * those that they stand for, as it does if it reaches equally far each way from a pixel inside
+ * and the border is not periodic. */
 void prad_plane_set_border(const prad_plane *plane, const int size[2], prad_border border);
 
 /* `area` of `source`, of which only pixels inside the image are read, with such a border. */

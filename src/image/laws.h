@@ -8,10 +8,14 @@
 
 enum {
     PRAD_LAWS_KERNELS = 5,
+    PRAD_SHORT_LAWS_KERNELS = 3,
     PRAD_LAWS_RADIUS = 2
 };
 
 /* In whole numbers, and in the order of the letters. */
 extern const prad_taps prad_laws_taps[PRAD_LAWS_KERNELS];
+
+/* Level, edge and spot of three weights. */
+extern const prad_taps prad_short_laws_taps[PRAD_SHORT_LAWS_KERNELS];
 
 #endif

@@ -102,8 +102,8 @@ VECTOR_INLINE vector sample(const double *centre, ptrdiff_t stride, vector x, do
     return (1 - down) * above + down * below;
 }
 
-static void ring_codes(const prad_plane *source, const prad_ring_point *ring, int count,
-                       const prad_plane *codes) {
+VECTOR_INLINE void walk_ring(const prad_plane *source, const prad_ring_point *ring, int count,
+                             bool is_uniform, const prad_plane *codes) {
     static const double lane_numbers[PRAD_MOST_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
     const prad_rectangle area = codes->area;
     for (int y = area.y; y < area.y + area.height; y++) {
@@ -116,8 +116,8 @@ static void ring_codes(const prad_plane *source, const prad_ring_point *ring, in
             for (int point = 0; point < count; point++) {
                 const vector bit = one_where(
                     sample(centre, source->stride, columns, y, ring[point]) >= vector_load(centre));
-                ones += bit;
-                changes += point > 0 ? vector_abs(bit - previous) : vector_of(0);
+                ones += is_uniform ? bit : bit * (double)((uint64_t)1 << point);
+                changes += is_uniform && point > 0 ? vector_abs(bit - previous) : vector_of(0);
                 previous = bit;
             }
             /* Changes around a ring are even, so closing it cannot take two of them to more. */
@@ -127,6 +127,16 @@ static void ring_codes(const prad_plane *source, const prad_ring_point *ring, in
     }
 }
 
+static void ring_codes(const prad_plane *source, const prad_ring_point *ring, int count,
+                       const prad_plane *codes) {
+    walk_ring(source, ring, count, true, codes);
+}
+
+static void ring_patterns(const prad_plane *source, const prad_ring_point *ring, int count,
+                          const prad_plane *patterns) {
+    walk_ring(source, ring, count, false, patterns);
+}
+
 PRAD_DEFINE_KERNELS(filter) = {
     .convolve = convolve,
     .contrast = contrast,
@@ -134,4 +144,5 @@ PRAD_DEFINE_KERNELS(filter) = {
     .modulus = modulus,
     .indicate = indicate,
     .ring_codes = ring_codes,
+    .ring_patterns = ring_patterns,
 };

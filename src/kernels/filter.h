@@ -36,6 +36,9 @@ typedef struct prad_filter_kernels {
      * that comparison changes more than twice around the ring. */
     void (*ring_codes)(const prad_plane *source, const prad_ring_point *ring, int count,
                        const prad_plane *codes);
+    /* The same comparisons as the bits of a number, with the first sample's lowest. */
+    void (*ring_patterns)(const prad_plane *source, const prad_ring_point *ring, int count,
+                          const prad_plane *patterns);
 } prad_filter_kernels;
 
 PRAD_DECLARE_KERNELS(filter)

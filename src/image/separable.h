@@ -1,0 +1,63 @@
+/* Convolution of a patch along its axes. Each pass meets the image's border anew, so a result is
+ * what filtering the whole image gives. */
+#ifndef PRAD_IMAGE_SEPARABLE_H
+#define PRAD_IMAGE_SEPARABLE_H
+
+#include "image/convolve.h"
+#include "image/padding.h"
+
+typedef struct prad_convolution {
+    prad_isa isa;
+    prad_border border;
+    /* Rounding decides grey levels, so these two can make it that of PyWavelets. */
+    bool is_single;
+    bool wraps_backwards; /* What lies beyond the far border is added nearest first. */
+} prad_convolution;
+
+/* Fills `result` from a source that covers what its box reads. Weights of 0 cost nothing. */
+prad_status prad_patch_convolve(const prad_convolution *how, const prad_patch *source, int axis,
+                                const prad_taps *taps, const prad_patch *result);
+
+enum {
+    PRAD_LONGEST_CASCADE = 5
+};
+
+/* Kernels that are applied in turn along one axis. There may be none. */
+typedef struct prad_cascade {
+    int count;
+    prad_taps taps[PRAD_LONGEST_CASCADE];
+} prad_cascade;
+
+typedef struct prad_separable_term {
+    const prad_cascade *along[3]; /* Along x there is some kernel. */
+    double factors[2];            /* The term is the greater of these multiples. */
+} prad_separable_term;
+
+/* Terms that follow each other share the passes along z, and then y, that they have in common. */
+typedef struct prad_separable {
+    size_t count;
+    prad_separable_term terms[24];
+    bool takes_greatest; /* Of the terms, and not their sum. */
+} prad_separable;
+
+/* The voxels that are read for `box`, with kernels that reach `radius` along each axis in all. */
+prad_box prad_separable_reach(prad_border border, const prad_grid *grid, const prad_box *box,
+                              const int radius[3]);
+
+prad_status prad_separable_apply(prad_arena *arena, const prad_convolution *how,
+                                 const prad_separable *filter, const prad_patch *source,
+                                 const prad_box *box, prad_patch *result);
+
+/* Over the right-angle rotations of a filter: 4 in 2D and 24 in 3D. */
+typedef enum prad_pooling {
+    PRAD_POOL_NONE,
+    PRAD_POOL_MEAN,
+    PRAD_POOL_MAXIMUM,
+} prad_pooling;
+
+/* The filter with a cascade for each of the first 2 or 3 axes. Rotations that give the same
+ * response, or its negative, are computed once. */
+prad_status prad_separable_pooled(prad_arena *arena, const prad_cascade *cascades, int dimensions,
+                                  prad_pooling pooling, prad_separable *filter);
+
+#endif
