@@ -193,21 +193,21 @@ static prad_status note_small_classes(prad_arena *arena, const fold_run *run, pr
     return PRAD_OK;
 }
 
-static prad_status note_departures(prad_arena *arena, const fold_run *run, prad_texts *notes) {
-    const size_t total = run->trial->steps.count * run->plan->count;
-    for (size_t first = 0; first < total; first++) {
-        const char *departure = run->departures[first];
-        const size_t end = (first / run->plan->count + 1) * run->plan->count;
+/* Counts each of one step's departures, and crosses it off. */
+static prad_status note_departures(prad_arena *arena, const char **departures, size_t folds,
+                                   prad_texts *notes) {
+    for (size_t first = 0; first < folds; first++) {
+        const char *departure = departures[first];
         size_t count = 0;
-        for (size_t index = first; departure != NULL && index < end; index++) {
-            if (run->departures[index] == departure) {
-                run->departures[index] = NULL;
+        for (size_t fold = first; departure != NULL && fold < folds; fold++) {
+            if (departures[fold] == departure) {
+                departures[fold] = NULL;
                 count++;
             }
         }
         if (count > 0) {
-            PRAD_TRY(PRAD_NOTE(arena, notes, "In %zu of %zu training sets %s.", count,
-                               run->plan->count, departure));
+            PRAD_TRY(PRAD_NOTE(arena, notes, "In %zu of %zu training sets %s.", count, folds,
+                               departure));
         }
     }
     return PRAD_OK;
@@ -246,6 +246,9 @@ prad_status prad_run_folds(prad_arena *arena, const prad_trial *trial, const pra
     evaluation->fold_features = run.features;
     PRAD_TRY(prad_calls_pool(arena, trial->dataset, run.calls, plan->count, &evaluation->calls));
     PRAD_TRY(report_uses(arena, &run, evaluation));
-    PRAD_TRY(note_departures(arena, &run, &evaluation->notes));
+    for (size_t step = 0; step < trial->steps.count; step++) {
+        PRAD_TRY(note_departures(arena, run.departures + step * plan->count, plan->count,
+                                 &evaluation->notes));
+    }
     return report_tuning(arena, &run, evaluation);
 }

@@ -9,8 +9,7 @@
 
 enum {
     MOST_COLUMNS = 256,
-    MOST_STEPS = 100,
-    ROW_LISTS = 15
+    MOST_STEPS = 100
 };
 
 static const double largest_value = 1000;
@@ -67,10 +66,14 @@ static void load_lines(prad_svm *svm, const prad_training *training) {
     }
 }
 
-static void share_out(const prad_matrix *block, double **const *lists) {
-    for (size_t index = 0; index < block->count; index++) {
-        *lists[index] = prad_matrix_line(block, index);
+/* Points each list at a line of one new block. */
+static prad_status share_out(prad_arena *arena, double **const *lists, size_t count, size_t length) {
+    const prad_matrix block = prad_matrix_new(arena, count, length);
+    PRAD_TRY(prad_arena_status(arena));
+    for (size_t index = 0; index < count; index++) {
+        *lists[index] = prad_matrix_line(&block, index);
     }
+    return PRAD_OK;
 }
 
 prad_status prad_svm_start(prad_arena *arena, prad_isa isa, const prad_training *training,
@@ -84,21 +87,19 @@ prad_status prad_svm_start(prad_arena *arena, prad_isa isa, const prad_training 
                        .columns = training->columns,
                        .lines = prad_matrix_new(arena, size, training->rows),
                        .stiff_lines = prad_matrix_new(arena, size, training->rows),
-                       .cholesky = prad_cholesky_new(arena, size)};
+                       .is_real = prad_matrix_new(arena, 1, training->rows).values, .means = prad_matrix_new(arena, 1, size).values,
+.cholesky = prad_cholesky_new(arena, size)};
     prad_svm_rows *rows = &made->rows;
-    double **const by_row[ROW_LISTS] = {
+    double **const by_row[] = {
         &rows->surplus,      &rows->loss,          &rows->pull,        &rows->slack,
         &rows->inverse_pull, &rows->inverse_slack, &rows->surplus_aim, &rows->loss_aim,
         &rows->surplus_step, &rows->loss_step,     &rows->pull_step,   &rows->stiffness,
-        &rows->drive,        &rows->move,          &made->is_real};
-    double **const by_column[] = {&made->means, &made->model, &made->step, &made->force,
+        &rows->drive,        &rows->move,          };
+    double **const by_column[] = {&made->model, &made->step, &made->force,
                                   &made->half_solved};
-    const prad_matrix row_block = prad_matrix_new(arena, ROW_LISTS, training->rows);
-    const prad_matrix column_block = prad_matrix_new(arena, PRAD_COUNT_OF(by_column), size);
-    PRAD_TRY(prad_arena_status(arena));
-    share_out(&row_block, by_row);
-    share_out(&column_block, by_column);
-    rows->length = row_block.length;
+    PRAD_TRY(share_out(arena, by_row, PRAD_COUNT_OF(by_row), training->rows));
+    PRAD_TRY(share_out(arena, by_column, PRAD_COUNT_OF(by_column), size));
+    rows->length = made->lines.length;
     load_lines(made, training);
     *svm = made;
     return PRAD_OK;

@@ -1,11 +1,10 @@
 #include "learn/validate.h"
 
 #include "learn/classes.h"
+#include "learn/findings.h"
 #include "learn/parts.h"
 #include "learn/repeated_folds.h"
 #include "num/present.h"
-
-#include <math.h>
 
 enum {
     MOST_SECONDARY = 3
@@ -17,134 +16,6 @@ static prad_splitter *const splitters[] = {
     [PRAD_SPLIT_HOLD_OUT] = prad_hold_out,
     [PRAD_SPLIT_MARGIN] = prad_margin_split,
 };
-
-/* A ranking, and how to get an interval from it. */
-typedef struct figure {
-    const prad_ranking *ranking;
-    prad_interval_method method;
-    prad_training_variation training; /* Without a reference, the bootstrap is plain. */
-} figure;
-
-/* The held-out scores, and those that show how much training varies. */
-typedef struct outcome {
-    prad_held_out own;
-    prad_held_out reference;
-    double disagreement; /* Of the reference. */
-    bool has_reference;
-    prad_interval_method interval;
-} outcome;
-
-/* Its test patients then train no model, so their errors are independent. */
-static bool has_one_model(const prad_validation *validation) {
-    return validation->method == PRAD_SPLIT_MARGIN ||
-           (validation->method == PRAD_SPLIT_HOLD_OUT && validation->repeats == 1);
-}
-
-static figure figure_of(const outcome *found, prad_interval_method method, bool is_pooled) {
-    const prad_comparisons *own =
-        method == PRAD_INTERVAL_BOOTSTRAP ? &found->own.by_model : &found->own.for_curve;
-    const prad_comparisons *reference = &found->reference.by_model;
-    figure made = {.ranking = is_pooled ? &own->pooled : &own->within_site, .method = method};
-    if (found->has_reference) {
-        made.training.disagreement = found->disagreement;
-        made.training.reference = is_pooled ? &reference->pooled : &reference->within_site;
-    }
-    return made;
-}
-
-static prad_status estimate_of(const prad_trial *trial, figure wanted, prad_estimate *estimate) {
-    return prad_estimate_by(trial, wanted.method, wanted.ranking, trial->dataset,
-                            wanted.training.reference != NULL ? &wanted.training : NULL, estimate);
-}
-
-static double headline_auc(const prad_validation *validation, const outcome *found,
-                           const prad_numbers *fold_aucs) {
-    prad_tally total = {0};
-    if (validation->average == PRAD_AVERAGE_FOLDS && fold_aucs->count > 0) {
-        for (size_t fold = 0; fold < fold_aucs->count; fold++) {
-            if (!isnan(fold_aucs->items[fold])) {
-                total.wins += fold_aucs->items[fold];
-                total.pairs++;
-            }
-        }
-    } else {
-        total = prad_ranking_tally(figure_of(found, found->interval, false).ranking);
-    }
-    /* Only a shuffle comes here without a pair. */
-    return total.pairs > 0 ? total.wins / total.pairs : 0.5;
-}
-
-static prad_status add_secondary(const prad_trial *trial, const char *name, figure wanted,
-                                 prad_evaluation *evaluation) {
-    prad_secondary *secondary = &evaluation->secondary[evaluation->secondary_count++];
-    secondary->name = name;
-    return estimate_of(trial, wanted, &secondary->estimate);
-}
-
-static prad_status add_site_figures(prad_arena *arena, const prad_trial *trial, figure pooled,
-                                    prad_evaluation *evaluation) {
-    PRAD_SCRATCH(scratch);
-    double *shares = NULL;
-    prad_comparisons by_site;
-    PRAD_TRY(prad_site_prevalence(&scratch, trial->dataset, &shares));
-    PRAD_TRY(prad_comparisons_of(&scratch, trial->dataset, shares, &by_site));
-    PRAD_TRY(add_secondary(trial, "Pooled over sites", pooled, evaluation));
-    PRAD_TRY(add_secondary(trial, "Site alone (in-sample)", (figure){.ranking = &by_site.pooled},
-                           evaluation));
-    return PRAD_NOTE(arena, &evaluation->methods,
-                     "The headline AUC and the ROC curve compare only rows from the same one of "
-                     "the %zu sites. The pooled AUC also rewards telling the sites apart; site "
-                     "alone scores each row by its site's share of positives.",
-                     trial->dataset->sites);
-}
-
-static prad_status describe_interval(prad_arena *arena, figure headline,
-                                     const prad_validation *validation, prad_texts *methods) {
-    const int draws = validation->draws;
-    if (headline.method == PRAD_INTERVAL_STRATIFIED) {
-        return PRAD_NOTE(arena, methods,
-                         "The 95%% interval comes from %d bootstrap draws of each class's rows. It "
-                         "takes their scores as independent, so it tends to be too narrow.",
-                         draws);
-    }
-    if (headline.method != PRAD_INTERVAL_BOOTSTRAP) {
-        return PRAD_NOTE(arena, methods,
-                         "The 95%% interval is %s's. It takes the rows' scores as independent, so "
-                         "it tends to be too narrow.",
-                         headline.method == PRAD_INTERVAL_LEDELL ? "LeDell" : "DeLong");
-    }
-    PRAD_TRY(PRAD_NOTE(arena, methods,
-                       "The 95%% interval comes from %d bootstrap draws of patients.", draws));
-    if (headline.training.reference == NULL || has_one_model(validation)) {
-        return PRAD_OK;
-    }
-    return PRAD_NOTE(arena, methods,
-                     "It is widened for the variance of training, by how far the models of "
-                     "repeated cross-validation disagree: %.2f here, where 0 is full agreement and "
-                     "1 is none.",
-                     headline.training.disagreement);
-}
-
-static prad_status summarise(prad_arena *arena, const prad_trial *trial, const outcome *found,
-                             prad_evaluation *evaluation) {
-    const prad_validation *validation = &trial->design->validation;
-    const figure headline = figure_of(found, found->interval, false);
-    prad_estimate *estimate = &evaluation->estimate;
-    PRAD_NEW(arena, evaluation->secondary, MOST_SECONDARY);
-    PRAD_TRY(estimate_of(trial, headline, estimate));
-    estimate->auc = headline_auc(validation, found, &evaluation->fold_aucs);
-    estimate->low = fmin(estimate->low, estimate->auc);
-    estimate->high = fmax(estimate->high, estimate->auc);
-    PRAD_TRY(prad_ranking_curve(arena, &found->own.for_curve.within_site, &evaluation->curve));
-    PRAD_TRY(describe_interval(arena, headline, validation, &evaluation->methods));
-    if (found->interval == PRAD_INTERVAL_LEDELL) {
-        PRAD_TRY(add_secondary(trial, "With a bootstrap of patients",
-                               figure_of(found, PRAD_INTERVAL_BOOTSTRAP, false), evaluation));
-    }
-    return trial->dataset->sites > 1
-               ? add_site_figures(arena, trial, figure_of(found, found->interval, true), evaluation)
-               : PRAD_OK;
-}
 
 static prad_status start(const prad_dataset *dataset, size_t fewest_in_a_class,
                          prad_evaluation *evaluation, prad_error *error) {
@@ -173,7 +44,7 @@ static bool needs_reference(const prad_validation *validation) {
 
 static bool is_own_reference(const prad_trial *trial) {
     const prad_validation *validation = &trial->design->validation;
-    if (has_one_model(validation)) {
+    if (prad_has_one_model(validation)) {
         return true;
     }
     return method_of(trial) == PRAD_SPLIT_K_FOLD &&
@@ -198,7 +69,7 @@ static size_t count_fits(const prad_trial *trial, const prad_units *units) {
     return own + reference / (1 + trial->design->permutations);
 }
 
-static prad_status run_reference(const prad_trial *trial, const prad_units *units, outcome *found,
+static prad_status run_reference(const prad_trial *trial, const prad_units *units, prad_findings *found,
                                  prad_error *error) {
     if (is_own_reference(trial)) {
         found->reference = found->own;
@@ -217,14 +88,14 @@ static prad_status run_reference(const prad_trial *trial, const prad_units *unit
     }
     found->has_reference = true;
     found->disagreement =
-        has_one_model(&trial->design->validation)
+        prad_has_one_model(&trial->design->validation)
             ? 0
             : prad_repeated_folds_disagreement(&found->reference.split, trial->dataset);
     return PRAD_OK;
 }
 
 static prad_status split_and_score(prad_arena *arena, prad_trial *trial, prad_units *units,
-                                   outcome *found, prad_evaluation *evaluation, prad_error *error) {
+                                   prad_findings *found, prad_evaluation *evaluation, prad_error *error) {
     const prad_validation *validation = &trial->design->validation;
     if (validation->method == PRAD_SPLIT_LEAVE_PATIENT_OUT) {
         return PRAD_FAIL(error, PRAD_ERROR_USAGE,
@@ -269,7 +140,7 @@ prad_status prad_validate(prad_arena *arena, const prad_runtime *runtime, const 
     PRAD_SCRATCH(scratch);
     prad_trial trial = {.runtime = runtime, .stage = stage, .design = design, .dataset = dataset};
     prad_units units;
-    outcome found = {.own = {.arena = &scratch}};
+    prad_findings found = {.own = {.arena = &scratch}};
     PRAD_TRY(split_and_score(arena, &trial, &units, &found, evaluation, error));
     if (prad_ranking_tally(&found.own.by_model.within_site).pairs == 0) {
         return PRAD_FAIL(error, PRAD_ERROR_INPUT,
@@ -284,7 +155,7 @@ prad_status prad_validate(prad_arena *arena, const prad_runtime *runtime, const 
     if (found.own.first.scores != NULL) {
         PRAD_TRY(prad_describe_parts(arena, &trial, &found.own.first, evaluation));
     }
-    PRAD_TRY(summarise(arena, &trial, &found, evaluation));
+    PRAD_TRY(prad_summarise(arena, &trial, &found, evaluation));
     return prad_trial_restore_rows(arena, &trial, dataset->rows, evaluation);
 }
 
@@ -294,9 +165,9 @@ prad_status prad_validate_shuffled(const prad_runtime *runtime, const prad_desig
     prad_evaluation evaluation = {0};
     prad_trial trial = {.runtime = runtime, .design = design, .dataset = dataset, .is_null = true};
     prad_units units;
-    outcome found = {.own = {.arena = &scratch}};
+    prad_findings found = {.own = {.arena = &scratch}};
     PRAD_TRY(split_and_score(&scratch, &trial, &units, &found, &evaluation, error));
-    *auc = headline_auc(&design->validation, &found, &evaluation.fold_aucs);
+    *auc = prad_headline_auc(&design->validation, &found, &evaluation.fold_aucs);
     return PRAD_OK;
 }
 
@@ -317,9 +188,9 @@ prad_status prad_validate_external(prad_arena *arena, const prad_runtime *runtim
     PRAD_TRY(prad_texts_add(arena, &evaluation->methods,
                             "The saved model scored every row. Nothing was fitted on these rows."));
     PRAD_SCRATCH(scratch);
-    outcome found = {0};
+    prad_findings found = {0};
     PRAD_TRY(prad_comparisons_of(&scratch, dataset, scores, &found.own.by_model));
     found.own.for_curve = found.own.by_model;
     const prad_trial trial = {.runtime = runtime, .design = design, .dataset = dataset};
-    return summarise(arena, &trial, &found, evaluation);
+    return prad_summarise(arena, &trial, &found, evaluation);
 }

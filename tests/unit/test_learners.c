@@ -340,7 +340,7 @@ static double cross_validated_error(const prad_training *whole, const size_t *fo
     double sum = 0;
     for (size_t held = 0; held < 4; held++) {
         PRAD_SCRATCH(arena);
-        double weights[50];
+        double weights[150];
         for (size_t row = 0; row < whole->rows; row++) {
             weights[row] = fold[row] == held ? 0 : sizes[whole->positive[row]];
         }
@@ -357,10 +357,10 @@ static double cross_validated_error(const prad_training *whole, const size_t *fo
 
 TEST(no_other_penalty_has_a_smaller_cross_validated_error) {
     PRAD_SCRATCH(arena);
-    const prad_dataset dataset =
-        recorded_cohort(&arena, recorded(&arena, "lasso")->items[0]).dataset;
+    /* With a signal, so that the best penalty keeps some features. */
+    const prad_dataset dataset = simulate_cohort(&arena, &shifted_five, 3).dataset;
     const prad_design design =
-        design_of(&arena, "[{'lasso': {'folds': 4, 'fewest': 1}}, 'knn']", "{}");
+        design_of(&arena, "[{'lasso': {'folds': 4, 'most': 40}}, 'knn']", "{}");
     const prad_value *saved = prad_predictor_save(&arena, train(&arena, &design, &dataset));
     const double chosen =
         number_at(prad_value_find(prad_value_find(saved, "learned")->items[0], "values"), "lambda");
