@@ -323,3 +323,39 @@ def test_one_image_and_its_mask_can_be_perturbed(prostrad, slope, tmp_path):
     files = (tmp_path / slope["ktrans"], tmp_path / slope["lesion_mask"])
     prostrad("extract", *files, "-r", "toivonen2019", "--perturb", 2, "-o", tmp_path / "out.csv")
     assert [row["perturbation"] for row in read_rows(tmp_path / "out.csv")] == ["0", "1", "2"]
+
+
+def test_whole_exams_are_checked_with_any_cancer_mask(prostrad, tmp_path):
+    gland = np.zeros((32, 32, 4), np.uint8)
+    gland[4:28, 4:28] = 1
+    masks = {
+        "gland": gland,
+        "none": 0 * gland,
+        "two": box_mask() + np.roll(box_mask(label=3), 11, 0),
+    }
+    for name, mask in masks.items():
+        save_image(tmp_path / f"{name}.nii", mask)
+    rows = []
+    for index, (width, zones, cancer) in enumerate(
+        [(32, "gland", "two"), (24, "gland", "none"), (9, "gland", "two"), (32, "none", "none")]
+    ):
+        random = np.random.default_rng(index)
+        save_image(tmp_path / f"t{index}.nii", random.uniform(1, 2, (32, 32, 4)))
+        save_image(tmp_path / f"k{index}.nii", random.uniform(1, 2, (width, 32, 4)))
+        files = {
+            "t2w": f"t{index}",
+            "ktrans": f"k{index}",
+            "zones_mask": zones,
+            "lesion_mask": cancer,
+        }
+        rows.append({"patient": index} | {role: f"{name}.nii" for role, name in files.items()})
+    options = ("-r", "ginsburg2017", "--images", "T2W,ktrans")
+    unmoved = ("--set", "extraction.images.other.registration=none")
+    process = prostrad(
+        "check", write_rows(tmp_path / "exams.csv", rows), *options, *unmoved, status=3
+    )
+    said = process.stdout + process.stderr
+    assert "found 2 problems" in said
+    assert "k2.nii: it covers only" in said
+    assert "t3.nii: no gland lies on this image" in said
+    assert "voxels lie beyond the image" in said
