@@ -16,6 +16,7 @@ typedef struct prad_dataset {
     const size_t *patient; /* Of each row: from 0, never falling. */
     size_t sites;          /* At least 1. */
     const size_t *site;    /* Of each row: from 0. */
+    const char *const *site_names; /* Of each site. NULL if no row names one. */
     /* Of each row: from 0, never falling, and the same for all scans of a lesion. NULL if every row
      * is a lesion of its own. */
     const size_t *lesion;
@@ -31,6 +32,9 @@ typedef struct prad_dataset {
     size_t copy_count;
     const double *copies;
     const size_t *image; /* Of each feature: from 0. NULL unless there are several. */
+    /* Of each feature: whether it is a fact that no scanner measured, such as the zone or the PSA.
+     * Those are neither harmonised nor filtered by their ICC. NULL if none is. */
+    const bool *is_covariate;
 } prad_dataset;
 
 #endif

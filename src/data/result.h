@@ -79,6 +79,12 @@ typedef struct prad_null {
     double p;
 } prad_null;
 
+/* What the difference from another model's AUC, on the same rows and folds, is judged by. */
+typedef struct prad_sources_of_error {
+    prad_numbers influences; /* How far each patient pulls the AUC. They sum to 0. */
+    double training_variance; /* What the luck of training adds. 0 for an external validation. */
+} prad_sources_of_error;
+
 /* The validation of one model. */
 typedef struct prad_evaluation {
     const char *name;
@@ -88,6 +94,7 @@ typedef struct prad_evaluation {
     size_t patients;
     size_t features; /* Offered to the pipeline. */
     prad_estimate estimate;
+    prad_sources_of_error errors;
     size_t secondary_count;
     prad_secondary *secondary;
     prad_curve curve;

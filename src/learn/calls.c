@@ -3,7 +3,7 @@
 #include <math.h>
 
 prad_status prad_calls_of(prad_arena *arena, const prad_pipeline *pipeline, const prad_batch *batch,
-                          const size_t *rows, prad_fold_calls *calls) {
+                          const prad_training *held, prad_fold_calls *calls) {
     const double threshold = prad_pipeline_threshold(pipeline);
     if (isnan(threshold)) {
         return PRAD_OK;
@@ -12,10 +12,10 @@ prad_status prad_calls_of(prad_arena *arena, const prad_pipeline *pipeline, cons
     calls->count = batch->rows;
     for (size_t index = 0; index < batch->rows; index++) {
         calls->items[index] =
-            (prad_call){.row = rows[index],
+            (prad_call){.row = held->stored_row[index],
                         .is_positive = batch->scores[index] > threshold,
                         .margin = batch->margins[index],
-                        .probability = prad_pipeline_probability(pipeline, batch->scores[index])};
+                        .probability = prad_pipeline_probability(pipeline, batch->scores[index], prad_training_site_name(held, index))};
     }
     return PRAD_OK;
 }

@@ -14,9 +14,10 @@ typedef struct prad_call {
 
 typedef PRAD_LIST_OF(prad_call) prad_fold_calls;
 
-/* The calls of a batch that `pipeline` scored, with its margins. None if it has no threshold. */
+/* The calls of the `held` rows, which `pipeline` scored as `batch`, with margins.
+ * None if it has no threshold. */
 prad_status prad_calls_of(prad_arena *arena, const prad_pipeline *pipeline, const prad_batch *batch,
-                          const size_t *rows, prad_fold_calls *calls);
+                          const prad_training *held, prad_fold_calls *calls);
 
 /* Averages each row's calls, in the order of the folds. */
 prad_status prad_calls_pool(prad_arena *arena, const prad_dataset *dataset,

@@ -107,6 +107,9 @@ prad_status prad_summarise(prad_arena *arena, const prad_trial *trial, const pra
     prad_estimate *estimate = &evaluation->estimate;
     PRAD_NEW(arena, evaluation->secondary, MOST_SECONDARY);
     PRAD_TRY(estimate_of(trial, headline, estimate));
+    PRAD_TRY(prad_find_sources_of_error(arena, &found->own.by_model.within_site, trial->dataset,
+                                        found->has_reference ? &headline.training : NULL,
+                                        &evaluation->errors));
     estimate->auc = prad_headline_auc(validation, found, &evaluation->fold_aucs);
     estimate->low = fmin(estimate->low, estimate->auc);
     estimate->high = fmax(estimate->high, estimate->auc);

@@ -40,11 +40,17 @@ static prad_status score_held_out(const fold_run *run, size_t fold, const prad_f
     prad_training held = run->trial->whole;
     held.rows = batch.rows;
     held.stored_row = context->held;
+    size_t *site = NULL;
+    PRAD_NEW_UNSET(&scratch, site, batch.rows);
+    for (size_t index = 0; index < batch.rows; index++) {
+        site[index] = held.site[context->held[index]];
+    }
+    held.site = site;
     PRAD_NEW_UNSET(&scratch, batch.scores, 2 * batch.rows);
     batch.margins = batch.scores + batch.rows;
     PRAD_TRY(prad_pipeline_score(pipeline, context->runtime->isa, &held, batch.scores, batch.margins));
     run->plan->record(run->plan->state, fold, context->held, batch.scores, batch.rows);
-    return prad_calls_of(&own->lists, pipeline, &batch, context->held, &run->calls[fold]);
+    return prad_calls_of(&own->lists, pipeline, &batch, &held, &run->calls[fold]);
 }
 
 static prad_status score_whole(const fold_run *run, const prad_fit_context *context,
@@ -53,7 +59,7 @@ static prad_status score_whole(const fold_run *run, const prad_fit_context *cont
     PRAD_TRY(prad_pipeline_score(pipeline, context->runtime->isa, whole, scored->scores, NULL));
     scored->threshold = prad_pipeline_threshold(pipeline);
     for (size_t row = 0; row < whole->rows; row++) {
-        scored->probabilities[row] = prad_pipeline_probability(pipeline, scored->scores[row]);
+        scored->probabilities[row] = prad_pipeline_probability(pipeline, scored->scores[row], prad_training_site_name(whole, row));
     }
     for (size_t index = 0; index < context->held_count; index++) {
         scored->is_held[context->held[index]] = true;

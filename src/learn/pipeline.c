@@ -90,12 +90,19 @@ prad_numbers *prad_column_list(const prad_fitted_step *fitted, size_t list) {
     return (prad_numbers *)((char *)fitted->learned + fitted->step->learned.settings[list].offset);
 }
 
-static void cut_list(prad_numbers *list, const size_t *wanted, size_t count) {
-    if (list->count > count) {
+size_t prad_numbers_per_column(const prad_fitted_step *fitted) {
+    const prad_step *step = fitted->step;
+    return step->numbers_per_column != NULL ? step->numbers_per_column(fitted->learned) : 1;
+}
+
+static void cut_list(prad_numbers *list, size_t each, const size_t *wanted, size_t count) {
+    if (list->count > count * each) {
         for (size_t index = 0; index < count; index++) {
-            list->items[index] = list->items[wanted[index]];
+            for (size_t number = 0; number < each; number++) {
+                list->items[index * each + number] = list->items[wanted[index] * each + number];
+            }
         }
-        list->count = count;
+        list->count = count * each;
     }
 }
 
@@ -116,7 +123,7 @@ prad_status prad_pipeline_cut_down(prad_arena *arena, size_t columns, prad_pipel
         }
         fitted->kept = NULL;
         for (size_t list = 0; list < fitted->step->column_lists; list++) {
-            cut_list(prad_column_list(fitted, list), wanted, count);
+            cut_list(prad_column_list(fitted, list), prad_numbers_per_column(fitted), wanted, count);
         }
     }
     pipeline->input_count = count;
@@ -149,6 +156,14 @@ prad_status prad_pipeline_score(const prad_pipeline *pipeline, prad_isa isa,
     for (size_t input = 0; input < pipeline->input_count; input++) {
         prad_training_copy_column(rows, pipeline->inputs[input], batch.values + input * batch.rows);
     }
+    const char **sites = NULL;
+    if (prad_training_site_name(rows, 0) != NULL) {
+        PRAD_NEW_UNSET(&scratch, sites, batch.rows);
+        for (size_t row = 0; row < batch.rows; row++) {
+            sites[row] = prad_training_site_name(rows, row);
+        }
+    }
+    batch.sites = sites;
     prad_pipeline_apply(pipeline, &batch);
     return PRAD_OK;
 }
@@ -158,8 +173,18 @@ double prad_pipeline_threshold(const prad_pipeline *pipeline) {
     return learner->step->threshold != NULL ? learner->step->threshold(learner->learned) : NAN;
 }
 
-double prad_pipeline_probability(const prad_pipeline *pipeline, double score) {
+double prad_pipeline_site_intercept(const prad_pipeline *pipeline, const char *site) {
     const prad_fitted_step *learner = &pipeline->steps[pipeline->count - 1];
-    return learner->step->probability != NULL ? learner->step->probability(learner->learned, score)
-                                              : NAN;
+    return learner->step->site_intercept != NULL
+               ? learner->step->site_intercept(learner->learned, site)
+               : 0;
+}
+
+double prad_pipeline_probability(const prad_pipeline *pipeline, double score, const char *site) {
+    const prad_fitted_step *learner = &pipeline->steps[pipeline->count - 1];
+    if (learner->step->probability == NULL) {
+        return NAN;
+    }
+    const double intercept = prad_pipeline_site_intercept(pipeline, site);
+    return learner->step->probability(learner->learned, isnan(intercept) ? score : score + intercept);
 }

@@ -34,6 +34,8 @@ prad_status prad_pipeline_cut_down(prad_arena *arena, size_t columns, prad_pipel
 /* One of the step's `column_lists`. */
 prad_numbers *prad_column_list(const prad_fitted_step *fitted, size_t list);
 
+size_t prad_numbers_per_column(const prad_fitted_step *fitted);
+
 /* Scores a batch that has a column per input, and overwrites its values. */
 void prad_pipeline_apply(const prad_pipeline *pipeline, const prad_batch *batch);
 
@@ -44,6 +46,10 @@ prad_status prad_pipeline_score(const prad_pipeline *pipeline, prad_isa isa,
 
 /* Each is NaN if the learner has none. */
 double prad_pipeline_threshold(const prad_pipeline *pipeline);
-double prad_pipeline_probability(const prad_pipeline *pipeline, double score);
+/* `site` may be NULL. One that the learner has not seen counts as an average one. */
+double prad_pipeline_probability(const prad_pipeline *pipeline, double score, const char *site);
+
+/* NaN for a site that the learner has not seen, and 0 if it pays no heed to sites. */
+double prad_pipeline_site_intercept(const prad_pipeline *pipeline, const char *site);
 
 #endif

@@ -1,7 +1,9 @@
 #include "learn/predictor.h"
 
 #include "learn/classes.h"
+#include "num/rounding.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -9,6 +11,7 @@ struct prad_predictor {
     prad_texts inputs;
     prad_instances steps;
     prad_pipeline pipeline;
+    prad_numbers ranges; /* Each input's low and high end. May be empty. */
 };
 
 prad_status prad_predictor_of(prad_arena *arena, const prad_instances *steps,
@@ -20,6 +23,33 @@ prad_status prad_predictor_of(prad_arena *arena, const prad_instances *steps,
     *predictor = made;
     for (size_t input = 0; input < cut_down->input_count; input++) {
         PRAD_TRY(prad_texts_add(arena, &made->inputs, feature_names[cut_down->inputs[input]]));
+    }
+    return PRAD_OK;
+}
+
+/* The ends lie strictly outside the values, so they are no patient's own. */
+static void find_range(const double *values, size_t rows, double *ends) {
+    double low = INFINITY;
+    double high = -INFINITY;
+    for (size_t row = 0; row < rows; row++) {
+        low = fmin(low, values[row]);
+        high = fmax(high, values[row]);
+    }
+    const double size = fmax(fabs(low), fabs(high));
+    const double reach = fmax(high / 20 - low / 20, size > 0 ? 1e-9 * size : 1e-9);
+    const bool is_usable = low <= high && size < DBL_MAX / 2;
+    ends[0] = is_usable ? prad_round_between(low - 2 * reach, low) : -DBL_MAX;
+    ends[1] = is_usable ? prad_round_between(high, high + 2 * reach) : DBL_MAX;
+}
+
+static prad_status find_ranges(prad_arena *arena, const prad_dataset *dataset,
+                               prad_predictor *predictor) {
+    const prad_pipeline *pipeline = &predictor->pipeline;
+    predictor->ranges.count = 2 * pipeline->input_count;
+    PRAD_NEW(arena, predictor->ranges.items, predictor->ranges.count);
+    for (size_t input = 0; input < pipeline->input_count; input++) {
+        find_range(dataset->values + pipeline->inputs[input] * dataset->rows, dataset->rows,
+                   predictor->ranges.items + 2 * input);
     }
     return PRAD_OK;
 }
@@ -39,7 +69,8 @@ prad_status prad_predictor_fit(prad_arena *arena, const prad_runtime *runtime,
     PRAD_TRY(prad_pipeline_check_data(steps, dataset, &whole, error));
     PRAD_TRY(prad_pipeline_fit(arena, &context, steps, &whole, &pipeline, error));
     PRAD_TRY(prad_pipeline_cut_down(arena, dataset->features, &pipeline));
-    return prad_predictor_of(arena, steps, &pipeline, dataset->feature_names, predictor);
+    PRAD_TRY(prad_predictor_of(arena, steps, &pipeline, dataset->feature_names, predictor));
+    return find_ranges(arena, dataset, (prad_predictor *)*predictor);
 }
 
 const prad_pipeline *prad_predictor_pipeline(const prad_predictor *predictor) {
@@ -65,26 +96,72 @@ prad_status prad_predictor_describe(prad_arena *arena, const prad_predictor *pre
     return PRAD_OK;
 }
 
-prad_status prad_predictor_margins(const prad_runtime *runtime, const prad_predictor *predictor,
-                                   const double *values, size_t rows, double *scores,
-                                   double *margins) {
+/* The batch holds what the learner saw. */
+static void explain(const prad_predictor *predictor, const prad_batch *batch,
+                    double *contributions) {
+    const prad_fitted_step *learner = &predictor->pipeline.steps[predictor->pipeline.count - 1];
+    if (learner->step->explain != NULL) {
+        learner->step->explain(learner->learned, batch, contributions);
+        return;
+    }
+    const double *weights = prad_predictor_weights(predictor);
+    for (size_t index = 0; index < predictor->inputs.count * batch->rows; index++) {
+        contributions[index] =
+            weights != NULL ? weights[index / batch->rows] * batch->values[index] : NAN;
+    }
+}
+
+static void copy_lines(double *to, size_t to_stride, const double *from, size_t from_stride,
+                       size_t lines, size_t length) {
+    for (size_t line = 0; line < lines; line++) {
+        memcpy(to + line * to_stride, from + line * from_stride, length * sizeof *to);
+    }
+}
+
+prad_status prad_predictor_predict(const prad_runtime *runtime, const prad_predictor *predictor,
+                                   const prad_new_rows *rows, const prad_predictions *predictions) {
     /* Few enough that the steps' copy of them stays in the cache. */
     const size_t most_rows = 64;
     const size_t inputs = predictor->inputs.count;
     PRAD_SCRATCH(scratch);
     prad_batch batch = {.isa = runtime->isa};
-    PRAD_NEW_UNSET(&scratch, batch.values, inputs * most_rows);
-    for (size_t first = 0; first < rows; first += most_rows) {
-        batch.rows = rows - first < most_rows ? rows - first : most_rows;
-        batch.scores = scores + first;
-        batch.margins = margins != NULL ? margins + first : NULL;
-        for (size_t input = 0; input < inputs; input++) {
-            memcpy(batch.values + input * batch.rows, values + input * rows + first,
-                   batch.rows * sizeof *values);
-        }
+    PRAD_NEW_UNSET(&scratch, batch.values, 2 * inputs * most_rows);
+    double *shares = batch.values + inputs * most_rows;
+    for (size_t first = 0; first < rows->count; first += most_rows) {
+        batch.rows = rows->count - first < most_rows ? rows->count - first : most_rows;
+        batch.scores = predictions->scores + first;
+        batch.margins = predictions->margins != NULL ? predictions->margins + first : NULL;
+        batch.sites = rows->sites != NULL ? rows->sites + first : NULL;
+        copy_lines(batch.values, batch.rows, rows->values + first, rows->count, inputs, batch.rows);
         prad_pipeline_apply(&predictor->pipeline, &batch);
+        for (size_t row = 0; predictions->probabilities != NULL && row < batch.rows; row++) {
+            predictions->probabilities[first + row] = prad_pipeline_probability(
+                &predictor->pipeline, batch.scores[row], prad_batch_site(&batch, row));
+        }
+        if (predictions->contributions != NULL) {
+            explain(predictor, &batch, shares);
+            copy_lines(predictions->contributions + first, rows->count, shares, batch.rows, inputs,
+                       batch.rows);
+        }
     }
     return PRAD_OK;
+}
+
+prad_status prad_predictor_margins(const prad_runtime *runtime, const prad_predictor *predictor,
+                                   const double *values, size_t rows, double *scores,
+                                   double *margins) {
+    return prad_predictor_predict(runtime, predictor, &(prad_new_rows){rows, values, NULL},
+                                  &(prad_predictions){.scores = scores, .margins = margins});
+}
+
+bool prad_predictor_knows_site(const prad_predictor *predictor, const char *site) {
+    return !isnan(prad_pipeline_site_intercept(&predictor->pipeline, site));
+}
+
+prad_input_range prad_predictor_range(const prad_predictor *predictor, size_t input) {
+    const double *ends = predictor->ranges.items;
+    return predictor->ranges.count > 0 ? (prad_input_range){ends[2 * input], ends[2 * input + 1]}
+                                       : (prad_input_range){-INFINITY, INFINITY};
 }
 
 prad_status prad_predictor_apply(const prad_runtime *runtime, const prad_predictor *predictor,
@@ -97,7 +174,7 @@ double prad_predictor_threshold(const prad_predictor *predictor) {
 }
 
 double prad_predictor_probability(const prad_predictor *predictor, double score) {
-    return prad_pipeline_probability(&predictor->pipeline, score);
+    return prad_pipeline_probability(&predictor->pipeline, score, NULL);
 }
 
 /* What the steps before the learner make of a value in every input. */
@@ -114,6 +191,9 @@ prad_status prad_predictor_equation(prad_arena *arena, const prad_predictor *pre
                                     double *intercept, const double **weights) {
     const double *scaled = prad_predictor_weights(predictor);
     *weights = NULL;
+    for (size_t index = 0; index < predictor->pipeline.count; index++) {
+        scaled = predictor->pipeline.steps[index].step->bends_columns ? NULL : scaled;
+    }
     if (scaled == NULL) {
         return PRAD_OK;
     }
@@ -144,6 +224,7 @@ typedef struct saved_predictor {
     prad_texts inputs;
     prad_instances pipeline;
     PRAD_LIST_OF(saved_step) learned;
+    prad_numbers ranges;
 } saved_predictor;
 
 static const prad_setting saved_step_table[] = {
@@ -159,6 +240,7 @@ static const prad_setting saved_table[] = {
     {PRAD_FIELD(saved_predictor, inputs, TEXTS)},
     {PRAD_FIELD(saved_predictor, pipeline, COMPONENTS), .registry = prad_steps},
     {PRAD_FIELD(saved_predictor, learned, SECTIONS), .section = &saved_step_layout},
+    {PRAD_FIELD(saved_predictor, ranges, NUMBERS), .fallback = ""},
     {0},
 };
 
@@ -166,7 +248,7 @@ static const prad_component saved_layout = {
     .name = "predictor", .settings = saved_table, .size = sizeof(saved_predictor)};
 
 prad_value *prad_predictor_save(prad_arena *arena, const prad_predictor *predictor) {
-    saved_predictor saved = {.inputs = predictor->inputs, .pipeline = predictor->steps};
+    saved_predictor saved = {.inputs = predictor->inputs, .pipeline = predictor->steps, .ranges = predictor->ranges};
     saved.learned.count = predictor->pipeline.count;
     saved.learned.items = prad_arena_zeroed(arena, saved.learned.count, sizeof(saved_step));
     if (saved.learned.items == NULL) {
@@ -196,7 +278,7 @@ static prad_status load_step(prad_arena *arena, const saved_step *saved, size_t 
     }
     for (size_t list = 0; list < step->column_lists; list++) {
         const size_t count = prad_column_list(fitted, list)->count;
-        if (count != inputs) {
+        if (count != inputs * prad_numbers_per_column(fitted)) {
             return PRAD_FAIL(error, PRAD_ERROR_INPUT, "%s: there are %zu for %zu inputs",
                              step->learned.settings[list].name, count, inputs);
         }
@@ -213,6 +295,11 @@ static prad_status load(prad_arena *arena, const prad_value *map, prad_predictor
         return PRAD_FAIL(error, PRAD_ERROR_INPUT, "learned: there are %zu items for %zu steps",
                          saved.learned.count, saved.pipeline.count);
     }
+    if (saved.ranges.count > 0 && saved.ranges.count != 2 * saved.inputs.count) {
+        return PRAD_FAIL(error, PRAD_ERROR_INPUT, "ranges: there are %zu ends for %zu inputs",
+                         saved.ranges.count, saved.inputs.count);
+    }
+    made->ranges = saved.ranges;
     made->inputs = saved.inputs;
     made->steps = saved.pipeline;
     made->pipeline.count = saved.pipeline.count;

@@ -41,6 +41,38 @@ prad_status prad_predictor_margins(const prad_runtime *runtime, const prad_predi
                                    const double *values, size_t rows, double *scores,
                                    double *margins);
 
+typedef struct prad_new_rows {
+    size_t count;
+    const double *values;     /* At [input * count + row], NaN where missing. */
+    const char *const *sites; /* The name of each row's site. It, or any of them, may be NULL. */
+} prad_new_rows;
+
+/* The caller's lists, of which all but `scores` may be NULL. */
+typedef struct prad_predictions {
+    double *scores;
+    double *margins;
+    double *probabilities; /* NaN if the learner gives none. */
+    /* At [input * count + row]: what the value adds to the row's score, against a typical training
+     * row. NaN if the learner cannot tell. */
+    double *contributions;
+} prad_predictions;
+
+/* All of that for rows whose sites are known. The functions above take every site as unseen. */
+prad_status prad_predictor_predict(const prad_runtime *runtime, const prad_predictor *predictor,
+                                   const prad_new_rows *rows, const prad_predictions *predictions);
+
+/* False if the predictor tells sites apart and has not seen this one, which may be NULL. Its rows
+ * are then not harmonised, and their probabilities are not calibrated. */
+bool prad_predictor_knows_site(const prad_predictor *predictor, const char *site);
+
+/* Round numbers just outside an input's training values. They are infinite in an older model. */
+typedef struct prad_input_range {
+    double low;
+    double high;
+} prad_input_range;
+
+prad_input_range prad_predictor_range(const prad_predictor *predictor, size_t input);
+
 /* A score above this calls a row positive. NaN if the learner has no threshold. */
 double prad_predictor_threshold(const prad_predictor *predictor);
 

@@ -60,7 +60,8 @@ prad_status prad_training_use_scans(prad_arena *arena, prad_training *training, 
 /* Whether a pipeline has the step that does so. */
 bool prad_pipeline_joins_scans(const prad_instances *steps);
 
-/* The ICC that a pipeline asks of its features. NaN if it has no such filter, or that is off. */
+/* The ICC that a pipeline asks of its features. NaN if it has no such filter, or that is off
+ * or can do without repeats. */
 double prad_icc_filter_threshold(const prad_instances *steps);
 
 /* The end of a message on a lack of repeats. */

@@ -64,7 +64,12 @@ typedef struct prad_batch {
     double *values; /* At [column * rows + row]. */
     double *scores;
     double *margins; /* NULL unless they are wanted. See `has_margins`. */
+    const char *const *sites; /* The name of each row's site. It, or any of them, may be NULL. */
 } prad_batch;
+
+static inline const char *prad_batch_site(const prad_batch *batch, size_t row) {
+    return batch->sites != NULL ? batch->sites[row] : NULL;
+}
 
 typedef struct prad_step {
     prad_component component;
@@ -72,7 +77,10 @@ typedef struct prad_step {
     /* So many of the first fields of `learned` are lists with a number per column, and are cut down
      * with the pipeline. A fold may leave one empty. */
     size_t column_lists;
+    /* Optional: how many numbers each column has in those lists, side by side, if not one. */
+    size_t (*numbers_per_column)(const void *learned);
     bool is_learner;
+    bool bends_columns; /* It does more than shift and stretch a column alike for all rows. */
     bool fills_gaps;
     bool refuses_gaps; /* It must come after a step that fills them. */
     bool takes_weights; /* It heeds the rows' weights. */
@@ -100,6 +108,11 @@ typedef struct prad_step {
     double (*threshold)(const void *learned);
     /* Optional, for a calibrated learner: the chance that a row with this score is positive. */
     double (*probability)(const void *learned, double score);
+    /* Optional: what a site adds to the score before that. NaN for a site that it has not seen. */
+    double (*site_intercept)(const void *learned, const char *site);
+    /* Optional, for a learner that is not linear: sets what each value adds to its row's score, in
+     * the layout of the values. */
+    void (*explain)(const void *learned, const prad_batch *batch, double *contributions);
     /* For a step that learns about all columns together: their number, which loading checks. */
     size_t (*width)(const void *learned);
     /* Optional, for a learner: roughly how long a fit takes, to judge the size of a search by. */

@@ -5,9 +5,15 @@
 
 #include <math.h>
 
+enum {
+    /* With fewer lesions an ICC is mostly luck. */
+    FEWEST_TO_JUDGE_BY = 10
+};
+
 typedef struct filter_settings {
     bool enabled;
     double above;
+    bool needs_repeats;
 } filter_settings;
 
 typedef struct filter_learned {
@@ -40,6 +46,9 @@ static prad_status fit(prad_arena *arena, const prad_fit_context *context, prad_
     PRAD_SCRATCH(scratch);
     prad_repeats repeats;
     PRAD_TRY(find_repeats(&scratch, training, &repeats));
+    if (!settings->needs_repeats && (repeats.lesions < FEWEST_TO_JUDGE_BY || repeats.count < 2)) {
+        return PRAD_OK;
+    }
     if (!prad_repeats_suffice(&repeats)) {
         return PRAD_FAIL(error, PRAD_ERROR_INPUT,
                          "fewer than two training lesions have repeats for the step 'icc_filter'. "
@@ -54,7 +63,7 @@ static prad_status fit(prad_arena *arena, const prad_fit_context *context, prad_
                               icc));
     for (size_t column = 0; column < training->columns; column++) {
         kept[count] = column;
-        count += icc[column] > settings->above;
+        count += icc[column] > settings->above || prad_training_is_covariate(training, column);
     }
     *(filter_learned *)fitted->learned = (filter_learned){(int)training->columns, (int)count,
                                                           (int)repeats.lesions, repeats.are_copies};
@@ -68,6 +77,9 @@ static const char *describe(prad_arena *arena, const void *settings, const void 
     const filter_learned *counts = learned;
     if (!own->enabled) {
         return "No feature is filtered out by its ICC.";
+    }
+    if (counts->lesions == 0) {
+        return "Fewer than ten lesions have repeats, so no feature is filtered out by its ICC.";
     }
     return prad_arena_format(
         arena,
@@ -83,6 +95,8 @@ static const prad_setting settings_table[] = {
      .help = "If false, every feature is kept and no repeats are needed."},
     {PRAD_FIELD(filter_settings, above, NUMBER), .fallback = "0.8", .minimum = 0, .maximum = 1,
      .help = "The ICC(3,1) that a feature must exceed."},
+    {PRAD_FIELD(filter_settings, needs_repeats, FLAG), .fallback = "true",
+     .help = "If false, it keeps every feature where fewer than ten lesions have repeats."},
     {0},
 };
 
@@ -107,7 +121,7 @@ const prad_step prad_icc_filter_step = {
 double prad_icc_filter_threshold(const prad_instances *steps) {
     for (size_t index = 0; index < steps->count; index++) {
         const filter_settings *settings = steps->items[index].settings;
-        if (prad_step_of(&steps->items[index]) == &prad_icc_filter_step && settings->enabled) {
+        if (prad_step_of(&steps->items[index]) == &prad_icc_filter_step && settings->enabled && settings->needs_repeats) {
             return settings->above;
         }
     }

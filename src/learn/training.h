@@ -48,6 +48,18 @@ typedef struct prad_training {
     prad_workspace *workspace;
 } prad_training;
 
+static inline bool prad_training_is_covariate(const prad_training *training, size_t column) {
+    const bool *is_covariate = training->dataset->is_covariate;
+    return is_covariate != NULL && is_covariate[training->feature[column]];
+}
+
+/* NULL if the sites have no names. */
+static inline const char *prad_training_site_name(const prad_training *training, size_t row) {
+    const prad_dataset *dataset = training->dataset;
+    return dataset != NULL && dataset->site_names != NULL ? dataset->site_names[training->site[row]]
+                                                          : NULL;
+}
+
 /* All of the dataset. */
 prad_status prad_training_of(prad_arena *arena, const prad_dataset *dataset,
                              prad_workspace *workspace, prad_training *training);

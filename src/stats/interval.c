@@ -6,6 +6,9 @@
 
 #include <math.h>
 
+/* Models that wholly disagree add so many times the typical variance of an AUC. */
+static const double training_weight = 1.5;
+
 /* The patients who have a row of each class. */
 typedef struct cohort_size {
     double positives;
@@ -171,7 +174,7 @@ static prad_estimate allow_for_training(double auc, double variance, cohort_size
     const double gap = reference.pairs > 0 ? auc - reference.wins / reference.pairs : 0;
     /* Patients who are tested also train one another's models, which ties their errors. */
     const double ratio =
-        (variance > 0 ? variance / typical_variance(auc, size) : 1) + 1.5 * training->disagreement;
+        (variance > 0 ? variance / typical_variance(auc, size) : 1) + training_weight * training->disagreement;
     variance_model below = {.size = size, .ratio = ratio};
     /* Where there is signal but models disagree, the one trained on all rows tends to be better. */
     variance_model above = {
@@ -210,4 +213,42 @@ prad_status prad_estimate_bootstrap(const prad_runtime *runtime, const prad_rank
         *estimate = with_width((prad_estimate){auc, low, high}, dataset);
     }
     return PRAD_OK;
+}
+
+prad_status prad_find_sources_of_error(prad_arena *arena, const prad_ranking *ranking,
+                                       const prad_dataset *dataset,
+                                       const prad_training_variation *training,
+                                       prad_sources_of_error *errors) {
+    PRAD_SCRATCH(scratch);
+    prad_tally *by_row = NULL;
+    PRAD_NEW(&scratch, by_row, dataset->rows);
+    PRAD_NEW(arena, errors->influences.items, dataset->patients);
+    errors->influences.count = dataset->patients;
+    prad_ranking_tally_rows(ranking, by_row);
+    const prad_tally total = prad_ranking_tally(ranking);
+    const double auc = total.wins / total.pairs;
+    for (size_t row = 0; row < dataset->rows; row++) {
+        errors->influences.items[dataset->patient[row]] +=
+            (by_row[row].wins - auc * by_row[row].pairs) / total.pairs;
+    }
+    errors->training_variance = training != NULL ? training_weight * training->disagreement *
+                                                       typical_variance(auc, size_of(dataset))
+                                                 : 0;
+    return PRAD_OK;
+}
+
+prad_estimate prad_estimate_difference(const prad_evaluation *first, const prad_evaluation *second) {
+    const double difference = first->estimate.auc - second->estimate.auc;
+    const size_t patients = first->errors.influences.count;
+    if (patients != second->errors.influences.count || patients < 2) {
+        return (prad_estimate){difference, NAN, NAN};
+    }
+    double variance = first->errors.training_variance + second->errors.training_variance;
+    for (size_t patient = 0; patient < patients; patient++) {
+        const double pull =
+            first->errors.influences.items[patient] - second->errors.influences.items[patient];
+        variance += pull * pull * (double)patients / (double)(patients - 1);
+    }
+    const double reach = prad_student_critical(0.025, (double)(patients - 1)) * sqrt(variance);
+    return (prad_estimate){difference, fmax(-1, difference - reach), fmin(1, difference + reach)};
 }

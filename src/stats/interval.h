@@ -42,4 +42,15 @@ prad_status prad_estimate_bootstrap(const prad_runtime *runtime, const prad_rank
                                     const prad_dataset *dataset, const prad_bootstrap *bootstrap,
                                     prad_estimate *estimate);
 
+/* `training` is NULL for scores of a model that was trained elsewhere. */
+prad_status prad_find_sources_of_error(prad_arena *arena, const prad_ranking *ranking,
+                                       const prad_dataset *dataset,
+                                       const prad_training_variation *training,
+                                       prad_sources_of_error *errors);
+
+/* The first AUC less the second, with a 95% interval that pairs their patients and allows for the
+ * training of both. They must come from the same rows, seed and validation. The ends are NaN if
+ * their patients differ in number. */
+prad_estimate prad_estimate_difference(const prad_evaluation *first, const prad_evaluation *second);
+
 #endif

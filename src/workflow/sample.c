@@ -179,6 +179,9 @@ static prad_status number_sites(prad_arena *arena, prad_sample *sample) {
         }
     }
     labels->site = site;
+    if (names.count > 1 || (names.count == 1 && *names.items[0] != '\0')) {
+        labels->site_names = names.items;
+    }
     labels->sites = names.count > 0 ? names.count : 1;
     return PRAD_OK;
 }

@@ -1,0 +1,18 @@
+format: 1
+name: default
+title: Prostate MRI radiomics
+
+task:
+  positive_grades: [2, 3, 4, 5]
+
+pipeline:
+  - icc_filter: {above: 0.5, needs_repeats: false}
+  - impute
+  - scale
+  - logistic: {penalty: l2, folds: 5}
+
+validation:
+  method: k-fold
+  folds: 5
+  repeats: 5
+  reference: own
