@@ -9,7 +9,8 @@
 
 enum {
     MOST_COLUMNS = 256,
-    MOST_STEPS = 100
+    BOLD_STEPS = 25,
+    MOST_STEPS = 200
 };
 
 static const double largest_value = 1000;
@@ -94,7 +95,7 @@ prad_status prad_svm_start(prad_arena *arena, prad_isa isa, const prad_training 
         &rows->surplus,      &rows->loss,          &rows->pull,        &rows->slack,
         &rows->inverse_pull, &rows->inverse_slack, &rows->surplus_aim, &rows->loss_aim,
         &rows->surplus_step, &rows->loss_step,     &rows->pull_step,   &rows->stiffness,
-        &rows->drive,        &rows->move,          };
+        &rows->drive,        &rows->move};
     double **const by_column[] = {&made->model, &made->step, &made->force,
                                   &made->half_solved};
     PRAD_TRY(share_out(arena, by_row, PRAD_COUNT_OF(by_row), training->rows));
@@ -157,7 +158,8 @@ static double descend(const prad_svm *svm) {
         factor(svm);
         const double left = svm->kernels->gap_after(rows, 1 / fmax(1, find_step(svm))) / gap;
         svm->kernels->aim_at_centre(rows, left * left * left * gap / (double)(2 * rows->length));
-        const double share = 1 / fmax(1, find_step(svm) / 0.995);
+        /* Steps that go nearly to the boundary are fastest, but once in a while they cycle. */
+        const double share = 1 / fmax(1, find_step(svm) / (steps < BOLD_STEPS ? 0.995 : 0.8));
         if (!isfinite(svm->step[svm->columns])) {
             break;
         }
@@ -169,12 +171,10 @@ static double descend(const prad_svm *svm) {
 }
 
 /* The loss falls with the intercept until it has passed as many of the rows' hinges as there are
- * positive rows. */
+ * positive rows. `move` holds each row's label times its score. */
 static double best_intercept(const prad_svm *svm) {
-    const prad_matrix columns = prad_matrix_lines(&svm->lines, 0, svm->columns);
     const double *labels = prad_matrix_line(&svm->lines, svm->columns);
     double *hinges = svm->rows.move;
-    mix(svm, &columns, svm->model, hinges);
     double positives = 0;
     for (size_t row = 0; row < svm->count; row++) {
         hinges[row] = labels[row] * (1 - hinges[row]);
@@ -194,9 +194,12 @@ double prad_svm_solve(prad_svm *svm, double cost, double *weights) {
     memset(svm->model, 0, length * sizeof *svm->model);
     const double gap = descend(svm);
     svm->model[svm->columns] = 0;
+    mix(svm, &svm->lines, svm->model, rows->move);
     /* Where the best that can be done is to call every row alike, the true weights are 0. What is
      * left of them would still rank the rows. */
-    if (svm->matrices->dot(svm->model, svm->model, length) <= 2 * gap) {
+    if (svm->matrices->dot(svm->model, svm->model, length) <= 2 * gap &&
+        svm->matrices->largest(rows->move, rows->length) < 1e-3) {
+        memset(rows->move, 0, rows->length * sizeof *rows->move);
         memset(svm->model, 0, length * sizeof *svm->model);
     }
     memcpy(weights, svm->model, svm->columns * sizeof *weights);
