@@ -13,9 +13,9 @@ typedef struct prad_dataset {
     const double *values; /* At [feature * rows + row]. Finite, or NaN where missing. */
     const bool *positive;
     size_t patients;
-    const size_t *patient; /* Of each row: from 0, never falling. */
-    size_t sites;          /* At least 1. */
-    const size_t *site;    /* Of each row: from 0. */
+    const size_t *patient;         /* Of each row: from 0, never falling. */
+    size_t sites;                  /* At least 1. */
+    const size_t *site;            /* Of each row: from 0. */
     const char *const *site_names; /* Of each site. NULL if no row names one. */
     /* Of each row: from 0, never falling, and the same for all scans of a lesion. NULL if every row
      * is a lesion of its own. */

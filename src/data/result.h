@@ -81,7 +81,7 @@ typedef struct prad_null {
 
 /* What the difference from another model's AUC, on the same rows and folds, is judged by. */
 typedef struct prad_sources_of_error {
-    prad_numbers influences; /* How far each patient pulls the AUC. They sum to 0. */
+    prad_numbers influences;  /* How far each patient pulls the AUC. They sum to 0. */
     double training_variance; /* What the luck of training adds. 0 for an external validation. */
 } prad_sources_of_error;
 

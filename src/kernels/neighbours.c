@@ -190,7 +190,8 @@ VECTOR_INLINE singles count_wrong_pairs(const prad_neighbour_table *table, size_
         if (table->queries[peer].positive != query->positive) {
             const singles other = singles_load(votes + peer * PRAD_PAIR_LANES);
             const singles lead = query->positive ? own - other : other - own;
-            wrong += singles_if(lead < 0, singles_of(0.5F)) + singles_if(lead <= 0, singles_of(0.5F));
+            wrong +=
+                singles_if(lead < 0, singles_of(0.5F)) + singles_if(lead <= 0, singles_of(0.5F));
         }
     }
     return wrong;
@@ -211,10 +212,10 @@ VECTOR_INLINE unsigned screen_part(const prad_neighbour_table *table,
         const singles votes = count_votes(table, lanes->terms, rest->products, query, lane,
                                           has_one_neighbour ? 1 : query->k, doubt);
         singles_store(lanes->votes + index * PRAD_PAIR_LANES + lane, votes);
-        lost += query->weight * (!has_one_neighbour ? count_wrong_pairs(table, index,
-                                                                        lanes->votes + lane)
-                                 : query->positive  ? 1 - votes
-                                                    : votes);
+        lost += query->weight * (!has_one_neighbour
+                                     ? count_wrong_pairs(table, index, lanes->votes + lane)
+                                 : query->positive ? 1 - votes
+                                                   : votes);
         live &= singles_lanes_set(lost <= allowed);
     }
     return live << lane;

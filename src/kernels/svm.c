@@ -61,7 +61,8 @@ static double find_steps(const prad_svm_rows *given) {
         vector_store(rows.pull_step + at, pull_step);
         vector_store(rows.surplus_step + at, surplus_step);
         vector_store(rows.loss_step + at, loss_step);
-        const vector primal = vector_min(surplus_step * loss, loss_step * surplus) / (surplus * loss);
+        const vector primal =
+            vector_min(surplus_step * loss, loss_step * surplus) / (surplus * loss);
         const vector dual = vector_min(pull_step * inverse_pull, -pull_step * inverse_slack);
         fall = vector_max(fall, -vector_min(primal, dual));
     }

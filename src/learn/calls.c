@@ -15,7 +15,8 @@ prad_status prad_calls_of(prad_arena *arena, const prad_pipeline *pipeline, cons
             (prad_call){.row = held->stored_row[index],
                         .is_positive = batch->scores[index] > threshold,
                         .margin = batch->margins[index],
-                        .probability = prad_pipeline_probability(pipeline, batch->scores[index], prad_training_site_name(held, index))};
+                        .probability = prad_pipeline_probability(
+                            pipeline, batch->scores[index], prad_training_site_name(held, index))};
     }
     return PRAD_OK;
 }

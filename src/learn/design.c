@@ -2,8 +2,8 @@
 #include "learn/pipeline.h"
 #include "learn/validate.h"
 
-static const char *const split_methods[] = {"leave-pair-out", "k-fold", "leave-one-patient-out", "hold-out", "margin",
-                                            NULL};
+static const char *const split_methods[] = {"leave-pair-out", "k-fold", "leave-one-patient-out",
+                                            "hold-out",       "margin", NULL};
 static const char *const interval_methods[] = {"bootstrap", "ledell", "delong", "stratified", NULL};
 static const char *const averages[] = {"pairs", "folds", NULL};
 static const char *const references[] = {"separate", "own", NULL};

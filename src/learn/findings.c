@@ -33,7 +33,7 @@ static prad_status estimate_of(const prad_trial *trial, figure wanted, prad_esti
 }
 
 double prad_headline_auc(const prad_validation *validation, const prad_findings *found,
-                           const prad_numbers *fold_aucs) {
+                         const prad_numbers *fold_aucs) {
     prad_tally total = {0};
     if (validation->average == PRAD_AVERAGE_FOLDS && fold_aucs->count > 0) {
         for (size_t fold = 0; fold < fold_aucs->count; fold++) {
@@ -101,7 +101,7 @@ static prad_status describe_interval(prad_arena *arena, figure headline,
 }
 
 prad_status prad_summarise(prad_arena *arena, const prad_trial *trial, const prad_findings *found,
-                             prad_evaluation *evaluation) {
+                           prad_evaluation *evaluation) {
     const prad_validation *validation = &trial->design->validation;
     const figure headline = figure_of(found, found->interval, false);
     prad_estimate *estimate = &evaluation->estimate;

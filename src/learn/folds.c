@@ -27,9 +27,9 @@ typedef struct fold_run {
     bench *benches;
     fold_choice *choices;
     prad_fold_calls *calls;
-    const char **departures; /* At [step * folds + fold]. */
+    const char **departures;      /* At [step * folds + fold]. */
     prad_fold_features *features; /* NULL unless the plan lists them. */
-    prad_arena *arena; /* Of the folds, only the first uses it, for `tuned`. */
+    prad_arena *arena;            /* Of the folds, only the first uses it, for `tuned`. */
     prad_choice tuned;
 } fold_run;
 
@@ -48,7 +48,8 @@ static prad_status score_held_out(const fold_run *run, size_t fold, const prad_f
     held.site = site;
     PRAD_NEW_UNSET(&scratch, batch.scores, 2 * batch.rows);
     batch.margins = batch.scores + batch.rows;
-    PRAD_TRY(prad_pipeline_score(pipeline, context->runtime->isa, &held, batch.scores, batch.margins));
+    PRAD_TRY(
+        prad_pipeline_score(pipeline, context->runtime->isa, &held, batch.scores, batch.margins));
     run->plan->record(run->plan->state, fold, context->held, batch.scores, batch.rows);
     return prad_calls_of(&own->lists, pipeline, &batch, &held, &run->calls[fold]);
 }
@@ -59,7 +60,8 @@ static prad_status score_whole(const fold_run *run, const prad_fit_context *cont
     PRAD_TRY(prad_pipeline_score(pipeline, context->runtime->isa, whole, scored->scores, NULL));
     scored->threshold = prad_pipeline_threshold(pipeline);
     for (size_t row = 0; row < whole->rows; row++) {
-        scored->probabilities[row] = prad_pipeline_probability(pipeline, scored->scores[row], prad_training_site_name(whole, row));
+        scored->probabilities[row] = prad_pipeline_probability(pipeline, scored->scores[row],
+                                                               prad_training_site_name(whole, row));
     }
     for (size_t index = 0; index < context->held_count; index++) {
         scored->is_held[context->held[index]] = true;
@@ -111,7 +113,8 @@ static prad_status run_on_bench(fold_run *run, size_t fold, const prad_runtime *
     training.workspace = &own->workspace;
     PRAD_TRY(prad_training_hold_out(&scratch, &training, held, context.held_count));
     prad_pipeline pipeline;
-    PRAD_TRY(prad_pipeline_fit(&scratch, &context, &run->trial->steps, &training, &pipeline, error));
+    PRAD_TRY(
+        prad_pipeline_fit(&scratch, &context, &run->trial->steps, &training, &pipeline, error));
     PRAD_TRY(prad_pipeline_cut_down(&scratch, run->trial->whole.columns, &pipeline));
     for (size_t step = 0; step < pipeline.count; step++) {
         run->departures[step * run->plan->count + fold] = pipeline.steps[step].departure;
@@ -141,8 +144,8 @@ static prad_status set_up(prad_arena *arena, fold_run *run) {
     const prad_runtime *runtime = run->trial->runtime;
     const prad_step *first = prad_step_of(&run->trial->steps.items[0]);
     if (first->prepare != NULL) {
-        PRAD_TRY(first->prepare(arena, runtime, run->trial->steps.items[0].settings, &run->trial->whole,
-                                &run->prepared));
+        PRAD_TRY(first->prepare(arena, runtime, run->trial->steps.items[0].settings,
+                                &run->trial->whole, &run->prepared));
     }
     const size_t threads = runtime->threads > 0 ? runtime->threads : 1;
     run->bench_count = threads < run->plan->count ? threads : run->plan->count;

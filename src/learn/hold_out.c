@@ -41,11 +41,10 @@ prad_status prad_hold_out(prad_arena *arena, const prad_trial *trial, const prad
         PRAD_TRY(prad_units_draw(units, &trial->whole, validation->test_share, &random,
                                  held_out->split.fold + repeat * rows));
     }
-    PRAD_ASSIGN_OR_RETURN(evaluation->method_name,
-                          prad_arena_format(arena, "%s%g%% hold-out by %s",
-                                            repeats > 1 ? "repeated " : "a ",
-                                            100 * validation->test_share,
-                                            validation->grouped ? "patient" : "row"));
+    PRAD_ASSIGN_OR_RETURN(
+        evaluation->method_name,
+        prad_arena_format(arena, "%s%g%% hold-out by %s", repeats > 1 ? "repeated " : "a ",
+                          100 * validation->test_share, validation->grouped ? "patient" : "row"));
     PRAD_TRY(PRAD_NOTE(arena, &evaluation->methods,
                        "A stratified %g%% of the %s were drawn at random for testing, %zu time%s, "
                        "and the pipeline was fitted on the rest.",
@@ -59,8 +58,8 @@ prad_status prad_hold_out(prad_arena *arena, const prad_trial *trial, const prad
 static prad_status measure_margins(const prad_trial *trial, double *margins, prad_error *error) {
     const prad_training *whole = &trial->whole;
     PRAD_TRY(prad_check_filled(whole, "validation.method: margin", error));
-    PRAD_TRY(prad_svm_check(whole, "validation.method: margin, after the steps in before_split",
-                            error));
+    PRAD_TRY(
+        prad_svm_check(whole, "validation.method: margin, after the steps in before_split", error));
     PRAD_SCRATCH(scratch);
     prad_svm *svm = NULL;
     prad_svm_model model = {.weights.count = whole->columns};

@@ -24,7 +24,8 @@ double prad_lasso_path_penalty(const prad_lasso_path *lasso);
 /* Lowers λ to `penalty`, if it is above that. False if the path ends first. */
 bool prad_lasso_path_descend(prad_lasso_path *lasso, double penalty);
 
-/* Lists the columns whose weight is not 0, in the order that they joined, and returns their number. */
+/* Lists the columns whose weight is not 0, in the order that they joined, and returns their number.
+ */
 size_t prad_lasso_path_columns(const prad_lasso_path *lasso, size_t *columns);
 
 /* For each row. */

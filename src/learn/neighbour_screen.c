@@ -1,5 +1,6 @@
-/* Rules out subsets for nearest neighbours. A piece is a block of pairs of columns, one in each lane,
- * with every rest of higher columns. Most subsets lose more than the leader after a few rows. */
+/* Rules out subsets for nearest neighbours. A piece is a block of pairs of columns, one in each
+ * lane, with every rest of higher columns. Most subsets lose more than the leader after a few rows.
+ */
 #include "learn/neighbours.h"
 #include "num/order.h"
 
@@ -58,15 +59,15 @@ static prad_status copy_values(prad_arena *arena, const prad_training *training,
 }
 
 /* Lists the rows that are in a pair, by cell. Their `row` is still the training set's. */
-static size_t list_queries(const prad_fold_cells *cells, size_t k, const prad_neighbour_table *table,
-                           prad_neighbour_query *queries) {
+static size_t list_queries(const prad_fold_cells *cells, size_t k,
+                           const prad_neighbour_table *table, prad_neighbour_query *queries) {
     size_t count = 0;
     for (size_t cell = 0; cell < cells->folds * cells->sites; cell++) {
         const size_t *first = cells->first + 2 * cell;
         const size_t fold = cell / cells->sites;
         const size_t *own = table->first + fold;
-        const size_t others = table->rows - (own[1] - own[0]) -
-                              (own[table->folds + 1] - own[table->folds]);
+        const size_t others =
+            table->rows - (own[1] - own[0]) - (own[table->folds + 1] - own[table->folds]);
         const size_t sizes[] = {first[1] - first[0], first[2] - first[1]};
         const size_t first_peer = count;
         for (size_t index = first[0]; index < first[2] && sizes[0] * sizes[1] > 0; index++) {

@@ -55,10 +55,11 @@ prad_status prad_pipeline_check_data(const prad_instances *steps, const prad_dat
 prad_status prad_check_filled(const prad_training *training, const char *place, prad_error *error) {
     for (size_t column = 0; training->has_gaps != NULL && column < training->columns; column++) {
         if (training->has_gaps[training->feature[column]]) {
-            return PRAD_FAIL(error, PRAD_ERROR_INPUT,
-                             "%s: it meets missing values. Put 'impute' ahead of it in the "
-                             "pipeline, and in validation.before_split if it works before the split",
-                             place);
+            return PRAD_FAIL(
+                error, PRAD_ERROR_INPUT,
+                "%s: it meets missing values. Put 'impute' ahead of it in the "
+                "pipeline, and in validation.before_split if it works before the split",
+                place);
         }
     }
     return PRAD_OK;
@@ -78,8 +79,8 @@ prad_status prad_pipeline_fit(prad_arena *arena, const prad_fit_context *context
         PRAD_ASSIGN_OR_RETURN(fitted->learned,
                               prad_arena_zeroed(arena, 1, fitted->step->learned.size));
         if (fitted->step->refuses_gaps) {
-PRAD_TRY(prad_check_filled(training, fitted->step->component.name, error));
-}
+            PRAD_TRY(prad_check_filled(training, fitted->step->component.name, error));
+        }
         PRAD_TRY(fitted->step->fit(arena, &own, training, fitted, error));
         own.prepared = NULL;
     }
@@ -123,7 +124,8 @@ prad_status prad_pipeline_cut_down(prad_arena *arena, size_t columns, prad_pipel
         }
         fitted->kept = NULL;
         for (size_t list = 0; list < fitted->step->column_lists; list++) {
-            cut_list(prad_column_list(fitted, list), prad_numbers_per_column(fitted), wanted, count);
+            cut_list(prad_column_list(fitted, list), prad_numbers_per_column(fitted), wanted,
+                     count);
         }
     }
     pipeline->input_count = count;
@@ -186,5 +188,6 @@ double prad_pipeline_probability(const prad_pipeline *pipeline, double score, co
         return NAN;
     }
     const double intercept = prad_pipeline_site_intercept(pipeline, site);
-    return learner->step->probability(learner->learned, isnan(intercept) ? score : score + intercept);
+    return learner->step->probability(learner->learned,
+                                      isnan(intercept) ? score : score + intercept);
 }

@@ -248,7 +248,8 @@ static const prad_component saved_layout = {
     .name = "predictor", .settings = saved_table, .size = sizeof(saved_predictor)};
 
 prad_value *prad_predictor_save(prad_arena *arena, const prad_predictor *predictor) {
-    saved_predictor saved = {.inputs = predictor->inputs, .pipeline = predictor->steps, .ranges = predictor->ranges};
+    saved_predictor saved = {
+        .inputs = predictor->inputs, .pipeline = predictor->steps, .ranges = predictor->ranges};
     saved.learned.count = predictor->pipeline.count;
     saved.learned.items = prad_arena_zeroed(arena, saved.learned.count, sizeof(saved_step));
     if (saved.learned.items == NULL) {

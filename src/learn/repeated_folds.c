@@ -126,7 +126,8 @@ static void compare_verdicts(const prad_repeated_folds *split, size_t one, size_
     total->count += count * (count - 1);
 }
 
-double prad_repeated_folds_disagreement(const prad_repeated_folds *split, const prad_dataset *dataset) {
+double prad_repeated_folds_disagreement(const prad_repeated_folds *split,
+                                        const prad_dataset *dataset) {
     /* So many partners a row are plenty, and keep the time in proportion to the rows. */
     const size_t reach = 256;
     disagreement total = {0};

@@ -63,7 +63,7 @@ typedef struct prad_batch {
     size_t rows;
     double *values; /* At [column * rows + row]. */
     double *scores;
-    double *margins; /* NULL unless they are wanted. See `has_margins`. */
+    double *margins;          /* NULL unless they are wanted. See `has_margins`. */
     const char *const *sites; /* The name of each row's site. It, or any of them, may be NULL. */
 } prad_batch;
 
@@ -82,7 +82,7 @@ typedef struct prad_step {
     bool is_learner;
     bool bends_columns; /* It does more than shift and stretch a column alike for all rows. */
     bool fills_gaps;
-    bool refuses_gaps; /* It must come after a step that fills them. */
+    bool refuses_gaps;  /* It must come after a step that fills them. */
     bool takes_weights; /* It heeds the rows' weights. */
     /* `apply` sets a batch's margins: how clearly each row is positive, above 0, or negative. For
      * other learners the margin is the score less the threshold. */
@@ -121,10 +121,11 @@ typedef struct prad_step {
 
 /* For the settings `fewest` and `most`. */
 static inline prad_status prad_check_size_range(int fewest, int most, prad_error *error) {
-    return fewest <= most ? PRAD_OK
-                          : PRAD_FAIL(error, PRAD_ERROR_USAGE,
-                                      "fewest is %d, but most is only %d. Lower fewest, or raise most", fewest,
-                                      most);
+    return fewest <= most
+               ? PRAD_OK
+               : PRAD_FAIL(error, PRAD_ERROR_USAGE,
+                           "fewest is %d, but most is only %d. Lower fewest, or raise most", fewest,
+                           most);
 }
 
 static inline const prad_step *prad_step_of(const prad_instance *instance) {

@@ -121,7 +121,8 @@ const prad_step prad_icc_filter_step = {
 double prad_icc_filter_threshold(const prad_instances *steps) {
     for (size_t index = 0; index < steps->count; index++) {
         const filter_settings *settings = steps->items[index].settings;
-        if (prad_step_of(&steps->items[index]) == &prad_icc_filter_step && settings->enabled && settings->needs_repeats) {
+        if (prad_step_of(&steps->items[index]) == &prad_icc_filter_step && settings->enabled &&
+            settings->needs_repeats) {
             return settings->above;
         }
     }

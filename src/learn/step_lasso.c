@@ -163,7 +163,7 @@ static prad_status fit(prad_arena *arena, const prad_fit_context *context, prad_
     }
     const size_t at = nearest_allowed(&whole, settings, least_error(&whole, choice.folds_used));
     *(lasso_learned *)fitted->learned = (lasso_learned){.offered = (int)training->columns,
-                                                        
+
                                                         .folds = (int)choice.folds_used,
                                                         .lambda = whole.penalties[at]};
     return keep_columns(arena, &whole, at, training, fitted);

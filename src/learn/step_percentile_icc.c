@@ -66,9 +66,9 @@ static profile joined(profile first, const profile *second) {
 
 /* NaN for a constant feature, or for one patient. */
 static double alpha_of(profile sums) {
-    return sums.patients < 2 ? NAN
-                             : sums.patients / (sums.patients - 1) *
-                                   (1 - sums.squares / sum_of_squares(sums.at));
+    return sums.patients < 2
+               ? NAN
+               : sums.patients / (sums.patients - 1) * (1 - sums.squares / sum_of_squares(sums.at));
 }
 
 /* Those before a patient join those after, so not even rounding carries a held-out value. */

@@ -76,7 +76,8 @@ static void scale_column(void *state, size_t column, double *values, size_t rows
     if (!(found.deviation > 1e-140 && found.deviation < 1e140)) {
         found = careful_spread_of(job, values, rows);
     }
-    if (found.deviation <= PRAD_ROUNDING_SHARE * fabs(found.mean) || found.deviation < least_deviation) {
+    if (found.deviation <= PRAD_ROUNDING_SHARE * fabs(found.mean) ||
+        found.deviation < least_deviation) {
         found.deviation = 0;
     }
     job->learned->means.items[column] = found.mean;

@@ -170,7 +170,8 @@ static const prad_setting settings_table[] = {
     {PRAD_FIELD(svm_settings, repeats, INTEGER), .fallback = "1", .minimum = 1, .maximum = 1000,
      .help = "How often the inner folds are drawn."},
     {PRAD_FIELD(svm_settings, keep, CHOICE), .fallback = "refit", .choices = final_models,
-     .help = "refit learns from all training rows; best-fold keeps one of the inner folds' models."},
+     .help =
+         "refit learns from all training rows; best-fold keeps one of the inner folds' models."},
     {0},
 };
 
@@ -188,7 +189,8 @@ static const prad_setting learned_table[] = {
 
 const prad_step prad_svm_step = {
     .component = {.name = "svm",
-                  .help = "A linear support vector machine, with a logistic curve for probabilities.",
+                  .help =
+                      "A linear support vector machine, with a logistic curve for probabilities.",
                   .settings = settings_table,
                   .size = sizeof(svm_settings)},
     .learned = {.name = "svm", .settings = learned_table, .size = sizeof(svm_learned)},

@@ -68,7 +68,8 @@ static void load_lines(prad_svm *svm, const prad_training *training) {
 }
 
 /* Points each list at a line of one new block. */
-static prad_status share_out(prad_arena *arena, double **const *lists, size_t count, size_t length) {
+static prad_status share_out(prad_arena *arena, double **const *lists, size_t count,
+                             size_t length) {
     const prad_matrix block = prad_matrix_new(arena, count, length);
     PRAD_TRY(prad_arena_status(arena));
     for (size_t index = 0; index < count; index++) {
@@ -88,16 +89,16 @@ prad_status prad_svm_start(prad_arena *arena, prad_isa isa, const prad_training 
                        .columns = training->columns,
                        .lines = prad_matrix_new(arena, size, training->rows),
                        .stiff_lines = prad_matrix_new(arena, size, training->rows),
-                       .is_real = prad_matrix_new(arena, 1, training->rows).values, .means = prad_matrix_new(arena, 1, size).values,
-.cholesky = prad_cholesky_new(arena, size)};
+                       .is_real = prad_matrix_new(arena, 1, training->rows).values,
+                       .means = prad_matrix_new(arena, 1, size).values,
+                       .cholesky = prad_cholesky_new(arena, size)};
     prad_svm_rows *rows = &made->rows;
-    double **const by_row[] = {
-        &rows->surplus,      &rows->loss,          &rows->pull,        &rows->slack,
-        &rows->inverse_pull, &rows->inverse_slack, &rows->surplus_aim, &rows->loss_aim,
-        &rows->surplus_step, &rows->loss_step,     &rows->pull_step,   &rows->stiffness,
-        &rows->drive,        &rows->move};
-    double **const by_column[] = {&made->model, &made->step, &made->force,
-                                  &made->half_solved};
+    double **const by_row[] = {&rows->surplus,     &rows->loss,         &rows->pull,
+                               &rows->slack,       &rows->inverse_pull, &rows->inverse_slack,
+                               &rows->surplus_aim, &rows->loss_aim,     &rows->surplus_step,
+                               &rows->loss_step,   &rows->pull_step,    &rows->stiffness,
+                               &rows->drive,       &rows->move};
+    double **const by_column[] = {&made->model, &made->step, &made->force, &made->half_solved};
     PRAD_TRY(share_out(arena, by_row, PRAD_COUNT_OF(by_row), training->rows));
     PRAD_TRY(share_out(arena, by_column, PRAD_COUNT_OF(by_column), size));
     rows->length = made->lines.length;

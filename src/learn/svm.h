@@ -1,6 +1,6 @@
 /* The linear support vector machine: it minimises |w|²/2 + C * the sum of max(0, 1 - y(w·x + b)),
- * with a free intercept b. Mehrotra's interior-point method takes about a dozen steps whatever C is,
- * each in time proportional to the rows. */
+ * with a free intercept b. Mehrotra's interior-point method takes about a dozen steps whatever C
+ * is, each in time proportional to the rows. */
 #ifndef PRAD_LEARN_SVM_H
 #define PRAD_LEARN_SVM_H
 

@@ -23,8 +23,8 @@ prad_status prad_svm_choose_cost(const prad_svm_tuning *tuning);
 
 /* Each repeat chooses its own C, and puts forward its fold model with the highest validation AUC,
  * among those that did no better there than on their own training rows. `model`, whose weights must
- * have room, becomes the one with the highest AUC on all rows, and then informedness. If every model
- * did better, none is passed over and `*all_did_better` is set. */
+ * have room, becomes the one with the highest AUC on all rows, and then informedness. If every
+ * model did better, none is passed over and `*all_did_better` is set. */
 prad_status prad_svm_choose_fold_model(const prad_svm_tuning *tuning, prad_svm_model *model,
                                        bool *all_did_better);
 

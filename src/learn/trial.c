@@ -52,7 +52,8 @@ prad_status prad_trial_start(prad_arena *arena, prad_trial *trial, prad_error *e
     const prad_fit_context context = prad_trial_context(trial, trial->runtime);
     prad_workspace workspace = {0};
     trial->whole.workspace = &workspace;
-    prad_status status = prad_pipeline_fit(arena, &context, &before, &trial->whole, &trial->before, error);
+    prad_status status =
+        prad_pipeline_fit(arena, &context, &before, &trial->whole, &trial->before, error);
     status = status == PRAD_OK ? prad_training_rewrite(&trial->whole, NULL, NULL) : status;
     trial->whole.workspace = NULL;
     prad_arena_adopt(arena, &workspace.arena);

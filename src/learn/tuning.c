@@ -48,8 +48,8 @@ prad_status prad_tuning_split(prad_arena *arena, const prad_fit_context *context
     return prad_units_deal(&units, training, choice->folds_used, &random, dealt);
 }
 
-static size_t cell_of(const prad_fold_cells *sorted, const prad_training *training, const size_t *fold,
-                      size_t row) {
+static size_t cell_of(const prad_fold_cells *sorted, const prad_training *training,
+                      const size_t *fold, size_t row) {
     const size_t site = sorted->sites > 1 ? training->site[row] : 0;
     return (fold[row] * sorted->sites + site) * 2 + training->positive[row];
 }

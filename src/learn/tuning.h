@@ -16,8 +16,8 @@ prad_status prad_tuning_split(prad_arena *arena, const prad_fit_context *context
 /* Equal means of AUCs may round differently, but by less than this. */
 #define PRAD_AUC_ROUNDING 1e-12
 
-/* The rows in order of fold, site and class. Sites count as one if no fold has both classes from the
- * same site. */
+/* The rows in order of fold, site and class. Sites count as one if no fold has both classes from
+ * the same site. */
 typedef struct prad_fold_cells {
     size_t folds;
     size_t sites;

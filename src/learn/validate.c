@@ -69,8 +69,8 @@ static size_t count_fits(const prad_trial *trial, const prad_units *units) {
     return own + reference / (1 + trial->design->permutations);
 }
 
-static prad_status run_reference(const prad_trial *trial, const prad_units *units, prad_findings *found,
-                                 prad_error *error) {
+static prad_status run_reference(const prad_trial *trial, const prad_units *units,
+                                 prad_findings *found, prad_error *error) {
     if (is_own_reference(trial)) {
         found->reference = found->own;
     } else {
@@ -95,7 +95,8 @@ static prad_status run_reference(const prad_trial *trial, const prad_units *unit
 }
 
 static prad_status split_and_score(prad_arena *arena, prad_trial *trial, prad_units *units,
-                                   prad_findings *found, prad_evaluation *evaluation, prad_error *error) {
+                                   prad_findings *found, prad_evaluation *evaluation,
+                                   prad_error *error) {
     const prad_validation *validation = &trial->design->validation;
     if (validation->method == PRAD_SPLIT_LEAVE_PATIENT_OUT) {
         return PRAD_FAIL(error, PRAD_ERROR_USAGE,

@@ -101,7 +101,7 @@ prad_status prad_estimate_delong(const prad_ranking *ranking, const prad_dataset
 
 typedef struct resampling {
     const prad_ranking *ranking;
-    const size_t *unit; /* Of each row. */
+    const size_t *unit;      /* Of each row. */
     size_t stratum_sizes[2]; /* Units are numbered through the strata. */
     uint64_t seed;
     double *aucs; /* NaN for a draw that holds no pair. */
@@ -145,8 +145,7 @@ static prad_status draw_batch(void *shared, size_t batch, const prad_runtime *ru
     double wins[PRAD_MOST_LANES];
     double pairs[PRAD_MOST_LANES];
     prad_resample_kernels_for(runtime->isa)
-        ->tally(job->ranking->items, job->ranking->count, job->unit, copies, wins,
-                pairs);
+        ->tally(job->ranking->items, job->ranking->count, job->unit, copies, wins, pairs);
     for (size_t lane = 0; lane < PRAD_MOST_LANES; lane++) {
         job->aucs[batch * PRAD_MOST_LANES + lane] =
             pairs[lane] > 0 ? wins[lane] / pairs[lane] : NAN;
@@ -173,8 +172,8 @@ static prad_estimate allow_for_training(double auc, double variance, cohort_size
     const prad_tally reference = prad_ranking_tally(training->reference);
     const double gap = reference.pairs > 0 ? auc - reference.wins / reference.pairs : 0;
     /* Patients who are tested also train one another's models, which ties their errors. */
-    const double ratio =
-        (variance > 0 ? variance / typical_variance(auc, size) : 1) + training_weight * training->disagreement;
+    const double ratio = (variance > 0 ? variance / typical_variance(auc, size) : 1) +
+                         training_weight * training->disagreement;
     variance_model below = {.size = size, .ratio = ratio};
     /* Where there is signal but models disagree, the one trained on all rows tends to be better. */
     variance_model above = {
@@ -189,7 +188,10 @@ prad_status prad_estimate_bootstrap(const prad_runtime *runtime, const prad_rank
                                     const prad_dataset *dataset, const prad_bootstrap *bootstrap,
                                     prad_estimate *estimate) {
     PRAD_SCRATCH(scratch);
-    resampling job = {.ranking = ranking, .unit = dataset->patient, .stratum_sizes = {dataset->patients}, .seed = bootstrap->seed};
+    resampling job = {.ranking = ranking,
+                      .unit = dataset->patient,
+                      .stratum_sizes = {dataset->patients},
+                      .seed = bootstrap->seed};
     if (bootstrap->is_stratified) {
         PRAD_TRY(stratify(&scratch, dataset, &job));
     }
@@ -237,7 +239,8 @@ prad_status prad_find_sources_of_error(prad_arena *arena, const prad_ranking *ra
     return PRAD_OK;
 }
 
-prad_estimate prad_estimate_difference(const prad_evaluation *first, const prad_evaluation *second) {
+prad_estimate prad_estimate_difference(const prad_evaluation *first,
+                                       const prad_evaluation *second) {
     const double difference = first->estimate.auc - second->estimate.auc;
     const size_t patients = first->errors.influences.count;
     if (patients != second->errors.influences.count || patients < 2) {

@@ -185,7 +185,8 @@ static fold_model fit_fold(const prad_dataset *dataset, const size_t *fold, size
         }
         const int inside = (fold[one] == held_fold) + (fold[other] == held_fold);
         const bool counts[] = {inside == 0, inside == 2, true};
-        for (size_t part = 0; part < 3 && dataset->positive[one] > dataset->positive[other]; part++) {
+        for (size_t part = 0; part < 3 && dataset->positive[one] > dataset->positive[other];
+             part++) {
             model.aucs[part] += counts[part] && lead > 0;
             pairs[part] += counts[part];
         }
@@ -332,7 +333,8 @@ TEST(the_lasso_keeps_the_signal_within_its_limits_and_no_copy_or_constant) {
 }
 
 /* The weighted squared error of all folds, each by a path that starts afresh. */
-static double cross_validated_error(const prad_training *whole, const size_t *fold, double penalty) {
+static double cross_validated_error(const prad_training *whole, const size_t *fold,
+                                    double penalty) {
     double sizes[2] = {0};
     for (size_t row = 0; row < whole->rows; row++) {
         sizes[whole->positive[row]]++;

@@ -12,8 +12,8 @@ static const cohort_plan two_sites = {.patients = 40,
                                       .site_shift = 2};
 
 TEST(patients_of_one_kind_swap_whole_sets_of_labels) {
-    /* Patients 0, 1 and 5 have two lesions at site 0, and patient 2 has one there. Patient 3 has two
-     * at site 1, and patient 4 one at each. Some lesions have two scans. */
+    /* Patients 0, 1 and 5 have two lesions at site 0, and patient 2 has one there. Patient 3 has
+     * two at site 1, and patient 4 one at each. Some lesions have two scans. */
     const size_t patient[] = {0, 0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5};
     const size_t lesion[] = {0, 0, 1, 2, 3, 4, 4, 5, 6, 7, 8, 9, 10};
     const size_t site[] = {0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 0, 0, 0};
@@ -27,7 +27,8 @@ TEST(patients_of_one_kind_swap_whole_sets_of_labels) {
         for (size_t row = 0; row < 13; row++) {
             given |= 1U << lesion[source[row]];
             assert_int_equal(site[source[row]], site[row]);
-            assert_true(patient[row] < 2 || patient[row] > 4 || patient[source[row]] == patient[row]);
+            assert_true(patient[row] < 2 || patient[row] > 4 ||
+                        patient[source[row]] == patient[row]);
             if (row > 0 && patient[row] == patient[row - 1]) {
                 assert_int_equal(patient[source[row]], patient[source[row - 1]]);
                 assert_int_equal(source[row] == source[row - 1], lesion[row] == lesion[row - 1]);
@@ -48,8 +49,8 @@ TEST(a_shuffle_depends_on_its_number_alone) {
     const char *const validations[] = {"{}", "{'method': 'k-fold', 'repeats': 2}",
                                        "{'method': 'hold-out', 'repeats': 1}"};
     for (size_t index = 0; index < PRAD_COUNT_OF(validations); index++) {
-        prad_design design = design_of(&arena, "['scale', {'logistic': {'c': [1]}}]",
-                                       validations[index]);
+        prad_design design =
+            design_of(&arena, "['scale', {'logistic': {'c': [1]}}]", validations[index]);
         design.permutations = 5;
         prad_runtime runtime = plain_runtime();
         prad_null null;

@@ -63,7 +63,8 @@ static double naive_auc(const prad_dataset *dataset, const size_t *fold, unsigne
         for (size_t other = 0; other < dataset->rows; other++) {
             if (dataset->positive[one] && !dataset->positive[other] && fold[one] == fold[other] &&
                 dataset->site[one] == dataset->site[other]) {
-                wins[fold[one]] += 0.5 * ((votes[one] > votes[other]) + (votes[one] >= votes[other]));
+                wins[fold[one]] +=
+                    0.5 * ((votes[one] > votes[other]) + (votes[one] >= votes[other]));
                 pairs[fold[one]]++;
             }
         }
@@ -111,7 +112,8 @@ static unsigned chosen_by(const prad_runtime *runtime, const prad_design *design
     PRAD_SCRATCH(arena);
     const prad_predictor *predictor = NULL;
     prad_error error;
-    assert_succeeds(prad_predictor_fit(&arena, runtime, design, dataset, &predictor, &error), error);
+    assert_succeeds(prad_predictor_fit(&arena, runtime, design, dataset, &predictor, &error),
+                    error);
     unsigned subset = 0;
     for (size_t input = 0; input < prad_predictor_inputs(predictor)->count; input++) {
         subset |= 1U << feature_of_input(predictor, input);
@@ -122,7 +124,8 @@ static unsigned chosen_by(const prad_runtime *runtime, const prad_design *design
 static void check_against_naive(const prad_dataset *dataset, int k) {
     PRAD_SCRATCH(arena);
     prad_design design = design_of(
-        &arena, prad_arena_format(&arena, "[{'subset_search': {'most': 6}}, {'knn': {'k': %d}}]", k),
+        &arena,
+        prad_arena_format(&arena, "[{'subset_search': {'most': 6}}, {'knn': {'k': %d}}]", k),
         "{'method': 'k-fold', 'folds': 3, 'repeats': 1, 'before_split': ['subset_search'], "
         "'average': 'folds', 'interval': 'delong'}");
     double auc = 0;
@@ -156,8 +159,8 @@ TEST(the_search_picks_what_a_naive_one_picks) {
          */
         for (size_t index = 0; index < rows * plan.features; index++) {
             double *value = &made.values[index];
-            *value = seed % 4 == 1   ? round(*value)
-                     : seed % 4 == 2 ? *value + 1000
+            *value = seed % 4 == 1                        ? round(*value)
+                     : seed % 4 == 2                      ? *value + 1000
                      : seed % 4 == 3 && index >= 8 * rows ? *(value - 6 * rows)
                                                           : *value;
         }
@@ -258,7 +261,8 @@ TEST(on_noise_only_the_leaky_protocols_score_well) {
     const double neighbours_nested =
         mean_on_noise(PIPELINE(&arena, neighbours, 4), nested, 20, &least);
     assert_near(neighbours_nested, 0.5, 0.06);
-    const double leaky = mean_on_noise(PIPELINE(&arena, machine, 12), machine_as_published, 20, &least);
+    const double leaky =
+        mean_on_noise(PIPELINE(&arena, machine, 12), machine_as_published, 20, &least);
     assert_between(leaky, 0.7, 1);
     const double machine_nested = mean_on_noise(PIPELINE(&arena, machine, 8), nested, 20, &least);
     assert_near(machine_nested, 0.5, 0.06);
@@ -286,7 +290,8 @@ TEST(a_planted_subset_is_found) {
 
 TEST(the_margin_split_tests_a_quarter_of_the_filled_classes) {
     PRAD_SCRATCH(arena);
-    const prad_design design = design_of(&arena, PIPELINE(&arena, machine, 8), machine_as_published);
+    const prad_design design =
+        design_of(&arena, PIPELINE(&arena, machine, 8), machine_as_published);
     const prad_dataset dataset = table_of(&arena, 50, 12, 1).dataset;
     const prad_evaluation found = evaluate(&arena, &design, &dataset);
     const prad_confusion *calls = &found.test.confusion;
@@ -378,7 +383,8 @@ TEST(awkward_tables_give_a_result) {
         assert_true(varying > 2 || found.notes.count > 0);
         const prad_predictor *loaded = NULL;
         prad_error error;
-        const prad_value *saved = prad_predictor_save(&arena, train(&arena, &design, &made.dataset));
+        const prad_value *saved =
+            prad_predictor_save(&arena, train(&arena, &design, &made.dataset));
         assert_succeeds(prad_predictor_load(&arena, saved, &loaded, &error), error);
         assert_true(isfinite(predict(&arena, loaded, &made.dataset)[0]));
     }
