@@ -37,14 +37,14 @@ endif()
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET libdeflate zlib libpng yaml-0.1 jansson
-  libzip expat)
+  libzip expat libcrypto)
 
 include(cmake/embed.cmake)
 include(cmake/itk.cmake)
 include(cmake/kernels.cmake)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c src/*.cpp)
-list(FILTER sources EXCLUDE REGEX "/src/kernels/[^/]*$|/itk_adapter\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/src/kernels/[^/]*$|/itk_[a-z]*\\.cpp$")
 add_library(prostrad STATIC ${sources})
 target_include_directories(prostrad PUBLIC include PRIVATE src)
 target_link_libraries(prostrad PRIVATE PkgConfig::LIBRARIES Threads::Threads m)

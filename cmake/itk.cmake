@@ -1,9 +1,9 @@
-# ITK is mostly templates, so one source holds all that we use of it; see src/prep/itk_adapter.h.
+# ITK is mostly templates, so one source holds nearly all that we use of it; see src/prep/itk_adapter.h.
 function(prostrad_add_itk target)
   # Its search reports every optional program that the libraries behind it lack.
   set(CMAKE_MESSAGE_LOG_LEVEL WARNING)
   find_package(ITK 5.2 CONFIG REQUIRED COMPONENTS ITKBiasCorrection ITKMetricsv4)
-  add_library(itk_adapter OBJECT src/prep/itk_adapter.cpp)
+  add_library(itk_adapter OBJECT src/prep/itk_adapter.cpp src/image/itk_inverse.cpp)
   target_include_directories(itk_adapter PRIVATE include src)
   target_include_directories(itk_adapter SYSTEM PRIVATE ${ITK_INCLUDE_DIRS})
   # Sanitizers and -O3 each multiply the time that the templates take to compile.

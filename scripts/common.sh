@@ -19,6 +19,7 @@ needs=(
   "build   library yaml-0.1     libyaml-dev     yaml"
   "build   library jansson      libjansson-dev  jansson"
   "build   library libzip       libzip-dev      libzip"
+  "build   library libcrypto    libssl-dev      openssl"
   "build   library expat        libexpat1-dev   expat"
   "build   header  dcmtk/config/osconfig.h libdcmtk-dev dcmtk" # Its .pc asks for too much.
   "build   package ITK          libinsighttoolkit5-dev libitk-devel"

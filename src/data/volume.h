@@ -5,6 +5,7 @@
 #include "base/arena.h"
 #include "data/grid.h"
 #include "data/lists.h"
+#include "data/stated_grid.h"
 
 typedef enum prad_voxel_type {
     PRAD_UINT8,
@@ -36,6 +37,7 @@ typedef enum prad_slice_numbering {
 typedef struct prad_volume {
     prad_grid grid; /* Its axes are those nearest to left, posterior and superior. */
     prad_storage_order storage;
+    prad_stated_grid stated; /* Of NIfTI, NRRD and MetaImage files, as they were read. */
     prad_slice_numbering numbering;
     size_t frames; /* The length of the fourth axis; 1 for a 3D image. */
     prad_voxel_type type;

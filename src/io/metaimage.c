@@ -103,7 +103,8 @@ static prad_status read_sizes(const prad_pairs *fields, size_t *axes, prad_paylo
 
 /* The matrix lists the direction of one axis after another, in LPS. */
 static prad_status read_geometry(prad_arena *arena, const prad_pairs *fields, size_t axes,
-                                 prad_affine *affine, prad_texts *notes, prad_error *error) {
+                                 prad_payload *payload, prad_texts *notes, prad_error *error) {
+    prad_affine *affine = &payload->index_to_world;
     double spacings[MOST_AXES] = {1, 1, 1};
     double origin[MOST_AXES] = {0};
     double matrix[MOST_AXES * MOST_AXES] = {0};
@@ -126,6 +127,13 @@ static prad_status read_geometry(prad_arena *arena, const prad_pairs *fields, si
     }
     if (axes == 2) {
         prad_geometry_add_normal(affine, 1);
+    }
+    payload->stated = prad_stated_grid_of(&(prad_grid){.index_to_world = *affine}, (int)spatial);
+    for (size_t axis = 0; axis < spatial && spacings[axis] > 0; axis++) {
+        payload->stated.spacing_mm[axis] = spacings[axis] * unit;
+        for (size_t row = 0; row < spatial; row++) {
+            payload->stated.axes.rows[row][axis] = matrix[axis * axes + row];
+        }
     }
     return prad_header_note_gaps(arena, present_key(fields, matrix_keys) != NULL,
                                  present_key(fields, spacing_keys) != NULL, notes);
@@ -187,7 +195,7 @@ prad_status prad_metaimage_describe(prad_arena *arena, const char *path, const p
     PRAD_TRY(read_sizes(&fields, &axes, payload, error));
     PRAD_TRY(prad_payload_set_type(payload, type_names, "ElementType",
                                    prad_pairs_find(&fields, "ElementType"), error));
-    PRAD_TRY(read_geometry(arena, &fields, axes, &payload->index_to_world, notes, error));
+    PRAD_TRY(read_geometry(arena, &fields, axes, payload, notes, error));
     PRAD_TRY(read_scale(arena, &fields, payload, notes, error));
     return locate_data(arena, path, &fields, payload, error);
 }

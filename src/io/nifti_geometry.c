@@ -118,6 +118,29 @@ prad_status prad_nifti_geometry_read(prad_arena *arena, const prad_nifti_header 
                            "qform and sform disagree by up to %.2f mm. The sform is used", gap);
 }
 
+prad_stated_grid prad_nifti_geometry_stated(const prad_nifti_header *header,
+                                            const prad_affine *index_to_world) {
+    const double unit = millimetres_per_unit(header);
+    prad_grid grid = {.index_to_world = *index_to_world};
+    for (int term = 0; term < 9 && unit == 1; term++) {
+        double *value = &grid.index_to_world.rows[term / 3][term % 3];
+        *value = (float)*value;
+    }
+    prad_stated_grid stated = prad_stated_grid_of(&grid, header->dim[0] < 3 ? 2 : 3);
+    for (int axis = 0; axis < 3; axis++) {
+        const double length = prad_grid_spacing_mm(&grid, axis);
+        const double given = header->pixdim[axis + 1] * unit;
+        for (int row = 0; row < 3; row++) {
+            stated.axes.rows[row][axis] = grid.index_to_world.rows[row][axis] / length;
+        }
+        /* Where pixdim contradicts the matrix, the matrix places the voxels. */
+        if (axis < stated.dimensions && fabs(given - length) < 1e-3 * length) {
+            stated.spacing_mm[axis] = given;
+        }
+    }
+    return stated;
+}
+
 /* Averaging a matrix with its inverse transpose converges on the nearest orthogonal one. */
 static void remove_shear(prad_affine *directions) {
     for (int round = 0; round < 24; round++) {

@@ -4,7 +4,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "data/grid.h"
+#include "data/stated_grid.h"
 
 typedef struct prad_nifti_header {
     int version;
@@ -46,5 +46,9 @@ prad_status prad_nifti_geometry_read(prad_arena *arena, const prad_nifti_header 
 
 /* Sets the sform, and the qform that is nearest to it. */
 void prad_nifti_geometry_write(const prad_grid *grid, prad_nifti_header *header);
+
+/* What ITK makes of that matrix: directions from its single precision, and sizes from pixdim. */
+prad_stated_grid prad_nifti_geometry_stated(const prad_nifti_header *header,
+                                            const prad_affine *index_to_world);
 
 #endif

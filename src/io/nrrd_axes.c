@@ -218,5 +218,7 @@ prad_status prad_nrrd_axes_read(prad_arena *arena, const prad_pairs *fields, pra
     if (axes.spatial_count == 2) {
         prad_geometry_add_normal(&payload->index_to_world, 1);
     }
+    payload->stated = prad_stated_grid_of(&(prad_grid){.index_to_world = payload->index_to_world},
+                                          (int)axes.spatial_count);
     return PRAD_OK;
 }

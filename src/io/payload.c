@@ -258,11 +258,13 @@ prad_status prad_payload_read(prad_arena *arena, prad_arena *as_stored, const pr
     const double *size = payload->size;
     *volume =
         (prad_volume){.grid = {{(int)size[0], (int)size[1], (int)size[2]}, payload->index_to_world},
+                      .stated = payload->stated,
                       .frames = (size_t)size[3],
                       .type = decoded_type(payload),
                       .voxels = bytes.data,
                       .slope = payload->slope,
                       .intercept = payload->intercept};
+    memcpy(volume->stated.size, volume->grid.size, sizeof volume->grid.size);
     PRAD_TRY(prad_volume_separate_frames(arena, volume, payload->axes_after_frames));
     return prad_volume_to_lps(arena, volume);
 }

@@ -22,6 +22,7 @@ typedef struct prad_payload {
     double size[4];        /* Three axes in storage order, then the frames. */
     int axes_after_frames; /* How many of the three vary more slowly than the frame. */
     prad_affine index_to_world;
+    prad_stated_grid stated; /* But for its size. */
     prad_voxel_type type;
     bool swapped; /* Its byte order is not this machine's. */
     double slope;

@@ -27,6 +27,7 @@ HOMES = {
     "png.h": "src/codec",
     "yaml.h": "src/codec",
     "jansson.h": "src/codec",
+    "openssl/sha.h": "src/codec",
     "zlib.h": "src/codec",
     "zip.h": "src/io",
     "expat.h": "src/io",

@@ -1,0 +1,69 @@
+#include "io/nrrd_write.h"
+
+#include "base/file.h"
+#include "data/run.h"
+#include "io/payload.h"
+
+static void add_column(prad_text *header, const prad_affine *affine, int column, int dimensions) {
+    for (int row = 0; row < dimensions; row++) {
+        prad_text_add(header, row == 0 ? " (" : ",");
+        prad_text_add_number(header, affine->rows[row][column]);
+    }
+    prad_text_add(header, ")");
+}
+
+/* Raw, since deflate gains little on the noise in doubles and would take most of the time. */
+static void add_header(prad_text *header, const prad_stated_grid *stated) {
+    const prad_grid grid = prad_stated_grid_placed(stated);
+    const int dimensions = stated->dimensions;
+    prad_text_add_format(header, "NRRD0004\ntype: double\ndimension: %d\n%s\nsizes:", dimensions,
+                         dimensions == 3 ? "space: left-posterior-superior" : "space dimension: 2");
+    for (int axis = 0; axis < dimensions; axis++) {
+        prad_text_add_format(header, " %d", grid.size[axis]);
+    }
+    prad_text_add(header, "\nspace directions:");
+    for (int axis = 0; axis < dimensions; axis++) {
+        add_column(header, &grid.index_to_world, axis, dimensions);
+    }
+    prad_text_add_format(header,
+                         "\nkinds: domain domain%s\nendian: %s\nencoding: raw\nspace origin:",
+                         dimensions == 3 ? " domain" : "", PRAD_IS_BIG_ENDIAN ? "big" : "little");
+    add_column(header, &grid.index_to_world, 3, dimensions);
+    prad_text_add(header, "\n\n");
+}
+
+static void spread(const prad_box *box, const prad_region *region, const double *values,
+                   double *voxels) {
+    const prad_box *own = &region->box;
+    const uint8_t *inside = region->inside;
+    for (int z = own->start[2]; z < own->start[2] + own->size[2]; z++) {
+        for (int y = own->start[1]; y < own->start[1] + own->size[1]; y++, inside += own->size[0]) {
+            double *row = voxels + prad_box_offset(box, own->start[0], y, z);
+            for (int x = 0, length = 0; (length = prad_next_run(inside, own->size[0], &x)) > 0;
+                 x += length, values += length) {
+                memcpy(row + x, values, (size_t)length * sizeof *values);
+            }
+        }
+    }
+}
+
+prad_status prad_nrrd_write_map(const char *path, const prad_stated_grid *stated,
+                                const prad_box *box, const prad_region *region,
+                                const double *values, double blank, prad_error *error) {
+    PRAD_SCRATCH(scratch);
+    prad_text header = {.arena = &scratch};
+    add_header(&header, stated);
+    const size_t count = prad_box_count(box);
+    const size_t lead = header.length / sizeof(double) + 1;
+    double *room = NULL;
+    PRAD_NEW_UNSET(&scratch, room, lead + count);
+    PRAD_TRY(prad_arena_status(&scratch));
+    double *voxels = room + lead;
+    for (size_t index = 0; index < count; index++) {
+        voxels[index] = blank;
+    }
+    spread(box, region, values, voxels);
+    char *start = (char *)voxels - header.length;
+    memcpy(start, prad_text_get(&header), header.length);
+    return prad_file_write(path, start, header.length + count * sizeof *voxels, error);
+}
