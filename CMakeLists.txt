@@ -37,7 +37,7 @@ endif()
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET libdeflate zlib libpng yaml-0.1 jansson
-  libzip expat libcrypto)
+  libzip expat libcrypto qhull_r)
 
 include(cmake/embed.cmake)
 include(cmake/itk.cmake)

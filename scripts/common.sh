@@ -21,6 +21,7 @@ needs=(
   "build   library libzip       libzip-dev      libzip"
   "build   library libcrypto    libssl-dev      openssl"
   "build   library expat        libexpat1-dev   expat"
+  "build   library qhull_r      libqhull-dev    qhull"
   "build   header  dcmtk/config/osconfig.h libdcmtk-dev dcmtk" # Its .pc asks for too much.
   "build   package ITK          libinsighttoolkit5-dev libitk-devel"
   "test    library cmocka       libcmocka-dev   cmocka"

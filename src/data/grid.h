@@ -33,6 +33,19 @@ double prad_affine_determinant(const prad_affine *affine);
 prad_affine prad_affine_invert(const prad_affine *affine);
 
 double prad_grid_spacing_mm(const prad_grid *grid, int axis);
+
+static inline void prad_grid_spacings_mm(const prad_grid *grid, double spacing_mm[3]) {
+    for (int axis = 0; axis < 3; axis++) {
+        spacing_mm[axis] = prad_grid_spacing_mm(grid, axis);
+    }
+}
+
+/* The product of the spacings. */
+static inline double prad_grid_voxel_mm3(const prad_grid *grid) {
+    return prad_grid_spacing_mm(grid, 0) * prad_grid_spacing_mm(grid, 1) *
+           prad_grid_spacing_mm(grid, 2);
+}
+
 prad_box prad_grid_box(const prad_grid *grid);
 
 /* `box` with `margin` more voxels on each side of each axis, clipped to the grid. */

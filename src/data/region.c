@@ -1,8 +1,25 @@
 #include "data/region.h"
 
+#include "data/run.h"
+
 #include <limits.h>
 #include <math.h>
 #include <string.h>
+
+bool prad_region_next_run(const prad_region *region, prad_region_run *run) {
+    const int *size = region->box.size;
+    run->x += run->length;
+    for (; run->z < size[2]; run->z++, run->y = 0) {
+        for (; run->y < size[1]; run->y++, run->x = 0) {
+            const size_t row = (size_t)run->z * (size_t)size[1] + (size_t)run->y;
+            run->length = prad_next_run(region->inside + row * (size_t)size[0], size[0], &run->x);
+            if (run->length > 0) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
 
 static prad_box bounds_of_flags(const prad_box *box, const uint8_t *flags) {
     int low[3] = {INT_MAX, INT_MAX, INT_MAX};

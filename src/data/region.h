@@ -18,6 +18,17 @@ static inline bool prad_region_contains(const prad_region *region, int x, int y,
            region->inside[prad_box_offset(&region->box, x, y, z)] != 0;
 }
 
+/* Voxels in a row, counted from the first of the region's box. Start with zeros. */
+typedef struct prad_region_run {
+    int x;
+    int y;
+    int z;
+    int length;
+} prad_region_run;
+
+/* Moves on to the next run in storage order. False after the last. */
+bool prad_region_next_run(const prad_region *region, prad_region_run *run);
+
 /* The region of the non-zero `flags`, which cover `box`. */
 prad_status prad_region_from_flags(prad_arena *arena, const prad_grid *grid, const prad_box *box,
                                    const uint8_t *flags, prad_region *region);

@@ -175,9 +175,10 @@ prad_status prad_bank_extract(const prad_runtime *runtime, const prad_bank *bank
     if (scene->region.count > 0) {
         PRAD_TRY(
             prad_stage_set(&scratch, bank, scene, &scene->region.box, &extraction.stage, error));
-        PRAD_TRY(
-            prad_region_finite(&scratch, &scene->region, &scene->patch, &extraction.region.voxels));
-        fallback = "no voxel of the region has a finite value";
+        PRAD_TRY(prad_region_finite(&scratch, scene->kept != NULL ? scene->kept : &scene->region,
+                                    &scene->patch, &extraction.region.voxels));
+        fallback = scene->kept != NULL ? "re-segmentation keeps no voxel of the region"
+                                       : "no voxel of the region has a finite value";
     }
     if (extraction.region.voxels.count > 0) {
         PRAD_TRY(prad_survey_prepare(&scratch, &extraction.stage, &extraction.region));

@@ -104,7 +104,8 @@ typedef struct prad_family {
     const char *stems[4];
     /* Optional, beside them: the family for people of a name, or NULL if it is not one of these. */
     const char *(*title_of)(const char *name);
-    bool uses_grey_range; /* That of the layout's scale. */
+    const struct prad_catalogued *catalogues[2]; /* Or its names in full; see catalogue.h. */
+    bool uses_grey_range;                        /* That of the layout's scale. */
     prad_status (*lay_out)(prad_layout *layout, const void *settings);
     /* One of these two. */
     prad_status (*compute_slice)(const prad_slice_job *job);

@@ -69,18 +69,23 @@ static prad_grey_scale scale_by_count(int bins, prad_grey_convention convention,
     return (prad_grey_scale){PRAD_GREY_EDGES, bins, low, (span.high + spare - low) / bins};
 }
 
+static bool are_levels(const prad_numbers *values, prad_span span, int most) {
+    bool are_whole = span.low >= 1 && span.high <= most;
+    for (size_t index = 0; are_whole && index < values->count; index++) {
+        are_whole = values->items[index] == floor(values->items[index]);
+    }
+    return are_whole;
+}
+
 static prad_status scale_as_given(const prad_numbers *values, prad_span span,
                                   prad_grey_scale *scale, prad_error *error) {
-    bool are_levels = span.low >= 1 && span.high <= PRAD_MOST_GREY_LEVELS;
-    for (size_t index = 0; are_levels && index < values->count; index++) {
-        are_levels = values->items[index] == floor(values->items[index]);
-    }
     *scale = (prad_grey_scale){PRAD_GREY_WIDTH, PRAD_MOST_GREY_LEVELS, 1, 1};
-    return are_levels ? PRAD_OK
-                      : PRAD_FAIL(error, PRAD_ERROR_INPUT,
-                                  "the values from %g to %g are not grey levels, which are whole "
-                                  "numbers from 1 to %d. Set bins or bin_width",
-                                  span.low, span.high, PRAD_MOST_GREY_LEVELS);
+    return are_levels(values, span, PRAD_MOST_GREY_LEVELS)
+               ? PRAD_OK
+               : PRAD_FAIL(error, PRAD_ERROR_INPUT,
+                           "the values from %g to %g are not grey levels, which are whole "
+                           "numbers from 1 to %d. Set bins or bin_width",
+                           span.low, span.high, PRAD_MOST_GREY_LEVELS);
 }
 
 prad_status prad_discretise(prad_arena *arena, prad_isa isa, const prad_grey_request *request,
@@ -104,7 +109,7 @@ prad_status prad_discretise(prad_arena *arena, prad_isa isa, const prad_grey_req
     }
     if (how->bin_width > 0) {
         PRAD_TRY(scale_by_width(how, request->convention, span, &scale, error));
-    } else if (how->bins > 0) {
+    } else if (how->bins > 0 && !(span.low == 1 && are_levels(values, span, how->keep_levels))) {
         scale = scale_by_count(how->bins, request->convention, span);
     } else {
         PRAD_TRY(scale_as_given(values, span, &scale, error));

@@ -19,6 +19,7 @@ typedef struct prad_discretisation {
     int bins;
     double bin_width;
     prad_numbers bin_start; /* Where the first bin of a fixed width starts, if there is an item. */
+    int keep_levels; /* Whole numbers from exactly 1 up to this are levels, in place of `bins`. */
 } prad_discretisation;
 
 typedef struct prad_grey_request {

@@ -1,31 +1,20 @@
 #include "features/grey_settings.h"
 
+#include "features/binning.h"
 #include "kernels/masked_pairs.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const convention_names[] = {"ibsi", "pyradiomics", NULL};
 static const char *const weighting_names[] = {"none", "manhattan", "euclidean", "infinity", NULL};
 static const char *const dimension_names[PRAD_GREY_DIMENSIONS] = {"2D", "2_5D", "3D"};
 static const char *const pooling_names[PRAD_GREY_POOLINGS] = {"avg", "comb"};
 
-#define BINNING(field, kind)                                                                       \
-    .name = #field, .offset = offsetof(prad_grey_settings, discretisation.field),                  \
-    .type = PRAD_SETTING_##kind
-
 const prad_setting prad_grey_setting_table[] = {
     {PRAD_FIELD(prad_grey_settings, window, INTEGER), .fallback = "3", .minimum = 3,
      .maximum = PRAD_WIDEST_MASKED_WINDOW, .help = "The odd side of the window, in voxels"},
-    {PRAD_FIELD(prad_grey_settings, convention, CHOICE), .fallback = "ibsi",
-     .choices = convention_names, .help = "Whose names, bin edges and special cases to follow"},
-    {BINNING(bins, INTEGER), .fallback = "32", .minimum = 0, .maximum = PRAD_MOST_GREY_LEVELS,
-     .help = "The number of grey levels over the region's range; 0 if the values are the levels"},
-    {BINNING(bin_width, NUMBER), .fallback = "0", .minimum = 0, .maximum = 1e300,
-     .help = "Above 0, the width of a grey level in the image's unit, in place of bins"},
-    {BINNING(bin_start, NUMBERS), .fallback = "",
-     .help =
-         "The value at which the first bin of that width starts; by default the region's least"},
+    PRAD_CONVENTION_SETTING(prad_grey_settings),
+    PRAD_BINNING_SETTINGS(prad_grey_settings, "32"),
     {PRAD_FIELD(prad_grey_settings, features, TEXTS), .fallback = "",
      .help = "Matrices such as cm, or features such as cm_contrast, in order; by default all"},
     {PRAD_FIELD(prad_grey_settings, dimensions, TEXTS), .fallback = "3D", .fewest = 1,
@@ -167,18 +156,7 @@ prad_status prad_grey_choose(prad_arena *arena, const prad_grey_settings *settin
 
 /* The message for settings that cannot be followed as they stand, or NULL. */
 static const char *conflict_in(const prad_grey_settings *settings) {
-    const prad_discretisation *binning = &settings->discretisation;
     const bool is_ibsi = settings->convention == PRAD_GREY_IBSI;
-    if (binning->bins == 1 && binning->bin_width == 0 && is_ibsi) {
-        return "one grey level has no texture. Set bins to 2 or more";
-    }
-    if (binning->bin_start.count > 1) {
-        return "bin_start has several values. Give one";
-    }
-    if (binning->bin_start.count > 0 && (binning->bin_width == 0 || !is_ibsi)) {
-        return "bin_start applies to a bin_width under the convention ibsi. Remove it, or set "
-               "those";
-    }
     if (settings->weighting != PRAD_WEIGHT_NONE &&
         prad_texts_find(&settings->directions, "comb") == settings->directions.count) {
         return "weighting applies when directions are merged. Set directions to comb";
@@ -196,7 +174,9 @@ static const char *conflict_in(const prad_grey_settings *settings) {
 
 prad_status prad_grey_settings_check(const void *settings, prad_error *error) {
     PRAD_SCRATCH(scratch);
-    const char *conflict = conflict_in(settings);
+    const prad_grey_settings *chosen = settings;
+    PRAD_TRY(prad_binning_check(&chosen->discretisation, chosen->convention, error));
+    const char *conflict = conflict_in(chosen);
     prad_grey_columns columns;
     return conflict != NULL ? PRAD_FAIL(error, PRAD_ERROR_USAGE, "%s", conflict)
                             : prad_grey_choose(&scratch, settings, &columns, error);

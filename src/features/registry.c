@@ -1,4 +1,5 @@
 /* The list of families, and recognising their names. */
+#include "features/catalogue.h"
 #include "features/summary.h"
 
 #include <string.h>
@@ -62,6 +63,12 @@ static prad_feature_kind kind_of(const char *name) {
         const char *title = family->title_of != NULL ? family->title_of(name) : NULL;
         if (title != NULL) {
             return (prad_feature_kind){title, family->kind.is_first_order};
+        }
+        for (size_t index = 0; index < PRAD_COUNT_OF(family->catalogues); index++) {
+            if (family->catalogues[index] != NULL &&
+                prad_catalogue_find(family->catalogues[index], name) != NULL) {
+                return family->kind;
+            }
         }
         for (size_t index = 0; index < PRAD_COUNT_OF(family->stems); index++) {
             if (family->stems[index] != NULL && has_stem(name, family->stems[index])) {

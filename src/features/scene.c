@@ -1,5 +1,6 @@
 #include "features/scene.h"
 
+#include <float.h>
 #include <math.h>
 
 prad_box prad_box_around(const prad_box *first, const prad_box *second) {
@@ -20,8 +21,8 @@ prad_box prad_whole_slices(const prad_grid *grid, const prad_box *box) {
     return (prad_box){{0, 0, box->start[2]}, {grid->size[0], grid->size[1], box->size[2]}};
 }
 
-prad_status prad_region_finite(prad_arena *arena, const prad_region *region,
-                               const prad_patch *patch, prad_region *finite) {
+prad_status prad_region_keep(prad_arena *arena, const prad_region *region, const prad_patch *patch,
+                             prad_span span, prad_region *kept) {
     PRAD_SCRATCH(scratch);
     const prad_box box = region->box;
     uint8_t *flags = NULL;
@@ -32,15 +33,19 @@ prad_status prad_region_finite(prad_arena *arena, const prad_region *region,
         for (int y = box.start[1]; y < box.start[1] + box.size[1]; y++) {
             const double *row = patch->values + prad_box_offset(&patch->box, box.start[0], y, z);
             for (int x = 0; x < box.size[0]; x++, voxel++) {
-                flags[voxel] = region->inside[voxel] != 0 && isfinite(row[x]);
+                flags[voxel] = region->inside[voxel] & (row[x] >= span.low) & (row[x] <= span.high);
                 count += flags[voxel];
             }
         }
     }
-    *finite = *region;
-    return count == region->count
-               ? PRAD_OK
-               : prad_region_from_flags(arena, &region->grid, &box, flags, finite);
+    *kept = *region;
+    return count == region->count ? PRAD_OK
+                                  : prad_region_from_flags(arena, &region->grid, &box, flags, kept);
+}
+
+prad_status prad_region_finite(prad_arena *arena, const prad_region *region,
+                               const prad_patch *patch, prad_region *finite) {
+    return prad_region_keep(arena, region, patch, (prad_span){-DBL_MAX, DBL_MAX}, finite);
 }
 
 prad_span prad_scene_grey(const prad_scene *scene) {

@@ -10,6 +10,9 @@ typedef struct prad_scene {
     prad_region region;
     prad_region gland; /* Empty if there is none. The region may reach beyond it. */
     bool is_single;    /* PyRadiomics would hold the image as 32-bit floats. */
+    /* NULL, or the voxels of the region that re-segmentation keeps: IBSI's intensity mask. Shapes
+     * and maps follow the region itself. */
+    const prad_region *kept;
 } prad_scene;
 
 /* The smallest box that holds both. An empty one holds nothing. */
@@ -20,6 +23,10 @@ prad_box prad_whole_slices(const prad_grid *grid, const prad_box *box);
 /* The region's voxels that are finite in the patch. */
 prad_status prad_region_finite(prad_arena *arena, const prad_region *region,
                                const prad_patch *patch, prad_region *finite);
+
+/* The region's voxels whose values lie in the span, ends included. */
+prad_status prad_region_keep(prad_arena *arena, const prad_region *region, const prad_patch *patch,
+                             prad_span span, prad_region *kept);
 
 /* The exam's own grey range: the least and greatest finite value of the gland or, if there is none,
  * of the region's whole slices. The ends may be equal, and are both 0 if nothing is finite. */

@@ -101,13 +101,13 @@ static prad_observations between(prad_observations *seen, int lowest, int highes
     return part;
 }
 
-static double mean_deviation(prad_observations *seen) {
-    const double *values = sorted(seen);
+double prad_mean_distance(prad_observations *observations, double centre) {
+    const double *values = sorted(observations);
     double sum = 0;
-    for (size_t index = 0; index < seen->count; index++) {
-        sum += fabs(values[index] - seen->moments.mean);
+    for (size_t index = 0; index < observations->count; index++) {
+        sum += fabs(values[index] - centre);
     }
-    return sum / (double)seen->count;
+    return sum / (double)observations->count;
 }
 
 static double statistic_between(prad_observations *seen, int lowest, int highest,
@@ -153,7 +153,7 @@ double prad_statistic_of(prad_observations *observations, prad_statistic statist
     case PRAD_STATISTIC_MEDIAN_DEVIATION:
         return median_deviation(observations);
     case PRAD_STATISTIC_MEAN_DEVIATION:
-        return mean_deviation(observations);
+        return prad_mean_distance(observations, observations->moments.mean);
     case PRAD_STATISTIC_TOP_MEAN:
         return statistic_between(observations, 90, 100, PRAD_STATISTIC_MEAN);
     case PRAD_STATISTIC_TOP_MEDIAN:

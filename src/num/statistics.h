@@ -25,4 +25,7 @@ prad_observations prad_observe(double *values, size_t count, const prad_conventi
  * A result does not depend on which others were asked for. */
 double prad_statistic_of(prad_observations *observations, prad_statistic statistic);
 
+/* The mean distance of the values from `centre`. There is at least one. */
+double prad_mean_distance(prad_observations *observations, double centre);
+
 #endif
