@@ -4,6 +4,7 @@
 #include "image/autocorrelation.h"
 
 #include "data/distance.h"
+#include "image/border.h"
 #include "image/fourier.h"
 
 #include <string.h>
