@@ -92,3 +92,17 @@ prad_box prad_grid_middle(const prad_grid *grid, double side_mm) {
     const prad_box centre = {{grid->size[0] / 2, grid->size[1] / 2, grid->size[2] / 2}, {1, 1, 1}};
     return prad_box_widen_mm(&centre, side_mm / 2, grid);
 }
+
+prad_box prad_box_around(const prad_box *first, const prad_box *second) {
+    if (prad_box_count(first) == 0 || prad_box_count(second) == 0) {
+        return prad_box_count(first) == 0 ? *second : *first;
+    }
+    prad_box both;
+    for (int axis = 0; axis < 3; axis++) {
+        const int starts[] = {first->start[axis], second->start[axis]};
+        const int ends[] = {starts[0] + first->size[axis], starts[1] + second->size[axis]};
+        both.start[axis] = starts[starts[1] < starts[0]];
+        both.size[axis] = ends[ends[1] > ends[0]] - both.start[axis];
+    }
+    return both;
+}

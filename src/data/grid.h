@@ -53,6 +53,9 @@ prad_box prad_box_widen(const prad_box *box, const int margin[3], const prad_gri
 
 prad_box prad_box_widen_mm(const prad_box *box, double margin_mm, const prad_grid *grid);
 
+/* The smallest box that holds both. An empty one holds nothing. */
+prad_box prad_box_around(const prad_box *first, const prad_box *second);
+
 /* A cube about that wide in the middle of the grid, clipped to it. */
 prad_box prad_grid_middle(const prad_grid *grid, double side_mm);
 

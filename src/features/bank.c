@@ -54,6 +54,7 @@ static void widen_reach(prad_bank *bank, const prad_part *part, prad_support sup
             axis < 2 ? support.side / 2 + prad_part_margin(part) : outline->margin[axis];
         bank->margin[axis] = margin > bank->margin[axis] ? margin : bank->margin[axis];
     }
+    bank->uses_stored |= outline->uses_stored;
     bank->uses_gland_grey |= outline->uses_gland;
     bank->uses_gland |= outline->uses_gland || outline->is_confined;
 }
@@ -161,6 +162,10 @@ const prad_texts *prad_bank_names(const prad_bank *bank) {
 
 bool prad_bank_uses_gland(const prad_bank *bank) {
     return bank->uses_gland;
+}
+
+bool prad_bank_uses_stored(const prad_bank *bank) {
+    return bank->uses_stored;
 }
 
 prad_box prad_bank_scope(const prad_bank *bank, const prad_region *region,

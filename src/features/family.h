@@ -126,6 +126,7 @@ typedef struct prad_part_outline {
     const prad_bank *inner;
     prad_box (*inner_reach)(const void *plan, const prad_grid *grid, const prad_box *box);
     bool uses_gland;
+    bool uses_stored; /* See prad_scene. */
     bool is_confined; /* For a local family: see the job's `confined`. */
     bool makes_maps;  /* For a family of the whole region: see prad_deliver_map. */
     bool is_image;    /* Those maps hold their value, or NaN, at every voxel of their patches. */

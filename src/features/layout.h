@@ -26,6 +26,7 @@ struct prad_bank {
     PRAD_LIST_OF(prad_support) supports;
     int margin[3]; /* The furthest that any feature reads beyond a region. */
     bool uses_gland;
+    bool uses_stored;
     bool uses_gland_grey; /* Some part is told the gland's grey range. */
 };
 

@@ -3,20 +3,6 @@
 #include <float.h>
 #include <math.h>
 
-prad_box prad_box_around(const prad_box *first, const prad_box *second) {
-    if (prad_box_count(first) == 0 || prad_box_count(second) == 0) {
-        return prad_box_count(first) == 0 ? *second : *first;
-    }
-    prad_box both;
-    for (int axis = 0; axis < 3; axis++) {
-        const int starts[] = {first->start[axis], second->start[axis]};
-        const int ends[] = {starts[0] + first->size[axis], starts[1] + second->size[axis]};
-        both.start[axis] = starts[starts[1] < starts[0]];
-        both.size[axis] = ends[ends[1] > ends[0]] - both.start[axis];
-    }
-    return both;
-}
-
 prad_box prad_whole_slices(const prad_grid *grid, const prad_box *box) {
     return (prad_box){{0, 0, box->start[2]}, {grid->size[0], grid->size[1], box->size[2]}};
 }

@@ -13,10 +13,9 @@ typedef struct prad_scene {
     /* NULL, or the voxels of the region that re-segmentation keeps: IBSI's intensity mask. Shapes
      * and maps follow the region itself. */
     const prad_region *kept;
+    /* For a bank that uses it: the whole image and the region, before they were resampled. */
+    const struct prad_scene *stored;
 } prad_scene;
-
-/* The smallest box that holds both. An empty one holds nothing. */
-prad_box prad_box_around(const prad_box *first, const prad_box *second);
 
 prad_box prad_whole_slices(const prad_grid *grid, const prad_box *box);
 

@@ -1,8 +1,9 @@
 #include "image/resample.h"
 
 #include "image/extent.h"
+#include "image/fill.h"
 #include "image/nearest.h"
-#include "kernels/interpolate.h"
+#include "image/spline.h"
 
 #include <math.h>
 
@@ -72,14 +73,24 @@ static prad_affine source_map(const prad_grid *source, const prad_resampling *ho
     return map;
 }
 
+/* Whether a spline is needed along an axis of the source: not if all points lie on its voxels. */
+static bool needs_spline(const prad_resampling *how, const prad_affine *map, int axis) {
+    bool is_between = false;
+    for (int term = 0; term < 4; term++) {
+        is_between |= map->rows[axis][term] != round(map->rows[axis][term]);
+    }
+    return is_between && how->interpolation == PRAD_INTERPOLATE_CUBIC;
+}
+
 prad_box prad_resample_reach(const prad_grid *source, const prad_resampling *how,
                              const prad_grid *grid, const prad_box *box) {
     const prad_affine map = source_map(source, how, grid);
     const prad_extent bounds = prad_extent_of_box(&map, box, 0);
     /* The bounds are summed in another order than the points, and so round differently. */
-    const double slack = 1e-6;
+    const double rounding = 1e-6;
     prad_box reach;
     for (int axis = 0; axis < 3; axis++) {
+        const double slack = rounding + (needs_spline(how, &map, axis) ? PRAD_SPLINE_REACH + 1 : 0);
         const double last = source->size[axis] - 1;
         reach.start[axis] = (int)clamp(bounds.low[axis] - slack, last);
         reach.size[axis] = (int)clamp(bounds.high[axis] + 1 + slack, last) + 1 - reach.start[axis];
@@ -118,12 +129,28 @@ static void take_nearest(const prad_lattice *lattice, const double ties[3], cons
     }
 }
 
+static prad_status fit_spline(prad_arena *arena, const prad_patch *source,
+                              const prad_resampling *how, const prad_affine *map,
+                              prad_spline *spline) {
+    const bool is_between[3] = {needs_spline(how, map, 0), needs_spline(how, map, 1),
+                                needs_spline(how, map, 2)};
+    prad_patch whole;
+    PRAD_TRY(prad_patch_fill_all(arena, source, &source->box, &whole));
+    return prad_spline_create(arena, &whole, is_between, spline);
+}
+
 prad_status prad_patch_resample(prad_arena *arena, const prad_patch *source,
                                 const prad_resampling *how, const prad_grid *grid,
                                 const prad_box *box, prad_patch *patch) {
     const prad_affine map = source_map(&source->grid, how, grid);
     const prad_lattice lattice = lattice_of(source, how->repeats_edge);
-    const bool is_nearest = how->interpolation == PRAD_INTERPOLATE_NEAREST;
+    /* Splines take from the nearest voxel whether a point is missing. */
+    const bool is_nearest = how->interpolation != PRAD_INTERPOLATE_LINEAR;
+    PRAD_SCRATCH(scratch);
+    prad_spline spline = {0};
+    if (how->interpolation == PRAD_INTERPOLATE_CUBIC) {
+        PRAD_TRY(fit_spline(&scratch, source, how, &map, &spline));
+    }
     prad_line line = {.first = box->start[0], .count = (size_t)box->size[0]};
     double ties[3];
     for (int axis = 0; axis < 3; axis++) {
@@ -137,8 +164,12 @@ prad_status prad_patch_resample(prad_arena *arena, const prad_patch *source,
         for (int y = box->start[1]; y < box->start[1] + box->size[1]; y++) {
             double *row = filled.values + prad_box_offset(box, box->start[0], y, z);
             prad_affine_apply(&map, (double[]){0, y, z}, line.start);
-            if (is_nearest || prad_interpolate_kernels_for(how->isa)->linear(&lattice, &line, row)) {
+            if (is_nearest ||
+                prad_interpolate_kernels_for(how->isa)->linear(&lattice, &line, row)) {
                 take_nearest(&lattice, ties, &line, is_nearest, row);
+            }
+            if (spline.row != NULL) {
+                prad_spline_sample(&spline, &line, row);
             }
         }
     }
@@ -176,5 +207,35 @@ prad_status prad_region_resample(prad_arena *arena, const prad_region *source,
     uint8_t *flags = NULL;
     PRAD_NEW_UNSET(&scratch, flags, prad_box_count(&box));
     sample_region(source, &target, &box, flags);
+    return prad_region_from_flags(arena, grid, &box, flags, region);
+}
+
+prad_status prad_region_interpolate(prad_arena *arena, const prad_region *source,
+                                    const prad_grid *grid, double threshold, prad_region *region) {
+    if (source->count == 0) {
+        return prad_region_resample(arena, source, NULL, grid, region);
+    }
+    PRAD_SCRATCH(scratch);
+    const prad_resampling how = {.repeats_edge = true};
+    const prad_box around = prad_box_widen(&source->box, (int[]){1, 1, 1}, &source->grid);
+    const prad_box box = prad_nearest_cover(&source->grid, &around, grid);
+    prad_patch shares = {source->grid, prad_resample_reach(&source->grid, &how, grid, &box), NULL};
+    shares.box = prad_box_around(&shares.box, &source->box);
+    PRAD_NEW(&scratch, shares.values, prad_box_count(&shares.box));
+    const int *start = source->box.start;
+    for (prad_region_run run = {0}; prad_region_next_run(source, &run);) {
+        double *row = shares.values + prad_box_offset(&shares.box, start[0] + run.x,
+                                                      start[1] + run.y, start[2] + run.z);
+        for (int x = 0; x < run.length; x++) {
+            row[x] = 1;
+        }
+    }
+    uint8_t *flags = NULL;
+    PRAD_NEW(&scratch, flags, prad_box_count(&box));
+    PRAD_TRY(prad_patch_resample(&scratch, &shares, &how, grid, &box, &shares));
+    for (size_t voxel = 0; voxel < prad_box_count(&box); voxel++) {
+        /* A point half way between two voxels must not be lost to a header's rounding. */
+        flags[voxel] = shares.values[voxel] >= threshold * (1 - 1e-6);
+    }
     return prad_region_from_flags(arena, grid, &box, flags, region);
 }

@@ -8,6 +8,7 @@
 typedef enum prad_interpolation {
     PRAD_INTERPOLATE_LINEAR,
     PRAD_INTERPOLATE_NEAREST,
+    PRAD_INTERPOLATE_CUBIC, /* B-splines; see image/spline.h. */
 } prad_interpolation;
 
 /* All zeros is linear, with no transform, and NaN beyond the source's outer faces. */
@@ -37,7 +38,8 @@ prad_box prad_resample_reach(const prad_grid *source, const prad_resampling *how
                              const prad_grid *grid, const prad_box *box);
 
 /* Fills `box` of `grid`. The source must cover prad_resample_reach. A voxel's value does not depend
- * on the box. Next to a missing voxel of the source, the nearest voxel is taken. */
+ * on the box, but for the rounding of splines. Next to a missing voxel of the source, the nearest
+ * voxel is taken, and splines see the gap filled from around it. */
 prad_status prad_patch_resample(prad_arena *arena, const prad_patch *source,
                                 const prad_resampling *how, const prad_grid *grid,
                                 const prad_box *box, prad_patch *patch);
@@ -47,5 +49,10 @@ prad_status prad_patch_resample(prad_arena *arena, const prad_patch *source,
 prad_status prad_region_resample(prad_arena *arena, const prad_region *source,
                                  const prad_affine *transform, const prad_grid *grid,
                                  prad_region *region);
+
+/* The voxels of `grid` at which the region, interpolated linearly between 0 and 1, reaches
+ * `threshold`. The source's edge is repeated. */
+prad_status prad_region_interpolate(prad_arena *arena, const prad_region *source,
+                                    const prad_grid *grid, double threshold, prad_region *region);
 
 #endif

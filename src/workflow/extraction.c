@@ -69,6 +69,12 @@ static prad_status check_image(const void *settings, prad_error *error) {
         return PRAD_FAIL(error, PRAD_ERROR_USAGE, "landmarks needs %d rising numbers, or none",
                          PRAD_NYUL_LANDMARKS);
     }
+    const prad_numbers *kept = &image->keep_range;
+    if (kept->count > 2 || (kept->count == 2 && kept->items[0] > kept->items[1])) {
+        return PRAD_FAIL(
+            error, PRAD_ERROR_USAGE,
+            "keep_range needs its lower end, both ends with the smaller first, or none");
+    }
     PRAD_TRY(check_map(image, error));
     PRAD_TRY(check_spacing(&image->spacing_mm, error));
     PRAD_TRY(check_windows(&image->windows, error));
@@ -116,15 +122,29 @@ static const prad_setting image_table[] = {
              "always."},
     {PRAD_FIELD(prad_image_recipe, spacing_mm, NUMBERS), .fallback = "", .maximum = 100,
      .help = "The voxel size to resample to, along rows, columns and slices. 0 keeps an axis."},
+    {PRAD_FIELD(prad_image_recipe, interpolation, CHOICE), .fallback = "linear",
+     .choices = (const char *const[]){"linear", "nearest", "cubic", NULL},
+     .help = "How voxels are resampled: linear, nearest, or cubic for B-splines."},
+    {PRAD_FIELD(prad_image_recipe, mask_threshold, NUMBER), .fallback = "0", .maximum = 1,
+     .help = "Above 0, the lesion's mask is resampled linearly and cut at this share. With 0 it "
+             "takes the nearest voxel."},
+    {PRAD_FIELD(prad_image_recipe, rounded, FLAG), .fallback = "false",
+     .help = "Whether resampled values are rounded to whole numbers, as for CT."},
+    {PRAD_FIELD(prad_image_recipe, keep_range, NUMBERS), .fallback = "",
+     .help = "The lowest value, and optionally the highest, of the lesion's voxels that features "
+             "count. Its shape stays as drawn."},
+    {PRAD_FIELD(prad_image_recipe, keep_deviations, NUMBER), .fallback = "0", .maximum = 100,
+     .help = "Above 0, voxels further than so many standard deviations from the mean of those in "
+             "that range are left out too."},
     {PRAD_FIELD(prad_image_recipe, families, COMPONENTS), .registry = prad_families,
      .help = "If given, these replace the extraction's families for this image."},
     {0},
 };
 
 const prad_component prad_image_settings = {.name = "image",
-                                              .settings = image_table,
-                                              .size = sizeof(prad_image_recipe),
-                                              .check = check_image};
+                                            .settings = image_table,
+                                            .size = sizeof(prad_image_recipe),
+                                            .check = check_image};
 
 static prad_status check_extraction(const void *settings, prad_error *error) {
     const prad_extraction *extraction = settings;

@@ -5,6 +5,7 @@
 #include "data/setting.h"
 #include "fit/fit.h"
 #include "fit/kinetics.h"
+#include "image/resample.h"
 #include "prep/perturbation.h"
 #include "prep/registration.h"
 
@@ -43,6 +44,11 @@ typedef struct prad_image_recipe {
     prad_registration registration;
     prad_bias_correction bias_correction;
     prad_numbers spacing_mm;
+    prad_interpolation interpolation;
+    double mask_threshold;
+    bool rounded;
+    prad_numbers keep_range;
+    double keep_deviations;
     prad_instances families;
 } prad_image_recipe;
 

@@ -1,5 +1,6 @@
 #include "workflow/lesion_features.h"
 
+#include <float.h>
 #include <math.h>
 
 static prad_status note_undefined(prad_view *view, const char **reasons) {
@@ -88,6 +89,45 @@ static prad_status find_gland(prad_view *view, prad_region *gland, prad_error *e
                                 "that follow the gland take the lesion's whole slices");
 }
 
+static prad_status resegment(prad_view *view, prad_scene *scene, prad_region *kept) {
+    const prad_image_recipe *image = view->source->image;
+    const prad_numbers *range = &image->keep_range;
+    if (range->count == 0 && image->keep_deviations == 0) {
+        return PRAD_OK;
+    }
+    prad_span span = {range->count > 0 ? range->items[0] : -DBL_MAX,
+                      range->count > 1 ? range->items[1] : DBL_MAX};
+    PRAD_TRY(prad_region_keep(view->arena, &scene->region, &scene->patch, span, kept));
+    if (image->keep_deviations > 0) {
+        prad_numbers values;
+        PRAD_TRY(prad_region_values(view->arena, kept, &scene->patch, &values));
+        const prad_moments moments = prad_moments_of(values.items, values.count);
+        span.low = fmax(span.low, moments.mean - image->keep_deviations * moments.deviation);
+        span.high = fmin(span.high, moments.mean + image->keep_deviations * moments.deviation);
+        PRAD_TRY(prad_region_keep(view->arena, &scene->region, &scene->patch, span, kept));
+    }
+    scene->kept = kept;
+    return 2 * kept->count >= scene->region.count
+               ? PRAD_OK
+               : PRAD_NOTE(view->arena, &view->notes,
+                           "re-segmentation keeps only %zu of the lesion's %zu voxels", kept->count,
+                           scene->region.count);
+}
+
+static prad_status view_stored(const prad_view *view, const prad_runtime *runtime,
+                               prad_scene *stored, prad_error *error) {
+    prad_view plain = *view;
+    plain.grid = view->stored;
+    plain.notes = (prad_texts){0};
+    *stored = (prad_scene){.region = view->drawn};
+    if (view->drawn.count == 0) {
+        PRAD_TRY(
+            prad_region_resample(view->arena, &view->outline, NULL, &plain.grid, &stored->region));
+    }
+    const prad_box whole = prad_grid_box(&plain.grid);
+    return prad_view_patch(&plain, runtime, &whole, &stored->patch, error);
+}
+
 prad_status prad_lesion_features(prad_view *view, const prad_runtime *runtime, const bool *wanted,
                                  double *values, prad_error *error) {
     const prad_bank *bank = view->source->bank;
@@ -107,6 +147,13 @@ prad_status prad_lesion_features(prad_view *view, const prad_runtime *runtime, c
     const prad_box scope = prad_bank_scope(bank, &scene.region, &scene.gland);
     const prad_box reach = prad_bank_reach(bank, &view->lesion.grid, &scope);
     PRAD_TRY(prad_view_patch(view, runtime, &reach, &scene.patch, error));
+    prad_region kept;
+    prad_scene stored;
+    PRAD_TRY(resegment(view, &scene, &kept));
+    if (prad_bank_uses_stored(bank)) {
+        PRAD_TRY(view_stored(view, runtime, &stored, error));
+        scene.stored = &stored;
+    }
     PRAD_TRY(prad_bank_extract(runtime, bank, &scene, wanted, values, reasons, error));
     PRAD_TRY(prad_lesion_note_voxels(view, &scene.patch));
     return note_undefined(view, reasons);

@@ -25,16 +25,45 @@ static void add_origin(const prad_image_recipe *image, prad_text *text) {
     }
 }
 
-static void add_spacing(const prad_numbers *spacing_mm, prad_text *text) {
+static void add_spacing(const prad_image_recipe *image, prad_text *text) {
+    static const char *const ways[] = {[PRAD_INTERPOLATE_LINEAR] = "linearly",
+                                       [PRAD_INTERPOLATE_NEAREST] = "by the nearest voxel",
+                                       [PRAD_INTERPOLATE_CUBIC] = "by cubic splines"};
+    const prad_numbers *spacing_mm = &image->spacing_mm;
+    if (spacing_mm->count == 0) {
+        return;
+    }
+    prad_text_add_format(text, " It is resampled once, %s, to ", ways[image->interpolation]);
     for (size_t axis = 0; axis < spacing_mm->count; axis++) {
-        prad_text_add(text, axis == 0 ? " It is resampled once, linearly, to " : " × ");
+        prad_text_add(text, axis == 0 ? "" : " × ");
         if (spacing_mm->items[axis] > 0) {
             prad_text_add_format(text, "%g mm", spacing_mm->items[axis]);
         } else {
             prad_text_add(text, "its own spacing");
         }
     }
-    prad_text_add(text, spacing_mm->count > 0 ? "." : "");
+    prad_text_add(text, ".");
+    if (image->mask_threshold > 0) {
+        prad_text_add_format(text, " The lesion's mask is resampled linearly and cut at %g.",
+                             image->mask_threshold);
+    }
+}
+
+static void add_resegmentation(const prad_image_recipe *image, prad_text *text) {
+    const prad_numbers *range = &image->keep_range;
+    if (range->count > 0) {
+        prad_text_add_format(text, " Features leave out voxels below %g", range->items[0]);
+        if (range->count > 1) {
+            prad_text_add_format(text, " or above %g", range->items[1]);
+        }
+        prad_text_add(text, ".");
+    }
+    if (image->keep_deviations > 0) {
+        prad_text_add_format(text,
+                             " Voxels beyond %g standard deviations from the lesion's mean are "
+                             "left out.",
+                             image->keep_deviations);
+    }
 }
 
 void prad_image_describe(const prad_image_recipe *image, prad_text *text) {
@@ -51,7 +80,8 @@ void prad_image_describe(const prad_image_recipe *image, prad_text *text) {
                                  ? ""
                                  : " on rows that are marked endorectal");
     }
-    add_spacing(&image->spacing_mm, text);
+    add_spacing(image, text);
+    prad_text_add(text, image->rounded ? " Its values are rounded to whole numbers." : "");
     if (image->standardise == PRAD_STANDARDISE_NYUL) {
         prad_text_add_format(
             text, " It is standardised by Nyúl's method, with landmarks measured in the %s.",
@@ -60,6 +90,7 @@ void prad_image_describe(const prad_image_recipe *image, prad_text *text) {
     if (image->standardise == PRAD_STANDARDISE_ZSCORE) {
         prad_text_add(text, " Its values are z-scores over the whole volume.");
     }
+    add_resegmentation(image, text);
 }
 
 static prad_status describe_registrations(prad_arena *arena, const prad_source *source, size_t rows,
@@ -95,7 +126,8 @@ prad_status prad_plan_describe_registrations(prad_arena *arena, const prad_plan 
         const prad_source *source = &plan->sources[index];
         if (source->image->registration != PRAD_REGISTER_NONE &&
             prad_source_leads_column(plan, source)) {
-            PRAD_TRY(describe_registrations(arena, source, plan->cohort->table.row_count, sentences));
+            PRAD_TRY(
+                describe_registrations(arena, source, plan->cohort->table.row_count, sentences));
         }
     }
     return prad_arena_status(arena);

@@ -12,12 +12,14 @@ typedef struct prad_view {
     size_t row;
     prad_exam_file *file;
     prad_affine to_anatomy; /* From the file's millimetres to those of the T2w image. */
-    prad_grid stored; /* The file's grid, moved by that. */
-    prad_grid grid; /* Of its regions and patches. */
-    bool has_foreign_grid; /* `grid` is another image's, and what lies beyond this one is missing. */
+    prad_grid stored;       /* The file's grid, moved by that. */
+    prad_grid grid;         /* Of its regions and patches. */
+    bool
+        has_foreign_grid; /* `grid` is another image's, and what lies beyond this one is missing. */
     prad_region lesion;
     prad_region outline; /* The lesion, before a square or a perturbation took its place. */
-    double noise; /* The deviation of what is added to each stored voxel. */
+    prad_region drawn;   /* On the stored grid, if the lesion was interpolated from there. */
+    double noise;        /* The deviation of what is added to each stored voxel. */
     prad_random noise_stream;
     prad_texts notes; /* What the user should know, gathered as the view is used. */
 } prad_view;
@@ -48,7 +50,8 @@ prad_status prad_row_needs_image(prad_exam *exam, const prad_source *source, siz
 prad_status prad_view_landmarks(prad_view *view, const prad_runtime *runtime,
                                 prad_landmarks *landmarks, prad_error *error);
 
-/* The voxels of `box` as features see them: fitted, in their unit, corrected, resampled and standardised. */
+/* The voxels of `box` as features see them: fitted, in their unit, corrected, resampled and
+ * standardised. */
 prad_status prad_view_patch(prad_view *view, const prad_runtime *runtime, const prad_box *box,
                             prad_patch *patch, prad_error *error);
 

@@ -72,10 +72,12 @@ static prad_status take_z_scores(prad_view *view, const prad_runtime *runtime, p
     }
     if (!(file->moments.deviation > 0)) {
         return PRAD_FAIL(error, PRAD_ERROR_INPUT,
-                         "%s: the image is flat, so it has no z-scores. Check the file", file->path);
+                         "%s: the image is flat, so it has no z-scores. Check the file",
+                         file->path);
     }
     for (size_t voxel = 0; voxel < prad_box_count(&patch->box); voxel++) {
-        patch->values[voxel] = (patch->values[voxel] - file->moments.mean) / file->moments.deviation;
+        patch->values[voxel] =
+            (patch->values[voxel] - file->moments.mean) / file->moments.deviation;
     }
     return PRAD_OK;
 }
@@ -83,7 +85,9 @@ static prad_status take_z_scores(prad_view *view, const prad_runtime *runtime, p
 /* Registration, spacing and perturbation all lie in the two grids, so voxels are resampled once. */
 static prad_status resampled_patch(prad_view *view, const prad_runtime *runtime,
                                    const prad_box *box, prad_patch *patch, prad_error *error) {
-    const prad_resampling how = {.repeats_edge = !view->has_foreign_grid, .isa = runtime->isa};
+    const prad_resampling how = {.interpolation = view->source->image->interpolation,
+                                 .repeats_edge = !view->has_foreign_grid,
+                                 .isa = runtime->isa};
     const bool is_stored = prad_grids_match(&view->grid, &view->stored);
     const prad_box reach =
         is_stored ? *box : prad_resample_reach(&view->stored, &how, &view->grid, box);
@@ -94,6 +98,10 @@ static prad_status resampled_patch(prad_view *view, const prad_runtime *runtime,
     PRAD_TRY(is_stored ? PRAD_OK
                        : prad_patch_resample(view->arena, patch, &how, &view->grid, box, patch));
     patch->grid = view->grid;
+    for (size_t voxel = 0; view->source->image->rounded && voxel < prad_box_count(box); voxel++) {
+        /* Halves go to the even side, so that the mean is kept. */
+        patch->values[voxel] = nearbyint(patch->values[voxel]) + 0.0;
+    }
     return PRAD_OK;
 }
 

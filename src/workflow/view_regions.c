@@ -11,7 +11,7 @@
 static const double lesion_overhang_limit = 0.05;
 
 prad_status prad_view_read_point(const prad_view *view, double coordinates[3], const double **point,
-                              prad_error *error) {
+                                 prad_error *error) {
     const prad_column *const *columns = view->exam->plan->point;
     int given = 0;
     int numbers = 0;
@@ -101,8 +101,20 @@ static prad_status lesion_from_mask(prad_view *view, prad_row_mask *opened, cons
     PRAD_TRY(choose_lesion(view, opened, point, error));
     PRAD_TRY(prad_row_mask_region(view, opened, &drawn, &view->notes, error));
     PRAD_TRY(prad_region_pick_piece(view->arena, point, &drawn, &view->notes, error));
-    return prad_region_place(view->arena, &drawn, &view->grid, lesion_overhang_limit,
-                             &view->lesion, &view->notes, error);
+    const double threshold = view->source->image->mask_threshold;
+    if (threshold == 0 || prad_grids_match(&view->grid, &view->stored)) {
+        return prad_region_place(view->arena, &drawn, &view->grid, lesion_overhang_limit,
+                                 &view->lesion, &view->notes, error);
+    }
+    PRAD_TRY(prad_region_place(view->arena, &drawn, &view->stored, lesion_overhang_limit,
+                               &view->drawn, &view->notes, error));
+    PRAD_TRY(
+        prad_region_interpolate(view->arena, &view->drawn, &view->grid, threshold, &view->lesion));
+    return view->lesion.count > 0 || drawn.count == 0
+               ? PRAD_OK
+               : PRAD_NOTE(view->arena, &view->notes,
+                           "the outline's %zu voxels fill no resampled voxel to the mask_threshold",
+                           drawn.count);
 }
 
 prad_status prad_view_find_lesion(prad_view *view, const double *point, prad_error *error) {
@@ -110,7 +122,8 @@ prad_status prad_view_find_lesion(prad_view *view, const double *point, prad_err
     prad_row_mask opened;
     PRAD_TRY(prad_row_mask_open(view, PRAD_MASK_LESION, &opened, error));
     if (opened.path != NULL) {
-        return prad_row_mask_blame(view, &opened, lesion_from_mask(view, &opened, point, error), error);
+        return prad_row_mask_blame(view, &opened, lesion_from_mask(view, &opened, point, error),
+                                   error);
     }
     if (point == NULL && plan->rows_are_exams) {
         return prad_texts_add(view->arena, &view->notes,
@@ -128,8 +141,8 @@ prad_status prad_view_find_lesion(prad_view *view, const double *point, prad_err
                                 "there is no mask, so the region is a disc around the point"));
     }
     const prad_status status =
-        prad_region_disc(view->arena, &view->grid, point,
-                         plan->extraction.disc_radius_mm, &view->lesion, notes, error);
+        prad_region_disc(view->arena, &view->grid, point, plan->extraction.disc_radius_mm,
+                         &view->lesion, notes, error);
     return status == PRAD_OK ? status : PRAD_FAIL_AT(error, status, "%s", view->file->path);
 }
 
@@ -142,7 +155,8 @@ static prad_status place_anatomy(prad_view *view, const prad_row_mask *opened,
     const bool is_news =
         !view->exam->plan->is_of_voxels && prad_grids_match(grid, &view->file->volume.grid);
     PRAD_TRY(prad_row_mask_region(view, opened, placed, notes, error));
-    return prad_region_place(view->arena, placed, grid, 1, placed, is_news ? notes : &unused, error);
+    return prad_region_place(view->arena, placed, grid, 1, placed, is_news ? notes : &unused,
+                             error);
 }
 
 prad_status prad_view_gland_on(prad_view *view, const prad_grid *grid, prad_region *gland,
@@ -203,8 +217,9 @@ prad_status prad_view_zone(prad_view *view, const char **zone, prad_error *error
     prad_row_mask opened;
     *zone = "";
     PRAD_TRY(prad_row_mask_open(view, PRAD_MASK_ZONES, &opened, error));
-    return opened.path != NULL ? prad_row_mask_blame(view, &opened, find_zone(view, &opened, zone, error), error)
-                               : PRAD_OK;
+    return opened.path != NULL
+               ? prad_row_mask_blame(view, &opened, find_zone(view, &opened, zone, error), error)
+               : PRAD_OK;
 }
 
 prad_status prad_row_needs_image(prad_exam *exam, const prad_source *source, size_t row,
@@ -213,13 +228,14 @@ prad_status prad_row_needs_image(prad_exam *exam, const prad_source *source, siz
     const prad_texts *zones = &source->needed_zones;
     const char *zone =
         prad_zone_parse(prad_cell_if_given(prad_cohort_column(plan->cohort, "zone"), row));
-    for (size_t image = 0; zones->count > 0 && zone == NULL && image < plan->extraction.images.count;
-         image++) {
+    for (size_t image = 0;
+         zones->count > 0 && zone == NULL && image < plan->extraction.images.count; image++) {
         PRAD_SCRATCH(scratch);
         prad_view view;
         prad_error ignored;
         const char *found = "";
-        prad_status status = prad_view_open(&scratch, exam, &plan->sources[image], row, &view, &ignored);
+        prad_status status =
+            prad_view_open(&scratch, exam, &plan->sources[image], row, &view, &ignored);
         status = status == PRAD_OK ? prad_view_zone(&view, &found, &ignored) : status;
         PRAD_TRY(status == PRAD_ERROR_MEMORY ? status : PRAD_OK);
         zone = status == PRAD_OK ? prad_zone_parse(found) : NULL;
