@@ -8,12 +8,14 @@
 
 typedef struct laplacian_settings {
     double sigma_mm;
+    int dimensions;
     const char *label;
 } laplacian_settings;
 
 static const prad_setting laplacian_table[] = {
     {PRAD_FIELD(laplacian_settings, sigma_mm, NUMBER), .minimum = 0.01, .maximum = 100,
      .help = "The Gaussian's standard deviation"},
+    PRAD_DIMENSIONS_SETTING(laplacian_settings),
     {PRAD_FIELD(laplacian_settings, label, TEXT), .fallback = "",
      .help = "Sigma as the name has it; by default as in 3-0 and 1-5"},
     {0},
@@ -30,21 +32,25 @@ static prad_status name_laplacian(prad_arena *arena, const void *settings, prad_
 }
 
 static prad_box reach_laplacian(const void *settings, const prad_grid *grid, const prad_box *box) {
-    return prad_deriche_reach(((const laplacian_settings *)settings)->sigma_mm, grid, box);
+    const laplacian_settings *chosen = settings;
+    return prad_deriche_reach(chosen->sigma_mm, chosen->dimensions, grid, box);
 }
 
 static prad_status apply_laplacian(const prad_filter_job *job) {
-    const double sigma_mm = ((const laplacian_settings *)job->settings)->sigma_mm;
+    const laplacian_settings *chosen = job->settings;
     const prad_grid *grid = &job->image->grid;
-    for (int axis = 0; axis < 3; axis++) {
-        if (grid->size[axis] < fmax(4, ceil(sigma_mm / prad_grid_spacing_mm(grid, axis)) + 1)) {
-            *job->reason = "PyRadiomics' Laplacian needs at least 4 voxels along each axis, and one "
-                           "more than sigma spans";
+    for (int axis = 0; axis < chosen->dimensions; axis++) {
+        if (grid->size[axis] <
+            fmax(4, ceil(chosen->sigma_mm / prad_grid_spacing_mm(grid, axis)) + 1)) {
+            *job->reason =
+                "PyRadiomics' Laplacian needs at least 4 voxels along each axis, and one "
+                "more than sigma spans";
             return PRAD_OK;
         }
     }
     prad_patch response;
-    PRAD_TRY(prad_deriche_laplacian(job->scratch, job->isa, sigma_mm, job->image, &job->box, &response));
+    PRAD_TRY(prad_deriche_laplacian(job->scratch, job->isa, chosen->sigma_mm, chosen->dimensions,
+                                    job->image, &job->box, &response));
     return job->deliver(job, 0, &response);
 }
 

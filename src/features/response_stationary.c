@@ -14,7 +14,7 @@ typedef struct stationary_settings {
     int axes;
 } stationary_settings;
 
-static const char *const axes_names[] = {"xyz", "xy", "xz", "yz", NULL};
+static const char *const axes_names[] = {"xyz", "xy", "xz", "yz", "x", "y", NULL};
 
 static const prad_setting setting_table[] = {
     {PRAD_FIELD(stationary_settings, wavelet, CHOICE), .fallback = "coif1",
@@ -97,8 +97,8 @@ static bool wants_any(const decomposition *work, int first, int count) {
 }
 
 /* Delivers the bands that begin with the `step` bits of `band`, whose passes made `source`. */
-static prad_status split(const decomposition *work, const prad_patch *source, prad_box read, int step,
-                         int band) {
+static prad_status split(const decomposition *work, const prad_patch *source, prad_box read,
+                         int step, int band) {
     const prad_filter_job *job = work->job;
     const stationary_settings *chosen = job->settings;
     const int left = dimensions_of(chosen) - step;
@@ -152,11 +152,12 @@ static prad_status round_weights(prad_arena *arena, int wavelet, prad_taps *taps
 static prad_status apply(const prad_filter_job *job) {
     PRAD_SCRATCH(owner);
     const stationary_settings *chosen = job->settings;
-    decomposition work = {job, {job->isa, PRAD_BORDER_PERIODIC, job->is_single, true},
-                          .level = -chosen->start_level};
+    decomposition work = {
+        job, {job->isa, PRAD_BORDER_PERIODIC, job->is_single, true}, .level = -chosen->start_level};
     for (int high = 0; high < 2; high++) {
         PRAD_TRY(prad_wavelet_taps(job->scratch, chosen->wavelet, high, 1, &work.taps[high]));
-        PRAD_TRY(job->is_single ? round_weights(job->scratch, chosen->wavelet, &work.taps[high]) : PRAD_OK);
+        PRAD_TRY(job->is_single ? round_weights(job->scratch, chosen->wavelet, &work.taps[high])
+                                : PRAD_OK);
     }
     const prad_grid even = made_even(job->image->grid);
     const prad_box read = read_by(chosen, chosen->start_level + chosen->level, &even, &job->box);
@@ -165,7 +166,8 @@ static prad_status apply(const prad_filter_job *job) {
     image.grid = even;
     for (; work.level < chosen->level; work.level++) {
         const int further = chosen->level - 1 - work.level;
-        PRAD_TRY(work.level >= 0 ? split(&work, &image, read_by(chosen, 1, &even, &job->box), 0, 0) : PRAD_OK);
+        PRAD_TRY(work.level >= 0 ? split(&work, &image, read_by(chosen, 1, &even, &job->box), 0, 0)
+                                 : PRAD_OK);
         PRAD_TRY(further > 0 ? approximate(&owner, &work, further, &image) : PRAD_OK);
     }
     return PRAD_OK;

@@ -15,11 +15,13 @@ static const double complex rates[2] = {-1.3932 + 0.6681 * I, -1.3732 + 2.0787 *
 static const double complex bell[2] = {1.3530 - 1.8151 * I, -0.3531 - 0.0902 * I};
 static const double complex curvature[2] = {-1.3563 - 5.2318 * I, 0.3446 + 2.2355 * I};
 
-prad_box prad_deriche_reach(double sigma_mm, const prad_grid *grid, const prad_box *box) {
-    int margin[3];
-    for (int axis = 0; axis < 3; axis++) {
+prad_box prad_deriche_reach(double sigma_mm, int dimensions, const prad_grid *grid,
+                            const prad_box *box) {
+    int margin[3] = {0};
+    for (int axis = 0; axis < dimensions; axis++) {
         /* A kernel has fallen to 1e-11 of its peak by then. */
-        margin[axis] = (int)fmin(grid->size[axis], 2 + 20 * sigma_mm / prad_grid_spacing_mm(grid, axis));
+        margin[axis] =
+            (int)fmin(grid->size[axis], 2 + 20 * sigma_mm / prad_grid_spacing_mm(grid, axis));
     }
     return prad_box_widen(box, margin, grid);
 }
@@ -73,12 +75,12 @@ static void filter_rows(const pass *work, int y, int z) {
     work->kernels->transpose(
         &(prad_rows){prad_patch_at(&work->source, (int[]){work->read.start[0], y, z}),
                      work->source.box.size[0], turned, ROWS_AT_ONCE, length, count});
-    work->kernels->recurse(&(prad_rows){turned, ROWS_AT_ONCE, filtered, ROWS_AT_ONCE, count, length},
-                           work->waves, box->start[0] - work->read.start[0], box->size[0],
-                           work->room);
-    work->kernels->transpose(&(prad_rows){filtered, ROWS_AT_ONCE,
-                                          prad_patch_at(&work->result, (int[]){box->start[0], y, z}),
-                                          box->size[0], count, box->size[0]});
+    work->kernels->recurse(
+        &(prad_rows){turned, ROWS_AT_ONCE, filtered, ROWS_AT_ONCE, count, length}, work->waves,
+        box->start[0] - work->read.start[0], box->size[0], work->room);
+    work->kernels->transpose(&(prad_rows){
+        filtered, ROWS_AT_ONCE, prad_patch_at(&work->result, (int[]){box->start[0], y, z}),
+        box->size[0], count, box->size[0]});
 }
 
 static void filter_along_x(const pass *work) {
@@ -100,7 +102,8 @@ static void filter_across_rows(const pass *work, int axis) {
         const prad_rows rows = {prad_patch_at(&work->source, work->read.start) +
                                     index * prad_patch_stride(&work->source, other),
                                 prad_patch_stride(&work->source, axis),
-                                work->result.values + index * prad_patch_stride(&work->result, other),
+                                work->result.values +
+                                    index * prad_patch_stride(&work->result, other),
                                 prad_patch_stride(&work->result, axis),
                                 box->size[0],
                                 work->read.size[axis]};
@@ -110,14 +113,15 @@ static void filter_across_rows(const pass *work, int axis) {
 }
 
 /* The second derivative along one axis, then smoothed along the others in rising order. */
-static void filter_term(pass *work, double sigma_mm, int derived, const prad_box *box,
-                        double *buffers[2]) {
+static void filter_term(pass *work, double sigma_mm, int dimensions, int derived,
+                        const prad_box *box, double *buffers[2]) {
     const int axes[] = {derived, derived == 0 ? 1 : 0, derived == 2 ? 1 : 2};
-    for (int step = 0; step < 3; step++) {
+    for (int step = 0; step < dimensions; step++) {
         const int axis = axes[step];
         const prad_grid *grid = &work->source.grid;
         design(sigma_mm, prad_grid_spacing_mm(grid, axis), step == 0, work->waves);
-        work->result = (prad_patch){*grid, prad_box_along(work->read, axis, box), buffers[step % 2]};
+        work->result =
+            (prad_patch){*grid, prad_box_along(work->read, axis, box), buffers[step % 2]};
         if (axis == 0) {
             filter_along_x(work);
         } else {
@@ -128,27 +132,29 @@ static void filter_term(pass *work, double sigma_mm, int derived, const prad_box
     }
 }
 
-prad_status prad_deriche_laplacian(prad_arena *arena, prad_isa isa, double sigma_mm,
+prad_status prad_deriche_laplacian(prad_arena *arena, prad_isa isa, double sigma_mm, int dimensions,
                                    const prad_patch *source, const prad_box *box,
                                    prad_patch *result) {
     PRAD_SCRATCH(scratch);
-    const prad_box reach = prad_deriche_reach(sigma_mm, &source->grid, box);
+    const prad_box reach = prad_deriche_reach(sigma_mm, dimensions, &source->grid, box);
     const size_t count = prad_box_count(box);
     double *room = NULL;
     double *buffers[2];
-    PRAD_NEW_UNSET(&scratch, room, (size_t)(reach.size[0] + reach.size[1] + reach.size[2]) *
-                                       (PRAD_MOST_LANES + 2 * ROWS_AT_ONCE));
+    PRAD_NEW_UNSET(&scratch, room,
+                   (size_t)(reach.size[0] + reach.size[1] + reach.size[2]) *
+                       (PRAD_MOST_LANES + 2 * ROWS_AT_ONCE));
     PRAD_NEW_UNSET(&scratch, buffers[0], prad_box_count(&reach));
     PRAD_NEW_UNSET(&scratch, buffers[1], prad_box_count(&reach));
     *result = (prad_patch){.grid = source->grid, .box = *box};
     PRAD_NEW(arena, result->values, count);
-    for (int axis = 0; axis < 3; axis++) {
+    for (int axis = 0; axis < dimensions; axis++) {
         pass work = {prad_lines_kernels_for(isa), .source = *source, .read = reach, .room = room};
-        filter_term(&work, sigma_mm, axis, box, buffers);
+        filter_term(&work, sigma_mm, dimensions, axis, box, buffers);
         const double spacing_mm = prad_grid_spacing_mm(&source->grid, axis);
         const double scale = 1 / (spacing_mm * spacing_mm);
         for (size_t voxel = 0; voxel < count; voxel++) {
-            result->values[voxel] = (float)(result->values[voxel] + scale * work.result.values[voxel]);
+            result->values[voxel] =
+                (float)(result->values[voxel] + scale * work.result.values[voxel]);
         }
     }
     return PRAD_OK;

@@ -7,9 +7,10 @@
 #include "data/volume.h"
 
 /* The filters never end, but what lies beyond this is too faint to change a float. */
-prad_box prad_deriche_reach(double sigma_mm, const prad_grid *grid, const prad_box *box);
+prad_box prad_deriche_reach(double sigma_mm, int dimensions, const prad_grid *grid,
+                            const prad_box *box);
 
-prad_status prad_deriche_laplacian(prad_arena *arena, prad_isa isa, double sigma_mm,
+prad_status prad_deriche_laplacian(prad_arena *arena, prad_isa isa, double sigma_mm, int dimensions,
                                    const prad_patch *source, const prad_box *box,
                                    prad_patch *result);
 

@@ -8,6 +8,7 @@
 
 #include "image/banded.h"
 #include "image/slice.h"
+#include "kernels/lines.h"
 
 #include <math.h>
 #include <string.h>
@@ -32,6 +33,7 @@ typedef struct axis_filters {
 /* A matrix mixes whole rows, so planes are transposed for the passes along x. */
 struct prad_frangi {
     const prad_response_kernels *kernels;
+    const prad_lines_kernels *lines;
     axis_filters filters[SCALES][2];
     prad_plane slice;
     prad_tensor hessian;
@@ -71,6 +73,7 @@ prad_status prad_frangi_create(prad_arena *arena, prad_isa isa, const int size[2
                                prad_frangi **frangi) {
     PRAD_NEW(arena, *frangi, 1);
     prad_frangi *made = *frangi;
+    made->lines = prad_lines_kernels_for(isa);
     made->kernels = prad_response_kernels_for(isa);
     size_t room = 1;
     for (int axis = 0; axis < 2; axis++) {
@@ -106,7 +109,8 @@ static prad_plane mix(const prad_frangi *frangi, const prad_banded *matrix, prad
 
 static prad_plane transpose(const prad_frangi *frangi, prad_plane source, int buffer) {
     const prad_plane result = in_buffer(frangi, buffer, source.area.height, source.area.width);
-    frangi->kernels->transpose(&source, &result);
+    frangi->lines->transpose(&(prad_rows){source.values, source.stride, result.values,
+                                          result.stride, source.area.width, source.area.height});
     return result;
 }
 

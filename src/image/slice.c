@@ -1,5 +1,6 @@
 #include "image/slice.h"
 
+#include "image/border.h"
 #include "kernels/dispatch.h"
 
 #include <math.h>
@@ -32,10 +33,7 @@ prad_status prad_plane_create(prad_arena *arena, const prad_rectangle *area, pra
 }
 
 static int mirror(int position, int size) {
-    while (position < 0 || position >= size) {
-        position = position < 0 ? -1 - position : size - 1 - (position - size);
-    }
-    return position;
+    return prad_border_position(PRAD_BORDER_MIRROR, position, size);
 }
 
 static double or_zero(double value) {

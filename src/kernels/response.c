@@ -52,25 +52,6 @@ static void mix_rows(const prad_plane *source, const prad_banded *matrix,
     mix_strips(source, matrix, x, 1, result);
 }
 
-static void transpose(const prad_plane *source, const prad_plane *result) {
-    const int last = source->area.height - 1;
-    for (int y = 0; y <= last; y += (int)LANES) {
-        const double *from[LANES];
-        for (int lane = 0; lane < (int)LANES; lane++) {
-            from[lane] = prad_plane_at(source, 0, y + lane < last ? y + lane : last);
-        }
-        double *to = prad_plane_at(result, y, 0);
-        const ptrdiff_t stride = result->stride;
-        for (int x = 0, width = source->area.width; x < width; x++) {
-            vector column = vector_of(0);
-            UNROLLED for (size_t lane = 0; lane < LANES; lane++) {
-                column[lane] = from[lane][x];
-            }
-            vector_store(to + x * stride, column);
-        }
-    }
-}
-
 /* Distances from the middle voxel keep the sums small, so that little cancels. */
 VECTOR_INLINE vector window_deviation(const prad_plane *slices, int count, int radius, int x, int y,
                                       vector middle) {
@@ -192,7 +173,6 @@ static void peaks(const prad_plane *response, const prad_plane *labels, bool is_
 PRAD_DEFINE_KERNELS(response) = {
     .convolve_slices = convolve_slices,
     .mix_rows = mix_rows,
-    .transpose = transpose,
     .inverse_deviation = inverse_deviation,
     .haar_step = haar_step,
     .raise_to_vesselness = raise_to_vesselness,

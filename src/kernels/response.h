@@ -28,8 +28,6 @@ typedef struct prad_response_kernels {
                             const prad_plane *result);
     /* Row i of the result is row i of the matrix times the source's rows. Both start at (0, 0). */
     void (*mix_rows)(const prad_plane *source, const prad_banded *matrix, const prad_plane *result);
-    /* Both start at (0, 0). */
-    void (*transpose)(const prad_plane *source, const prad_plane *result);
     /* 1 over the standard deviation of the window through `count` planes, which reach `radius`
      * beyond the result; 0 for a window that is flat but for rounding. */
     void (*inverse_deviation)(const prad_plane *slices, int count, int radius,

@@ -165,7 +165,7 @@ def spectral_cases(image: Array) -> Iterator[Case]:
 
 def peer(image: NDArray[Any], kind: str, **parameters: Any) -> dict[str, Array]:
     given = sitk.GetImageFromArray(image.T)
-    given.SetSpacing(SPACING)
+    given.SetSpacing(SPACING[: image.ndim])
     made = getattr(imageoperations, f"get{kind}Image")(given, None, **parameters)
     return {name: sitk.GetArrayFromImage(response).T for response, name, _ in made}
 
@@ -183,6 +183,9 @@ def wavelet_cases(image: NDArray[Any]) -> Iterator[Case]:
 def other_peer_cases(image: Array) -> Iterator[Case]:
     for sigma in (0.3, 1.0, 4.5):
         yield "pyradiomics_log", {"sigma_mm": sigma}, peer(image, "LoG", sigma=[sigma])
+    slices = [peer(image[..., z], "LoG", sigma=[2.0]) for z in range(SIZE[2])]
+    flat = {name: np.dstack([each[name] for each in slices]) for name in slices[0]}
+    yield "pyradiomics_log", {"sigma_mm": 2, "dimensions": 2}, flat
     for spaced in (True, False):
         yield (
             "gradient",
