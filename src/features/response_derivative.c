@@ -88,7 +88,8 @@ static prad_status apply_gradient(const prad_filter_job *job) {
         const double half = 0.5 / (uses_spacing ? prad_grid_spacing_mm(grid, axis) : 1);
         PRAD_TRY(prad_patch_create(job->scratch, grid, &job->box, &slopes[axis]));
         PRAD_TRY(prad_patch_convolve(&how, job->image, axis,
-                                     &(prad_taps){1, (double[]){half, 0, -half}}, &slopes[axis]));
+                                     &(prad_taps){1, (double[]){half, 0, -half}},
+                                     prad_target_all(&slopes[axis])));
     }
     double *x = slopes[0].values;
     const double *y = slopes[1].values;

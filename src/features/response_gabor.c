@@ -1,15 +1,17 @@
-/* IBSI's Gabor filter. A slanted ellipse is not separable, so planes are filtered by their spectra. */
+/* IBSI's Gabor filter. A slanted ellipse is not separable, so planes are filtered by their spectra.
+ */
 #include "features/response_shared.h"
 
 #include "image/fourier.h"
-#include "kernels/lines.h"
+#include "kernels/matrix.h"
 
 #include <math.h>
 #include <string.h>
 
 enum {
     MOST_ORIENTATIONS = 18,
-    CUTOFF = 6 /* In sigmas of the longer axis, where the Gaussian is 2e-8 of its peak. */
+    CUTOFF = 6 /* In sigmas of the longer axis, where the Gaussian is 2e-8 of its peak. Its spectrum
+                  ends at the same height. */
 };
 
 typedef struct gabor_settings {
@@ -27,7 +29,8 @@ static const prad_setting setting_table[] = {
      .help = "The Gaussian's standard deviation along the wave"},
     {PRAD_FIELD(gabor_settings, wavelength_mm, NUMBER), .fallback = "2", .minimum = 0.01,
      .maximum = 1000, .help = "IBSI's lambda"},
-    {PRAD_FIELD(gabor_settings, ellipticity, NUMBER), .fallback = "1", .minimum = 0.1, .maximum = 10,
+    {PRAD_FIELD(gabor_settings, ellipticity, NUMBER), .fallback = "1", .minimum = 0.1,
+     .maximum = 10,
      .help = "IBSI's gamma: how many times narrower the Gaussian is across the wave"},
     {PRAD_FIELD(gabor_settings, angle_deg, NUMBER), .fallback = "0", .minimum = -360,
      .maximum = 360, .help = "The wave's direction, from x towards y"},
@@ -55,7 +58,8 @@ static bool measure(const gabor_settings *chosen, const prad_grid *grid, int rad
     const double radius_mm = CUTOFF * chosen->sigma_mm / fmin(chosen->ellipticity, 1);
     bool fits = true;
     for (int axis = 0; axis < 3; axis++) {
-        const double voxels = axis < 2 || chosen->three_planes ? radius_mm / prad_grid_spacing_mm(grid, axis) : 0;
+        const double voxels =
+            axis < 2 || chosen->three_planes ? radius_mm / prad_grid_spacing_mm(grid, axis) : 0;
         radius[axis] = (int)fmin(voxels, PRAD_WIDEST_REACH);
         fits &= voxels <= PRAD_WIDEST_REACH;
     }
@@ -74,14 +78,15 @@ typedef struct stack {
     prad_section section;
     int radius[2];
     prad_spectrum spectrum;
-    double *gains[MOST_ORIENTATIONS];
+    prad_gains gains[MOST_ORIENTATIONS];
     prad_plane parts[2];
     prad_plane sum;
 } stack;
 
 /* The kernel is centred on the first pixel of a periodic plane. Its mirror image there is its
  * conjugate, so its spectrum is real. */
-static prad_status find_gains(prad_arena *arena, const stack *work, double angle, double **gains) {
+static prad_status find_gains(prad_arena *arena, const stack *work, double angle,
+                              prad_gains *gains) {
     PRAD_SCRATCH(scratch);
     const gabor_settings *chosen = work->job->settings;
     const int width = work->spectrum.across.length;
@@ -98,7 +103,8 @@ static prad_status find_gains(prad_arena *arena, const stack *work, double angle
             const double along = x * step_x * cosine + y * step_y * sine;
             const double across = chosen->ellipticity * (y * step_y * cosine - x * step_x * sine);
             const double bell = exp(-(along * along + across * across) /
-                                    (2 * chosen->sigma_mm * chosen->sigma_mm)) / width / height;
+                                    (2 * chosen->sigma_mm * chosen->sigma_mm)) /
+                                width / height;
             const ptrdiff_t place = (y + height) % height * kernel.stride + (x + width) % width;
             kernel.parts[0][place] = bell * cos(2 * M_PI * along / chosen->wavelength_mm);
             kernel.parts[1][place] = bell * sin(2 * M_PI * along / chosen->wavelength_mm);
@@ -106,8 +112,10 @@ static prad_status find_gains(prad_arena *arena, const stack *work, double angle
     }
     prad_spectrum_take(&work->spectrum, &kernel);
     const size_t length = prad_plane_length(work->spectrum.parts);
-    PRAD_NEW_UNSET(arena, *gains, length);
-    memcpy(*gains, work->spectrum.parts->values, length * sizeof **gains);
+    PRAD_NEW_UNSET(arena, gains->values, length);
+    memcpy(gains->values, work->spectrum.parts->values, length * sizeof *gains->values);
+    const double peak = prad_matrix_kernels_for(work->job->isa)->largest(gains->values, length);
+    prad_gains_narrow(&work->spectrum, peak * exp(-CUTOFF * CUTOFF / 2.0), gains);
     return PRAD_OK;
 }
 
@@ -117,16 +125,20 @@ static void filter_plane(const stack *work, const prad_plane *image, const prad_
     const prad_rectangle area = work->sum.area;
     const double share = 1.0 / chosen->orientations / (chosen->three_planes ? 3 : 1);
     const prad_columns result = {{work->parts[0].values, work->parts[1].values},
-                                 work->parts[0].stride, work->radius[1], area.height};
+                                 work->parts[0].stride,
+                                 work->radius[1],
+                                 area.height};
+    const size_t length = prad_plane_length(&work->sum);
+    memset(work->sum.values, 0, length * sizeof *work->sum.values);
     prad_section_cut(job->image, chosen->padding, &work->section, image);
-    prad_spectrum_take(&work->spectrum, &(prad_columns){{image->values, NULL}, image->stride, 0,
-                                                        image->area.height});
+    prad_spectrum_take(
+        &work->spectrum,
+        &(prad_columns){{image->values, NULL}, image->stride, 0, image->area.height});
     for (int turn = 0; turn < chosen->orientations; turn++) {
-        prad_spectrum_filter(&work->spectrum, work->gains[turn], work->radius[0], area.width, &result);
-        prad_filter_kernels_for(job->isa)->modulus(&work->parts[0], &work->parts[1], 1, work->parts);
-        prad_lines_kernels_for(job->isa)->pool(work->parts->values, (double[]){share, share},
-                                               turn == 0, false, prad_plane_length(&work->sum),
-                                               work->sum.values);
+        prad_spectrum_filter(&work->spectrum, &work->gains[turn], work->radius[0], area.width,
+                             &result);
+        prad_fourier_kernels_for(job->isa)->add_moduli(result.parts, share, length,
+                                                       work->sum.values);
     }
     prad_section_add(&work->sum, &work->section, response);
 }
@@ -142,7 +154,8 @@ static prad_status filter_stack(const prad_filter_job *job, prad_section section
     periodic.width = prad_fourier_fast_length(read.width);
     periodic.height = prad_fourier_fast_length(read.height);
     prad_plane image;
-    PRAD_TRY(prad_spectrum_create(&scratch, job->isa, periodic.width, periodic.height, &work.spectrum));
+    PRAD_TRY(
+        prad_spectrum_create(&scratch, job->isa, periodic.width, periodic.height, &work.spectrum));
     PRAD_TRY(prad_plane_of_zeros(&scratch, &periodic, &image));
     PRAD_TRY(prad_plane_of_zeros(&scratch, &area, &work.parts[0]));
     PRAD_TRY(prad_plane_of_zeros(&scratch, &area, &work.parts[1]));
@@ -160,7 +173,8 @@ static prad_status filter_stack(const prad_filter_job *job, prad_section section
 }
 
 static prad_status apply(const prad_filter_job *job) {
-    static const prad_section sections[] = {{.axes = {0, 1, 2}}, {.axes = {0, 2, 1}}, {.axes = {1, 2, 0}}};
+    static const prad_section sections[] = {
+        {.axes = {0, 1, 2}}, {.axes = {0, 2, 1}}, {.axes = {1, 2, 0}}};
     const gabor_settings *chosen = job->settings;
     int radius[3];
     if (!measure(chosen, &job->image->grid, radius)) {

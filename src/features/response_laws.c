@@ -75,9 +75,10 @@ static prad_status design(prad_arena *arena, const laws_settings *chosen, prad_s
             squares += taps->weights[tap] * taps->weights[tap];
         }
         scale /= sqrt(squares);
-        cascades[axis] = (prad_cascade){1, {*taps}};
+        cascades[axis] = (prad_cascade){.count = 1, .taps = {*taps}};
     }
-    PRAD_TRY(prad_separable_pooled(arena, cascades, dimensions_of(chosen), chosen->pooling, filter));
+    PRAD_TRY(
+        prad_separable_pooled(arena, cascades, dimensions_of(chosen), chosen->pooling, filter));
     for (size_t term = 0; term < filter->count; term++) {
         filter->terms[term].factors[0] *= scale;
         filter->terms[term].factors[1] *= scale;

@@ -1,8 +1,8 @@
 #include "features/response_shared.h"
 
 const char *const prad_padding_names[] = {
-    [PRAD_BORDER_MIRROR] = "mirror",   [PRAD_BORDER_REFLECT] = "reflect",
-    [PRAD_BORDER_ZERO] = "zero",       [PRAD_BORDER_NEAREST] = "nearest",
+    [PRAD_BORDER_MIRROR] = "mirror",     [PRAD_BORDER_REFLECT] = "reflect",
+    [PRAD_BORDER_ZERO] = "zero",         [PRAD_BORDER_NEAREST] = "nearest",
     [PRAD_BORDER_PERIODIC] = "periodic", NULL};
 const char *const prad_pooling_names[] = {"none", "mean", "maximum", NULL};
 const char *const prad_pooling_suffixes[] = {"", "-mean", "-max"};
@@ -31,7 +31,7 @@ prad_status prad_filter_mean(prad_arena *arena, const prad_convolution *how, int
     for (int tap = 0; tap < side; tap++) {
         ones[tap] = 1;
     }
-    const prad_cascade sum = {1, {{radius, ones}}};
+    const prad_cascade sum = {.count = 1, .taps = {{radius, ones}}};
     const prad_cascade none = {0};
     const double share = 1.0 / (side * side * (dimensions == 3 ? side : 1));
     const prad_separable filter = {

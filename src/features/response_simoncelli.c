@@ -37,7 +37,7 @@ typedef struct band {
      * response has the mean of the gains of the two. */
     double *squares[3][2];
     prad_spectrum spectrum;
-    prad_plane gains;
+    prad_gains gains;
     prad_patch response;
 } band;
 
@@ -54,18 +54,19 @@ static prad_status list_squares(prad_arena *arena, int length, int level, double
     return PRAD_OK;
 }
 
-static void set_gains(const band *work, int through, double scale) {
+static void set_gains(band *work, int through, double scale) {
     const prad_fourier_kernels *kernels = prad_fourier_kernels_for(work->job->isa);
     const int *size = work->period.box.size;
-    memset(work->gains.values, 0, prad_plane_length(&work->gains) * sizeof(double));
+    memset(work->gains.values, 0, prad_plane_length(work->spectrum.parts) * sizeof(double));
     for (int x = 0; x < size[0]; x++) {
         for (int side = 0; side < 2; side++) {
             kernels->add_simoncelli(work->squares[0][side][x] + work->squares[2][side][through],
                                     work->squares[1][side], scale / 2 / size[0] / size[1],
                                     prad_padded_to_lanes((size_t)size[1]),
-                                    prad_plane_at(&work->gains, 0, x));
+                                    work->gains.values + x * work->spectrum.parts->stride);
         }
     }
+    prad_gains_narrow(&work->spectrum, 0, &work->gains);
 }
 
 /* From a whole plane of the period to the box's part of one, which may take its place. */
@@ -74,25 +75,27 @@ static void filter_plane(const band *work, double *const source[2], double *cons
     const prad_box *box = &work->job->box;
     prad_spectrum_take(&work->spectrum,
                        &(prad_columns){{source[0], source[1]}, whole->size[0], 0, whole->size[1]});
-    prad_spectrum_filter(&work->spectrum, work->gains.values, box->start[0] - whole->start[0],
-                         box->size[0],
-                         &(prad_columns){{result[0], result[1]}, box->size[0],
-                                         box->start[1] - whole->start[1], box->size[1]});
+    prad_spectrum_filter(
+        &work->spectrum, &work->gains, box->start[0] - whole->start[0], box->size[0],
+        &(prad_columns){
+            {result[0], result[1]}, box->size[0], box->start[1] - whole->start[1], box->size[1]});
 }
 
-static void filter_slices(const band *work) {
+static void filter_slices(band *work) {
     const prad_box *box = &work->job->box;
     set_gains(work, 0, 1);
     for (int z = 0; z < box->size[2]; z++) {
         const ptrdiff_t slice = box->start[2] + z - work->period.box.start[2];
-        filter_plane(work, (double *[]){work->period.values + slice * prad_patch_stride(&work->period, 2), NULL},
-                     (double *[]){work->response.values + z * prad_patch_stride(&work->response, 2), NULL});
+        filter_plane(
+            work,
+            (double *[]){work->period.values + slice * prad_patch_stride(&work->period, 2), NULL},
+            (double *[]){work->response.values + z * prad_patch_stride(&work->response, 2), NULL});
     }
 }
 
 /* Through the slices, a negative frequency is its positive one's conjugate and is left out, as are
  * those above the band. */
-static prad_status filter_volume(const band *work) {
+static prad_status filter_volume(band *work) {
     const prad_filter_job *job = work->job;
     const prad_fourier_kernels *kernels = prad_fourier_kernels_for(job->isa);
     const int depth = work->period.box.size[2];
@@ -116,7 +119,8 @@ static prad_status filter_volume(const band *work) {
     const prad_columns swapped = prad_columns_swapped(planes);
     const prad_columns result = {{NULL, work->response.values},
                                  prad_patch_stride(&work->response, 2),
-                                 job->box.start[2] - work->period.box.start[2], job->box.size[2]};
+                                 job->box.start[2] - work->period.box.start[2],
+                                 job->box.size[2]};
     kernels->transform(&through, &swapped, NULL, result.stride, &result);
     return PRAD_OK;
 }
@@ -131,7 +135,8 @@ static prad_status find_period(const prad_filter_job *job, prad_patch *period) {
         box.size[axis] = length;
     }
     *period = *job->image;
-    return is_periodic ? PRAD_OK : prad_patch_pad(job->scratch, job->image, chosen->padding, &box, period);
+    return is_periodic ? PRAD_OK
+                       : prad_patch_pad(job->scratch, job->image, chosen->padding, &box, period);
 }
 
 static prad_status apply(const prad_filter_job *job) {
@@ -140,11 +145,11 @@ static prad_status apply(const prad_filter_job *job) {
     PRAD_TRY(find_period(job, &work.period));
     const int *size = work.period.box.size;
     for (int axis = 0; axis < 3; axis++) {
-        PRAD_TRY(list_squares(job->scratch, axis < chosen->dimensions ? size[axis] : 1, chosen->level,
-                              work.squares[axis]));
+        PRAD_TRY(list_squares(job->scratch, axis < chosen->dimensions ? size[axis] : 1,
+                              chosen->level, work.squares[axis]));
     }
     PRAD_TRY(prad_spectrum_create(job->scratch, job->isa, size[0], size[1], &work.spectrum));
-    PRAD_TRY(prad_plane_create(job->scratch, &work.spectrum.parts->area, &work.gains));
+    PRAD_NEW_UNSET(job->scratch, work.gains.values, prad_plane_length(work.spectrum.parts));
     PRAD_TRY(prad_patch_create(job->scratch, &job->image->grid, &job->box, &work.response));
     if (chosen->dimensions == 2) {
         filter_slices(&work);

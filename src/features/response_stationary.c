@@ -113,7 +113,8 @@ static prad_status split(const decomposition *work, const prad_patch *source, pr
     PRAD_TRY(prad_patch_create(&scratch, &source->grid, &box, &half));
     for (int high = 0; high < 2; high++) {
         if (wants_any(work, (2 * band + high) << (left - 1), 1 << (left - 1))) {
-            PRAD_TRY(prad_patch_convolve(&work->how, source, axis, &work->taps[high], &half));
+            PRAD_TRY(prad_patch_convolve(&work->how, source, axis, &work->taps[high],
+                                         prad_target_all(&half)));
             PRAD_TRY(split(work, &half, box, step + 1, 2 * band + high));
         }
     }
@@ -132,7 +133,8 @@ static prad_status approximate(prad_arena *owner, const decomposition *work, int
         *owner = (prad_arena){0};
         box = prad_box_along(box, *axis - 'x', &kept);
         PRAD_TRY(prad_patch_create(owner, &source.grid, &box, image));
-        PRAD_TRY(prad_patch_convolve(&work->how, &source, *axis - 'x', &work->taps[0], image));
+        PRAD_TRY(prad_patch_convolve(&work->how, &source, *axis - 'x', &work->taps[0],
+                                     prad_target_all(image)));
     }
     return PRAD_OK;
 }

@@ -16,8 +16,9 @@ typedef struct wavelet_settings {
 static const prad_setting setting_table[] = {
     {PRAD_FIELD(wavelet_settings, wavelet, CHOICE), .fallback = "db3",
      .choices = prad_wavelet_names, .help = "The wavelet"},
-    {PRAD_FIELD(wavelet_settings, bands, TEXTS), .fallback = "LLL, LLH, LHL, LHH, HLL, HLH, HHL, HHH",
-     .fewest = 1, .help = "Each has L or H for x, y and z, or for x and y in 2D"},
+    {PRAD_FIELD(wavelet_settings, bands, TEXTS),
+     .fallback = "LLL, LLH, LHL, LHH, HLL, HLH, HHL, HHH", .fewest = 1,
+     .help = "Each has L or H for x, y and z, or for x and y in 2D"},
     {PRAD_FIELD(wavelet_settings, level, INTEGER), .fallback = "1", .minimum = 1,
      .maximum = PRAD_LONGEST_CASCADE, .help = "Each further level halves the frequencies"},
     PRAD_POOLING_SETTING(wavelet_settings),
@@ -53,24 +54,14 @@ static prad_status name(prad_arena *arena, const void *settings, prad_texts *nam
 static prad_box reach(const void *settings, const prad_grid *grid, const prad_box *box) {
     const wavelet_settings *chosen = settings;
     const int radius = prad_wavelet_radius(chosen->wavelet) * ((1 << chosen->level) - 1);
-    return prad_filter_reach(chosen->padding, (int)strlen(chosen->bands.items[0]), radius, grid, box);
-}
-
-/* The mean of a kernel and its mirror image. */
-static prad_status make_even(prad_arena *arena, prad_taps *taps) {
-    double *weights = NULL;
-    PRAD_NEW_UNSET(arena, weights, 2 * (size_t)taps->radius + 1);
-    for (int tap = 0; tap <= 2 * taps->radius; tap++) {
-        weights[tap] = (taps->weights[tap] + taps->weights[2 * taps->radius - tap]) / 2;
-    }
-    taps->weights = weights;
-    return PRAD_OK;
+    return prad_filter_reach(chosen->padding, (int)strlen(chosen->bands.items[0]), radius, grid,
+                             box);
 }
 
 static prad_status design(prad_arena *arena, const wavelet_settings *chosen, const char *band,
                           prad_separable *filter) {
     const int dimensions = (int)strlen(band);
-    prad_cascade cascades[3];
+    prad_cascade cascades[3] = {0};
     for (int axis = 0; axis < dimensions; axis++) {
         cascades[axis].count = chosen->level;
         for (int level = 1; level <= chosen->level; level++) {
@@ -80,8 +71,8 @@ static prad_status design(prad_arena *arena, const wavelet_settings *chosen, con
         }
         /* Two of three axes have the same letter, so the rotations hold every flip of each order.
          * Their mean then takes 3 terms and not 24. */
-        if (dimensions == 3 && chosen->level == 1 && chosen->pooling == PRAD_POOL_MEAN) {
-            PRAD_TRY(make_even(arena, cascades[axis].taps));
+        if (dimensions == 3 && chosen->pooling == PRAD_POOL_MEAN) {
+            PRAD_TRY(prad_cascade_make_even(arena, &cascades[axis]));
         }
     }
     return prad_separable_pooled(arena, cascades, dimensions, chosen->pooling, filter);
@@ -96,7 +87,8 @@ static prad_status apply(const prad_filter_job *job) {
             prad_separable filter;
             prad_patch response;
             PRAD_TRY(design(&scratch, chosen, chosen->bands.items[band], &filter));
-            PRAD_TRY(prad_separable_apply(&scratch, &how, &filter, job->image, &job->box, &response));
+            PRAD_TRY(
+                prad_separable_apply(&scratch, &how, &filter, job->image, &job->box, &response));
             PRAD_TRY(job->deliver(job, band, &response));
         }
     }

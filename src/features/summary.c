@@ -1,5 +1,6 @@
 #include "features/layout.h"
 
+#include "features/listing.h"
 #include "features/statistic_names.h"
 
 #include <math.h>
@@ -135,10 +136,6 @@ bool prad_summary_reads_gland(const prad_summary *summary, size_t measure) {
     return chosen->comparison != PRAD_IN_REGION || has_gland_bins(summary, chosen);
 }
 
-static double quotient(double above, double below) {
-    return below != 0 ? above / below : 0;
-}
-
 static double compare(const prad_measure *measure, prad_map_values *map) {
     const prad_statistic spread = {.kind = PRAD_STATISTIC_DEVIATION};
     const double gland = prad_statistic_of(&map->around, measure->statistic);
@@ -148,14 +145,15 @@ static double compare(const prad_measure *measure, prad_map_values *map) {
     const double own = prad_statistic_of(&map->region, measure->statistic);
     switch (measure->comparison) {
     case PRAD_RELATIVE:
-        return quotient(own, own + gland);
+        return prad_quotient_or_zero(own, own + gland);
     case PRAD_DIFFERENCE:
         return own - gland;
     case PRAD_RATIO:
-        return quotient(2 * fabs(own), own + gland);
+        return prad_quotient_or_zero(2 * fabs(own), own + gland);
     default:
-        return quotient(2 * fabs(own - gland), prad_statistic_of(&map->region, spread) +
-                                                   prad_statistic_of(&map->around, spread));
+        return prad_quotient_or_zero(2 * fabs(own - gland),
+                                     prad_statistic_of(&map->region, spread) +
+                                         prad_statistic_of(&map->around, spread));
     }
 }
 

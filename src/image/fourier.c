@@ -56,8 +56,10 @@ prad_status prad_spectrum_create(prad_arena *arena, prad_isa isa, int width, int
     PRAD_TRY(prad_fourier_create(arena, width, &spectrum->across));
     PRAD_TRY(prad_fourier_create(arena, height, &spectrum->down));
     /* Rows of an odd number of vectors keep a column from crowding into a few sets of the cache. */
-    const prad_rectangle turned = {0, 0, (int)prad_padded_to_lanes((size_t)height) | PRAD_MOST_LANES, width};
-    const prad_rectangle upright = {0, 0, (int)prad_padded_to_lanes((size_t)width) | PRAD_MOST_LANES, height};
+    const prad_rectangle turned = {
+        0, 0, (int)prad_padded_to_lanes((size_t)height) | PRAD_MOST_LANES, width};
+    const prad_rectangle upright = {
+        0, 0, (int)prad_padded_to_lanes((size_t)width) | PRAD_MOST_LANES, height};
     for (int part = 0; part < 2; part++) {
         PRAD_TRY(prad_plane_of_zeros(arena, &turned, &spectrum->parts[part]));
         PRAD_TRY(prad_plane_of_zeros(arena, &turned, &spectrum->turned[part]));
@@ -90,16 +92,54 @@ void prad_spectrum_take(const prad_spectrum *spectrum, const prad_columns *plane
     kernels->transform(&spectrum->across, &turned, NULL, height, &parts);
 }
 
-void prad_spectrum_filter(const prad_spectrum *spectrum, const double *gains, int x, int width,
+static bool passes(const prad_spectrum *spectrum, const double *gains, double least) {
+    for (ptrdiff_t x = 0; x < spectrum->across.length; x++) {
+        if (fabs(gains[x * spectrum->parts->stride]) > least) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void prad_gains_narrow(const prad_spectrum *spectrum, double least, prad_gains *gains) {
+    const int height = spectrum->down.length;
+    gains->first = 0;
+    gains->count = height;
+    for (int y = 0, gap = 0; y < 2 * height && gap < height - 1; y++) {
+        gap = passes(spectrum, gains->values + y % height, least) ? 0 : gap + 1;
+        if (height - gap < gains->count) {
+            gains->first = (y + 1) % height;
+            gains->count = height - gap;
+        }
+    }
+}
+
+static prad_columns shifted(prad_columns columns, ptrdiff_t offset) {
+    columns.parts[0] += offset;
+    columns.parts[1] += offset;
+    return columns;
+}
+
+void prad_spectrum_filter(const prad_spectrum *spectrum, const prad_gains *gains, int x, int width,
                           const prad_columns *result) {
     const prad_fourier_kernels *kernels = prad_fourier_kernels_for(spectrum->isa);
     const int height = spectrum->down.length;
     const prad_columns parts =
         prad_columns_swapped(columns_of(spectrum->parts, 0, spectrum->across.length));
     const prad_columns turned = columns_of(spectrum->turned, x, width);
-    const prad_columns upright = columns_of(spectrum->upright, 0, height);
+    const prad_columns upright = columns_of(spectrum->upright, gains->first, gains->count);
     const prad_columns swapped = prad_columns_swapped(*result);
-    kernels->transform(&spectrum->across, &parts, gains, height, &turned);
-    turn(spectrum->isa, &turned, height, &upright);
+    for (int done = 0, count = 0; done < gains->count; done += count) {
+        const int y = (gains->first + done) % height;
+        count = gains->count - done < height - y ? gains->count - done : height - y;
+        /* Whole vectors from the start of one are the fastest to read. */
+        const int before = y % PRAD_MOST_LANES;
+        const prad_columns source = shifted(parts, y - before);
+        const prad_columns band = shifted(turned, before);
+        const prad_columns rows = shifted(upright, done * upright.stride);
+        kernels->transform(&spectrum->across, &source, gains->values + y - before,
+                           (ptrdiff_t)prad_padded_to_lanes((size_t)(before + count)), &turned);
+        turn(spectrum->isa, &band, count, &rows);
+    }
     kernels->transform(&spectrum->down, &upright, NULL, width, &swapped);
 }

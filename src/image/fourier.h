@@ -28,9 +28,20 @@ prad_status prad_spectrum_create(prad_arena *arena, prad_isa isa, int width, int
 /* Transforms a whole plane. */
 void prad_spectrum_take(const prad_spectrum *spectrum, const prad_columns *plane);
 
-/* Transforms back, unscaled, the product with `gains`, which are laid out as a part is. The result
- * has `width` columns from `x`. */
-void prad_spectrum_filter(const prad_spectrum *spectrum, const double *gains, int x, int width,
+/* A filter's spectrum, which is real. */
+typedef struct prad_gains {
+    double *values; /* Laid out as a part is. */
+    /* The frequencies along y that it passes, which may run past the last to the first. */
+    int first;
+    int count;
+} prad_gains;
+
+/* Narrows the frequencies to those with some gain above `least` in size. */
+void prad_gains_narrow(const prad_spectrum *spectrum, double least, prad_gains *gains);
+
+/* Transforms back, unscaled, the product with the gains. The result has `width` columns from `x`.
+ */
+void prad_spectrum_filter(const prad_spectrum *spectrum, const prad_gains *gains, int x, int width,
                           const prad_columns *result);
 
 /* With the parts swapped, for an inverse transform. */

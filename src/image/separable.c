@@ -1,7 +1,5 @@
 #include "image/separable.h"
 
-#include "kernels/lines.h"
-
 typedef struct pass {
     const prad_convolution *how;
     const prad_patch *source;
@@ -50,117 +48,25 @@ static void weigh_box(const pass *work, const prad_box *box, const prad_patch *r
 }
 
 prad_status prad_patch_convolve(const prad_convolution *how, const prad_patch *source, int axis,
-                                const prad_taps *taps, const prad_patch *result) {
+                                const prad_taps *taps, prad_target target) {
     PRAD_SCRATCH(scratch);
-    prad_patch from = *source;
-    const prad_box read = prad_box_stretch(result->box, axis, taps->radius);
-    /* A stencil for each place near the border would leave the lanes of a row idle. */
-    if (axis == 0 && !how->wraps_backwards &&
-        (read.start[0] < 0 || read.start[0] + read.size[0] > source->grid.size[0])) {
-        PRAD_TRY(prad_patch_pad(&scratch, source, how->border, &read, &from));
-    }
-    pass work = {how, &from, axis, taps, {.is_single = how->is_single}};
+    pass work = {
+        how,
+        source,
+        axis,
+        taps,
+        {.is_single = how->is_single, .factors = target.factors, .merging = target.merging}};
     PRAD_NEW_UNSET(&scratch, work.stencil.offsets, 2 * (size_t)taps->radius + 1);
     PRAD_NEW_UNSET(&scratch, work.stencil.weights, 2 * (size_t)taps->radius + 1);
-    const int end = result->box.start[axis] + result->box.size[axis];
-    const int inner_start = from.box.start[axis] + taps->radius;
-    const int inner_end = from.box.start[axis] + from.box.size[axis] - taps->radius;
-    for (prad_box part = result->box; part.start[axis] < end; part.start[axis] += part.size[axis]) {
+    const int end = target.box.start[axis] + target.box.size[axis];
+    const int inner_start = source->box.start[axis] + taps->radius;
+    const int inner_end = source->box.start[axis] + source->box.size[axis] - taps->radius;
+    for (prad_box part = target.box; part.start[axis] < end; part.start[axis] += part.size[axis]) {
         const int position = part.start[axis];
         const bool is_inner = position >= inner_start && position < inner_end;
         part.size[axis] = is_inner ? (end < inner_end ? end : inner_end) - position : 1;
         aim(&work, position);
-        weigh_box(&work, &part, result);
-    }
-    return PRAD_OK;
-}
-
-prad_box prad_separable_reach(prad_border border, const prad_grid *grid, const prad_box *box,
-                              const int radius[3]) {
-    prad_box read = *box;
-    for (int axis = 0; axis < 3; axis++) {
-        read = prad_box_stretch(read, axis, radius[axis]);
-    }
-    return prad_border_sources(border, grid, &read);
-}
-
-static int radius_after(const prad_cascade *cascade, int first) {
-    int radius = 0;
-    for (int index = first; index < cascade->count; index++) {
-        radius += cascade->taps[index].radius;
-    }
-    return radius;
-}
-
-/* Replaces `patch` with its response over `box`. */
-static prad_status run_cascade(prad_arena *arena, const prad_convolution *how, int axis,
-                               const prad_cascade *cascade, const prad_box *box,
-                               prad_patch *patch) {
-    for (int index = 0; index < cascade->count; index++) {
-        const prad_box later = prad_box_stretch(*box, axis, radius_after(cascade, index + 1));
-        const prad_box needed =
-            index + 1 < cascade->count ? prad_border_sources(how->border, &patch->grid, &later) : *box;
-        const prad_patch source = *patch;
-        PRAD_TRY(prad_patch_create(arena, &source.grid, &needed, patch));
-        PRAD_TRY(prad_patch_convolve(how, &source, axis, &cascade->taps[index], patch));
-    }
-    return PRAD_OK;
-}
-
-typedef struct slab_work {
-    const prad_convolution *how;
-    const prad_separable *filter;
-    prad_box read; /* By any term, for the whole box. */
-    prad_patch slab;
-} slab_work;
-
-/* Takes the terms from `first` to `end`, whose passes along the later axes made `source`. */
-static prad_status run_terms(const slab_work *work, const prad_patch *source, int axis,
-                             size_t first, size_t end) {
-    const prad_separable_term *terms = work->filter->terms;
-    prad_box box = work->slab.box;
-    for (int earlier = 0; earlier < axis; earlier++) {
-        box = prad_box_along(box, earlier, &work->read);
-    }
-    for (size_t next = first + 1; first < end; first = next++) {
-        PRAD_SCRATCH(scratch);
-        while (axis > 0 && next < end && terms[next].along[axis] == terms[first].along[axis]) {
-            next++;
-        }
-        prad_patch response = *source;
-        PRAD_TRY(run_cascade(&scratch, work->how, axis, terms[first].along[axis], &box, &response));
-        if (axis > 0) {
-            PRAD_TRY(run_terms(work, &response, axis - 1, first, next));
-        } else {
-            prad_lines_kernels_for(work->how->isa)
-                ->pool(response.values, terms[first].factors, first == 0,
-                       work->filter->takes_greatest, prad_box_count(&box), work->slab.values);
-        }
-    }
-    return PRAD_OK;
-}
-
-prad_status prad_separable_apply(prad_arena *arena, const prad_convolution *how,
-                                 const prad_separable *filter, const prad_patch *source,
-                                 const prad_box *box, prad_patch *result) {
-    const prad_patch given = *source;
-    int radius[3] = {0};
-    for (size_t term = 0; term < filter->count; term++) {
-        for (int axis = 0; axis < 3; axis++) {
-            const int own = radius_after(filter->terms[term].along[axis], 0);
-            radius[axis] = own > radius[axis] ? own : radius[axis];
-        }
-    }
-    slab_work work = {how, filter, prad_separable_reach(how->border, &given.grid, box, radius),
-                      .slab.box = *box};
-    /* Thin slabs stay in the cache, but each repeats a cascade's early passes around it. */
-    const int thickness = 1 + 2 * radius_after(filter->terms->along[2], 1);
-    PRAD_TRY(prad_patch_create(arena, &given.grid, box, result));
-    for (int z = 0; z < box->size[2]; z += thickness) {
-        work.slab.box.start[2] = box->start[2] + z;
-        work.slab.box.size[2] = box->size[2] - z < thickness ? box->size[2] - z : thickness;
-        work.slab.values = prad_patch_at(result, work.slab.box.start);
-        PRAD_TRY(run_terms(&work, &given, 2, 0, filter->count));
+        weigh_box(&work, &part, &target.patch);
     }
     return PRAD_OK;
 }

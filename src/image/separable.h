@@ -5,6 +5,7 @@
 
 #include "image/convolve.h"
 #include "image/padding.h"
+#include "kernels/lines.h"
 
 typedef struct prad_convolution {
     prad_isa isa;
@@ -14,9 +15,22 @@ typedef struct prad_convolution {
     bool wraps_backwards; /* What lies beyond the far border is added nearest first. */
 } prad_convolution;
 
-/* Fills `result` from a source that covers what its box reads. Weights of 0 cost nothing. */
+/* Where a pass writes. */
+typedef struct prad_target {
+    prad_patch patch;
+    prad_box box;          /* The part of the patch. */
+    const double *factors; /* These two are as in a stencil. */
+    prad_merging merging;
+} prad_target;
+
+static inline prad_target prad_target_all(const prad_patch *patch) {
+    return (prad_target){.patch = *patch, .box = patch->box};
+}
+
+/* The source covers what is read. Where it also holds the voxels beyond the ends of rows, a pass
+ * along x is faster. Weights of 0 cost nothing. */
 prad_status prad_patch_convolve(const prad_convolution *how, const prad_patch *source, int axis,
-                                const prad_taps *taps, const prad_patch *result);
+                                const prad_taps *taps, prad_target target);
 
 enum {
     PRAD_LONGEST_CASCADE = 5
@@ -26,10 +40,15 @@ enum {
 typedef struct prad_cascade {
     int count;
     prad_taps taps[PRAD_LONGEST_CASCADE];
+    const struct prad_cascade
+        *twin; /* Optional: the response is the mean of this and that one's. */
 } prad_cascade;
 
+/* Makes it the mean of itself and its mirror image. */
+prad_status prad_cascade_make_even(prad_arena *arena, prad_cascade *cascade);
+
 typedef struct prad_separable_term {
-    const prad_cascade *along[3]; /* Along x there is some kernel. */
+    const prad_cascade *along[3]; /* Along x and y there is some kernel. */
     double factors[2];            /* The term is the greater of these multiples. */
 } prad_separable_term;
 

@@ -38,6 +38,24 @@ static prad_status flip(prad_arena *arena, prad_cascade *cascade) {
     return PRAD_OK;
 }
 
+prad_status prad_cascade_make_even(prad_arena *arena, prad_cascade *cascade) {
+    prad_cascade *twin = NULL;
+    PRAD_NEW(arena, twin, 1);
+    *twin = *cascade;
+    PRAD_TRY(flip(arena, twin));
+    if (cascade->count > 1) {
+        cascade->twin = twin;
+        return PRAD_OK;
+    }
+    double *weights = NULL;
+    PRAD_NEW_UNSET(arena, weights, 2 * (size_t)twin->taps->radius + 1);
+    for (int tap = 0; tap <= 2 * twin->taps->radius; tap++) {
+        weights[tap] = (cascade->taps->weights[tap] + twin->taps->weights[tap]) / 2;
+    }
+    cascade->taps->weights = weights;
+    return PRAD_OK;
+}
+
 /* Each axis's cascade, and then its mirror image. */
 static prad_status list_variants(prad_arena *arena, const prad_cascade *cascades, int dimensions,
                                  variant variants[6]) {
@@ -45,7 +63,7 @@ static prad_status list_variants(prad_arena *arena, const prad_cascade *cascades
     PRAD_NEW(arena, all, 6);
     for (int index = 0; index < 6; index++) {
         all[index] = index / 2 < dimensions ? cascades[index / 2] : (prad_cascade){0};
-        PRAD_TRY(index % 2 == 1 ? flip(arena, &all[index]) : PRAD_OK);
+        PRAD_TRY(index % 2 == 1 && all[index].twin == NULL ? flip(arena, &all[index]) : PRAD_OK);
         const prad_cascade *like = all;
         while (likeness(like, &all[index]) == 0) {
             like++;
@@ -83,7 +101,8 @@ static void add_term(prad_separable *filter, const prad_separable_term *term) {
 
 prad_status prad_separable_pooled(prad_arena *arena, const prad_cascade *cascades, int dimensions,
                                   prad_pooling pooling, prad_separable *filter) {
-    /* Even and odd orders alternate. A rotation flips as many axes, modulo 2, as its order swaps. */
+    /* Even and odd orders alternate. A rotation flips as many axes, modulo 2, as its order swaps.
+     */
     static const int orders[6][3] = {{0, 1, 2}, {1, 0, 2}, {1, 2, 0},
                                      {0, 2, 1}, {2, 0, 1}, {2, 1, 0}};
     const int rotations = pooling == PRAD_POOL_NONE ? 1 : dimensions == 2 ? 4 : 24;

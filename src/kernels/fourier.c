@@ -35,10 +35,10 @@ typedef struct wing {
 
 VECTOR_INLINE void put(const wing *at, ptrdiff_t index, point value) {
     const double *root = at->roots + 2 * index * at->turn;
-    at->points[index * at->apart] =
-        at->turn == 0 ? value
-                      : (point){root[0] * value.real - root[1] * value.imaginary,
-                                root[0] * value.imaginary + root[1] * value.real};
+    at->points[index * at->apart] = at->turn == 0
+                                        ? value
+                                        : (point){root[0] * value.real - root[1] * value.imaginary,
+                                                  root[0] * value.imaginary + root[1] * value.real};
 }
 
 VECTOR_INLINE void butterfly_of_two(const wing *at) {
@@ -153,17 +153,19 @@ static void transform(const prad_fourier *fourier, const prad_columns *source, c
     const prad_columns from = *source;
     const prad_columns to = *result;
     const int *places = fourier->places + to.first;
+    const ptrdiff_t length = fourier->length;
     point *points = (point *)fourier->room;
     for (ptrdiff_t next = 0; next < width; next += STEP) {
         const ptrdiff_t x = row_place(next, width);
-        if (from.count < fourier->length) {
-            memset(points, 0, (size_t)fourier->length * sizeof *points);
+        for (ptrdiff_t row = from.first + from.count; row < from.first + length; row++) {
+            points[row < length ? row : row - length] = (point){vector_of(0), vector_of(0)};
         }
         for (ptrdiff_t row = 0; row < from.count; row++) {
             const ptrdiff_t place = row * from.stride + x;
             const vector gain = gains != NULL ? fetch(gains, place, width) : vector_of(1);
-            points[from.first + row] = (point){gain * fetch(from.parts[0], place, width),
-                                               gain * fetch(from.parts[1], place, width)};
+            points[from.first + row - (from.first + row < length ? 0 : length)] =
+                (point){gain * fetch(from.parts[0], place, width),
+                        gain * fetch(from.parts[1], place, width)};
         }
         butterflies(fourier);
         for (ptrdiff_t row = 0; row < to.count; row++) {
@@ -171,6 +173,15 @@ static void transform(const prad_fourier *fourier, const prad_columns *source, c
             deposit(to.parts[0], row * to.stride + x, width, value.real);
             deposit(to.parts[1], row * to.stride + x, width, value.imaginary);
         }
+    }
+}
+
+static void add_moduli(double *const parts[2], double scale, size_t count, double *sums) {
+    for (size_t index = 0; index < count; index += LANES) {
+        const vector real = vector_load(parts[0] + index);
+        const vector imaginary = vector_load(parts[1] + index);
+        vector_store(sums + index, vector_load(sums + index) +
+                                       scale * vector_sqrt(real * real + imaginary * imaginary));
     }
 }
 
@@ -200,5 +211,6 @@ static void add_simoncelli(double base, const double *squares, double scale, siz
 
 PRAD_DEFINE_KERNELS(fourier) = {
     .transform = transform,
+    .add_moduli = add_moduli,
     .add_simoncelli = add_simoncelli,
 };

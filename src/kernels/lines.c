@@ -2,6 +2,8 @@
 
 #include "kernels/row_vector.h"
 
+#include <math.h>
+
 enum {
     AT_ONCE = 4 /* Independent sums, so that no addition waits for the one before. */
 };
@@ -12,9 +14,30 @@ VECTOR_INLINE vector to_single(vector x) {
     return __builtin_convertvector(__builtin_convertvector(x, singles), vector);
 }
 
-/* Each of `count` vectors lies `apart` values after the one before, in the source and the result. */
+/* `fresh` marks the lanes that no earlier vector has covered. */
+VECTOR_INLINE vector merge(const prad_stencil *stencil, vector sum, vector before,
+                           vector_mask fresh) {
+    const vector value = vector_max(stencil->factors[0] * sum, stencil->factors[1] * sum);
+    return stencil->merging == PRAD_MERGE_ADD ? vector_select(fresh, before + value, before)
+                                              : vector_max(before, value);
+}
+
+VECTOR_INLINE void finish(const prad_stencil *stencil, vector sum, ptrdiff_t repeated,
+                          ptrdiff_t width, double *result) {
+    static const double lane_numbers[PRAD_MOST_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
+    if (stencil->factors != NULL) {
+        const vector before =
+            stencil->merging == PRAD_MERGE_SET ? vector_of(-INFINITY) : row_load(result, width);
+        sum = merge(stencil, sum, before, vector_load(lane_numbers) >= (double)repeated);
+    }
+    row_store(result, width, sum);
+}
+
+/* Each of `count` vectors lies `apart` values after the one before, in the source and the result.
+ */
 VECTOR_INLINE void weigh_vectors(const double *source, const prad_stencil *stencil, bool is_single,
-                                 int count, const ptrdiff_t apart[2], double *result) {
+                                 int count, const ptrdiff_t apart[2], ptrdiff_t repeated,
+                                 double *result) {
     vector sums[AT_ONCE] = {0};
     for (int tap = 0; tap < stencil->count; tap++) {
         const double *from = source + stencil->offsets[tap];
@@ -23,21 +46,22 @@ VECTOR_INLINE void weigh_vectors(const double *source, const prad_stencil *stenc
             sums[index] = is_single ? to_single(sums[index] + to_single(term)) : sums[index] + term;
         }
     }
+#pragma GCC unroll 4
     for (int index = 0; index < count; index++) {
-        vector_store(result + index * apart[1], sums[index]);
+        finish(stencil, sums[index], repeated, STEP, result + index * apart[1]);
     }
 }
 
-VECTOR_INLINE void weigh_narrow(const prad_rows *rows, const prad_stencil *stencil, bool is_single) {
+static void weigh_narrow(const prad_rows *rows, const prad_stencil *stencil) {
     for (ptrdiff_t y = 0; y < rows->count; y++) {
         for (ptrdiff_t x = 0; x < rows->width; x++) {
             const double *from = rows->source + y * rows->source_stride + x;
             double sum = 0;
             for (int tap = 0; tap < stencil->count; tap++) {
                 const double term = stencil->weights[tap] * from[stencil->offsets[tap]];
-                sum = is_single ? (float)sum + (float)term : sum + term;
+                sum = stencil->is_single ? (float)sum + (float)term : sum + term;
             }
-            rows->result[y * rows->result_stride + x] = sum;
+            finish(stencil, vector_of(sum), 0, 1, rows->result + y * rows->result_stride + x);
         }
     }
 }
@@ -53,16 +77,16 @@ VECTOR_INLINE void weigh_wide(prad_rows rows, prad_stencil stencil, bool is_sing
         for (ptrdiff_t row = 0; row < height; row++) {
             for (ptrdiff_t x = 0; x < grouped; x += AT_ONCE * STEP) {
                 weigh_vectors(from + row * down[0] + x, &stencil, is_single, AT_ONCE,
-                              (ptrdiff_t[]){STEP, STEP}, to + row * down[1] + x);
+                              (ptrdiff_t[]){STEP, STEP}, 0, to + row * down[1] + x);
             }
         }
         for (ptrdiff_t next = grouped; next < rows.width; next += STEP) {
             const ptrdiff_t x = row_place(next, rows.width);
             if (height == AT_ONCE) {
-                weigh_vectors(from + x, &stencil, is_single, AT_ONCE, down, to + x);
+                weigh_vectors(from + x, &stencil, is_single, AT_ONCE, down, next - x, to + x);
             }
             for (ptrdiff_t row = 0; row < height % AT_ONCE; row++) {
-                weigh_vectors(from + row * down[0] + x, &stencil, is_single, 1, down,
+                weigh_vectors(from + row * down[0] + x, &stencil, is_single, 1, down, next - x,
                               to + row * down[1] + x);
             }
         }
@@ -71,7 +95,7 @@ VECTOR_INLINE void weigh_wide(prad_rows rows, prad_stencil stencil, bool is_sing
 
 static void weigh(const prad_rows *rows, const prad_stencil *stencil) {
     if (rows->width < STEP) {
-        weigh_narrow(rows, stencil, stencil->is_single);
+        weigh_narrow(rows, stencil);
     } else if (stencil->is_single) {
         weigh_wide(*rows, *stencil, true);
     } else {
@@ -192,25 +216,8 @@ static void transpose(const prad_rows *rows) {
     }
 }
 
-static void pool(const double *restrict values, const double factors[2], bool is_first,
-                 bool takes_greater, size_t count, double *restrict pooled) {
-    const double one = factors[0];
-    const double other = factors[1];
-    for (size_t index = 0; index < count; index += LANES) {
-        const ptrdiff_t left = (ptrdiff_t)(count - index);
-        const vector given = row_load(values + index, left);
-        vector value = vector_max(one * given, other * given);
-        if (!is_first) {
-            const vector before = row_load(pooled + index, left);
-            value = takes_greater ? vector_max(before, value) : before + value;
-        }
-        row_store(pooled + index, left, value);
-    }
-}
-
 PRAD_DEFINE_KERNELS(lines) = {
     .weigh = weigh,
     .recurse = recurse,
     .transpose = transpose,
-    .pool = pool,
 };

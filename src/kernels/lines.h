@@ -16,12 +16,21 @@ typedef struct prad_rows {
     ptrdiff_t count;
 } prad_rows;
 
+/* What a value does to the result that is there. */
+typedef enum prad_merging {
+    PRAD_MERGE_SET,
+    PRAD_MERGE_ADD,
+    PRAD_MERGE_GREATER,
+} prad_merging;
+
 /* A weighted sum of the values at some offsets, taken in this order. */
 typedef struct prad_stencil {
     int count;
     ptrdiff_t *offsets;
     double *weights;
-    bool is_single; /* Each product and sum is rounded to a float. */
+    bool is_single;        /* Each product and sum is rounded to a float. */
+    const double *factors; /* Optional: the greater of these two multiples of the sum is merged. */
+    prad_merging merging;
 } prad_stencil;
 
 /* One damped wave of a recursive filter. Its state is the input plus `feedback` times the last two
@@ -41,10 +50,6 @@ typedef struct prad_lines_kernels {
                     ptrdiff_t count, double *room);
     /* The source's rows become the result's columns. */
     void (*transpose)(const prad_rows *rows);
-    /* With v the greater of the two multiples of a value, sets `pool` to v if `is_first`, and
-     * otherwise to its sum with v, or the greater of the two. */
-    void (*pool)(const double *values, const double factors[2], bool is_first, bool takes_greater,
-                 size_t count, double *pool);
 } prad_lines_kernels;
 
 PRAD_DECLARE_KERNELS(lines)

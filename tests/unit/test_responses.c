@@ -88,7 +88,7 @@ static void check_part(prad_arena *arena, const prad_value *test, const prad_pat
     double **part = responses_over(arena, best(), test, image, box);
     for (size_t index = 0; index < recorded->count; index++) {
         const char *name = recorded->items[index]->key;
-        const double share = strstr(name, "gabor") != NULL   ? 1e-13
+        const double share = strstr(name, "gabor") != NULL   ? 1e-7
                              : strstr(name, "sigma") != NULL ? 1e-7
                                                              : 0;
         const double tolerance = share * greatest_of(whole[index], prad_box_count(&image->box));
