@@ -7,9 +7,11 @@ task:
 
 pipeline:
   - icc_filter: {above: 0.5, needs_repeats: false}
+  - unskew
+  - combat
   - impute
   - scale
-  - logistic: {penalty: l2, folds: 5}
+  - ensemble
 
 validation:
   method: k-fold

@@ -6,6 +6,8 @@
 
 /* Values and weights are held to this size, so that no score overflows. */
 #define PRAD_LINEAR_LARGEST 1e100
+/* The same, for a row of a table of settings. */
+#define PRAD_LINEAR_LIMITS .minimum = -PRAD_LINEAR_LARGEST, .maximum = PRAD_LINEAR_LARGEST
 
 void prad_linear_scores(const prad_numbers *weights, double intercept, const prad_batch *batch);
 

@@ -176,10 +176,14 @@ double prad_pipeline_threshold(const prad_pipeline *pipeline) {
 }
 
 double prad_pipeline_site_intercept(const prad_pipeline *pipeline, const char *site) {
-    const prad_fitted_step *learner = &pipeline->steps[pipeline->count - 1];
-    return learner->step->site_intercept != NULL
-               ? learner->step->site_intercept(learner->learned, site)
-               : 0;
+    double sum = 0;
+    for (size_t index = 0; index < pipeline->count; index++) {
+        const prad_fitted_step *fitted = &pipeline->steps[index];
+        if (fitted->step->site_intercept != NULL) {
+            sum += fitted->step->site_intercept(fitted->learned, site);
+        }
+    }
+    return sum;
 }
 
 double prad_pipeline_probability(const prad_pipeline *pipeline, double score, const char *site) {

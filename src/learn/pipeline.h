@@ -49,7 +49,7 @@ double prad_pipeline_threshold(const prad_pipeline *pipeline);
 /* `site` may be NULL. One that the learner has not seen counts as an average one. */
 double prad_pipeline_probability(const prad_pipeline *pipeline, double score, const char *site);
 
-/* NaN for a site that the learner has not seen, and 0 if it pays no heed to sites. */
+/* NaN for a site that some step has not seen, and 0 if none pays heed to sites. */
 double prad_pipeline_site_intercept(const prad_pipeline *pipeline, const char *site);
 
 #endif

@@ -108,7 +108,7 @@ typedef struct prad_step {
     double (*threshold)(const void *learned);
     /* Optional, for a calibrated learner: the chance that a row with this score is positive. */
     double (*probability)(const void *learned, double score);
-    /* Optional: what a site adds to the score before that. NaN for a site that it has not seen. */
+    /* Optional, for any step: what a site adds to the score before that. NaN for a site that it has not seen. */
     double (*site_intercept)(const void *learned, const char *site);
     /* Optional, for a learner that is not linear: sets what each value adds to its row's score, in
      * the layout of the values. */

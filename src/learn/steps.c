@@ -6,6 +6,7 @@ extern const prad_step prad_auc_filter_step, prad_impute_step, prad_scale_step, 
 
 #define ROW(name) extern const prad_step name;
 #include "learn/rows_detect.inc"
+#include "learn/rows_model.inc"
 #include "learn/rows_repeat.inc"
 #include "learn/rows_search.inc"
 #undef ROW
@@ -16,6 +17,7 @@ const prad_component *const prad_steps[] = {
     &prad_scale_step.component,
     &prad_logistic_step.component,
 #include "learn/rows_detect.inc"
+#include "learn/rows_model.inc"
 #include "learn/rows_repeat.inc"
 #include "learn/rows_search.inc"
     NULL,
