@@ -13,3 +13,23 @@ enter_peers() {
       --no-build-isolation pyradiomics==3.0.1 collageradiomics >&2
   fi
 }
+
+# Makes build/peers-newer, for peers that need a newer Python than the system may have, and exports
+# its interpreter as PROSTRAD_NEWER_PYTHON. A peer that cannot be installed is named and left out.
+add_newer_peers() {
+  local folder=$root/build/peers-newer list=$root/scripts/peers_newer.txt packages
+  if ! cmp -s "$list" "$folder/installed.txt"; then
+    say "Installing $list into $folder"
+    if ! micromamba create --yes --quiet --prefix "$folder" --override-channels \
+      --channel conda-forge python=3.12 pip pytorch-cpu >&2; then
+      say "micromamba made no environment, so these peers are left out"
+      return
+    fi
+    grep -v '^#' "$list" | while read -r -a packages; do
+      "$folder/bin/python" -m pip install --quiet --disable-pip-version-check "${packages[@]}" >&2 ||
+        say "${packages[0]} did not install"
+    done
+    cp "$list" "$folder/installed.txt"
+  fi
+  export PROSTRAD_NEWER_PYTHON=$folder/bin/python
+}
