@@ -51,7 +51,7 @@ static prad_status run(char **arguments, prad_error *error) {
                                   .isa = strcmp(arguments[4], "best") == 0 ? prad_cpu_best_isa()
                                                                            : PRAD_ISA_BASELINE};
     const prad_bank *bank = NULL;
-    prad_scene scene;
+    prad_scene scene = {0};
     PRAD_TRY(make_bank(&arena, arguments[3], &bank, error));
     PRAD_TRY(make_scene(&arena, arguments, &scene, error));
     const prad_texts *names = prad_bank_names(bank);

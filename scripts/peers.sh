@@ -27,7 +27,7 @@ add_newer_peers() {
     fi
     grep -v '^#' "$list" | while read -r -a packages; do
       "$folder/bin/python" -m pip install --quiet --disable-pip-version-check "${packages[@]}" >&2 ||
-        say "${packages[0]} did not install"
+        say "${packages[*]} did not install"
     done
     cp "$list" "$folder/installed.txt"
   fi
