@@ -41,7 +41,9 @@ def saved_scan(folder: Path, image: maps.Array, mask: maps.Array, margin: int) -
     box = (slice(max(box[0].start - slices, 0), box[0].stop + slices), *box[1:])
     folder.mkdir()
     for stem, array in {"image": image.astype(np.int16), "gland": mask, "lesion": mask}.items():
-        volume = sitk.GetImageFromArray(array[box].astype(np.int16 if stem == "image" else np.uint8))
+        volume = sitk.GetImageFromArray(
+            array[box].astype(np.int16 if stem == "image" else np.uint8)
+        )
         volume.SetSpacing(SPACING_MM)
         sitk.WriteImage(volume, folder / f"{stem}.nii")
     return maps.Scan(folder, image[box], mask[box], mask[box])

@@ -157,7 +157,11 @@ def time_peer(peer: str, job: str, folder: Path) -> dict[str, Any]:
     # The first run may compile. A slow package gets one more, and a fast one many.
     first = harness.time_call(run)
     second = harness.time_call(run)
-    rest = harness.time_call(run, min(int(0.5 / second.seconds), 50)) if second.seconds < 0.5 else second
+    rest = (
+        harness.time_call(run, min(int(0.5 / second.seconds), 50))
+        if second.seconds < 0.5
+        else second
+    )
     return {
         "seconds": min(timed.seconds for timed in (first, second, rest)),
         "version": importlib.metadata.version(peer),

@@ -3,6 +3,7 @@
 #include "features/regrid.h"
 
 #include "image/mesh.h"
+#include "image/surface.h"
 
 #include <math.h>
 
@@ -19,8 +20,12 @@ static prad_status lay_out(prad_layout *layout, const void *settings) {
                                                "curvature"};
     (void)settings;
     size_t part = 0;
+    prad_cube_cases *cases = NULL;
+    PRAD_NEW(layout->arena, cases, 1);
+    prad_cube_cases_fill(false, cases);
     PRAD_TRY(prad_layout_part(
-        layout, &(prad_part_outline){.output_count = OUTPUTS, .uses_gland = true}, &part));
+        layout, &(prad_part_outline){.plan = cases, .output_count = OUTPUTS, .uses_gland = true},
+        &part));
     for (size_t output = 0; output < OUTPUTS; output++) {
         PRAD_TRY(PRAD_REGION_FEATURE(layout, part, output, "surface(%s)", names[output]));
     }
@@ -43,13 +48,15 @@ static prad_status compute_region(const prad_region_job *job) {
     }
     prad_mesh mesh;
     PRAD_TRY(prad_mesh_create(job->scratch, &cubes.region, &mesh));
-    const double area = prad_mesh_area_mm2(&mesh);
+    prad_surface surface;
+    PRAD_TRY(prad_surface_measure(job->scratch, &cubes.region, job->plan, &surface));
+    const double area = surface.area_mm2;
     job->values[AREA] = area;
-    job->values[AREA_TO_VOLUME] = area / prad_mesh_volume_mm3(&mesh);
+    job->values[AREA_TO_VOLUME] = area / surface.volume_mm3;
     PRAD_TRY(prad_mesh_curvature_mm(&mesh, &job->values[CURVATURE]));
     job->values[CURVATURE] /= area;
-    PRAD_TRY(prad_mesh_create(job->scratch, &cubes.gland, &mesh));
-    job->values[AREA_TO_GLAND] = prad_quotient_or_zero(area, prad_mesh_area_mm2(&mesh));
+    PRAD_TRY(prad_surface_measure(job->scratch, &cubes.gland, job->plan, &surface));
+    job->values[AREA_TO_GLAND] = prad_quotient_or_zero(area, surface.area_mm2);
     job->reasons[AREA_TO_GLAND] = drawn.gland->count == 0 ? prad_no_gland : NULL;
     return PRAD_OK;
 }

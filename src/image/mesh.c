@@ -112,26 +112,6 @@ static void normal_of(const prad_mesh *mesh, size_t triangle, double normal[3]) 
                          mesh->vertices_mm[corners[2]], normal);
 }
 
-double prad_mesh_area_mm2(const prad_mesh *mesh) {
-    double sum = 0;
-    for (size_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
-        double normal[3];
-        normal_of(mesh, triangle, normal);
-        sum += sqrt(prad_dot(normal, normal));
-    }
-    return sum / 2;
-}
-
-double prad_mesh_volume_mm3(const prad_mesh *mesh) {
-    double sum = 0;
-    for (size_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
-        double normal[3];
-        normal_of(mesh, triangle, normal);
-        sum += prad_dot(normal, mesh->vertices_mm[mesh->triangles[triangle][0]]);
-    }
-    return sum / 6;
-}
-
 /* Length times angle, at the edge that runs from `start` to `end` in the first triangle. */
 static double bend(const prad_mesh *mesh, size_t first, size_t second, uint32_t start,
                    uint32_t end) {

@@ -1,4 +1,5 @@
-/* The surface of a region as triangles, by marching cubes, and its measures. */
+/* The surface of a region as triangles, by marching cubes, and its curvature. Its area and
+ * volume are in image/surface.h. */
 #ifndef PRAD_IMAGE_MESH_H
 #define PRAD_IMAGE_MESH_H
 
@@ -15,9 +16,6 @@ typedef struct prad_mesh {
 /* A vertex lies half way between each voxel of the region and each neighbour outside it. Voxels
  * that touch only at an edge or a corner are kept apart. */
 prad_status prad_mesh_create(prad_arena *arena, const prad_region *region, prad_mesh *mesh);
-
-double prad_mesh_area_mm2(const prad_mesh *mesh);
-double prad_mesh_volume_mm3(const prad_mesh *mesh);
 
 /* The integral of the mean curvature: half the sum over edges of length times the angle between
  * the two normals, which is positive where the surface is convex. */

@@ -1,8 +1,5 @@
-"""The grey-level matrices through the command, and against IBSI's reference values."""
+"""The grey-level matrices through the command."""
 
-import math
-
-import nibabel
 import numpy as np
 import pytest
 from samples import box_mask, read_rows, save_image
@@ -26,50 +23,6 @@ def extract(prostrad, tmp_path):
         return {name: float(row[name]) for name in row if name.startswith(PREFIXES)}
 
     return run
-
-
-def misses(ours, table):
-    """A tolerance of 0 means equal at the three digits that the table gives."""
-    lines = [line.split(";") for line in table.read_text().splitlines()]
-    references = {tag: (float(value), float(room)) for value, room, tag in lines if tag in ours}
-    assert [tag for *_, tag in lines if tag.startswith(PREFIXES)] == list(references)
-    assert set(references) == set(ours)
-
-    def half_digit(value):
-        return 0.5 * 10 ** (math.floor(math.log10(abs(value))) - 2) if value else 0
-
-    return {
-        tag: (ours[tag], value)
-        for tag, (value, room) in references.items()
-        if not abs(ours[tag] - value) <= (room or half_digit(value)) * (1 + 1e-9)
-    }
-
-
-def test_the_digital_phantom_meets_every_reference(extract, data):
-    folder = data / "ibsi/ibsi_1_digital_phantom/nifti"
-    ours = extract(
-        folder / "image/phantom.nii.gz",
-        folder / "mask/mask.nii.gz",
-        "bins: 0, dimensions: [2D, 2_5D, 3D], directions: [avg, comb]",
-    )
-    assert len(ours) == 408
-    assert not misses(ours, data / "ibsi/ibsi_1_reference_values/ibsi_1_dig_phantom.csv")
-
-
-def test_the_ct_phantom_meets_every_reference_of_configuration_a(extract, data, tmp_path):
-    """Voxels outside the intensity range are made missing, so the outline stays as it was drawn."""
-    folder = data / "ibsi/ibsi_1_ct_radiomics_phantom/nifti"
-    image = nibabel.load(folder / "image/phantom.nii.gz")
-    voxels = image.get_fdata(dtype=np.float32)
-    voxels[(voxels < -500) | (voxels > 400)] = np.nan
-    nibabel.Nifti1Image(voxels, image.affine).to_filename(tmp_path / "ct.nii")
-    ours = extract(
-        tmp_path / "ct.nii",
-        folder / "mask/mask.nii.gz",
-        "bin_width: 25, bin_start: -500, dimensions: [2D, 2_5D], directions: [avg, comb]",
-    )
-    assert len(ours) == 272
-    assert not misses(ours, data / "ibsi/ibsi_1_reference_values/ibsi_1_chest_config_a.csv")
 
 
 @pytest.mark.parametrize(

@@ -17,4 +17,7 @@ const prad_bank *recorded_bank(prad_arena *arena, const prad_value *record);
 prad_status written_bank(prad_arena *arena, const char *yaml, const prad_bank **bank,
                          prad_error *error);
 
+/* Every case of every scene of an oracle gives its values, in the same bits on any processor. */
+void assert_recorded_cases(const char *oracle);
+
 #endif

@@ -2,6 +2,7 @@
 #include "support/check.h"
 
 #include "image/mesh.h"
+#include "image/surface.h"
 
 /* Area, volume and the integral of the mean curvature. */
 static void measure(const prad_box *box, const uint8_t *flags, const double spacing_mm[3],
@@ -14,8 +15,12 @@ static void measure(const prad_box *box, const uint8_t *flags, const double spac
     prad_mesh mesh;
     assert_ok(prad_region_from_flags(&arena, &grid, box, flags, &region));
     assert_ok(prad_mesh_create(&arena, &region, &mesh));
-    values[0] = prad_mesh_area_mm2(&mesh);
-    values[1] = prad_mesh_volume_mm3(&mesh);
+    prad_cube_cases cases;
+    prad_surface surface;
+    prad_cube_cases_fill(false, &cases);
+    assert_ok(prad_surface_measure(&arena, &region, &cases, &surface));
+    values[0] = surface.area_mm2;
+    values[1] = surface.volume_mm3;
     assert_ok(prad_mesh_curvature_mm(&mesh, &values[2]));
 }
 
