@@ -73,8 +73,8 @@ def feature_filters(dimensions):
         5: gabor(5, 2, 1.5, orientations=8, three_planes=dimensions == 3),
         6: wavelet("db3", "LLH"[-dimensions:]),
         7: wavelet("db3", "H" * dimensions, 2),
-        8: ("simoncelli", {"level": 1, "padding": "mirror", **flat}),
-        9: ("simoncelli", {"level": 2, "padding": "mirror", **flat}),
+        8: ("simoncelli", {"level": 1, **flat}),
+        9: ("simoncelli", {"level": 2, **flat}),
     }
 
 
