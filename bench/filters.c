@@ -2,13 +2,13 @@
  * memory. Prints the fastest run in seconds, and writes the response to OUT as doubles.
  *
  * FILTER is YAML, as in "filters: [mean]". */
+#include "allocator.h"
 #include "base/file.h"
 #include "clock.h"
 #include "codec/yaml.h"
 #include "features/response.h"
 #include "io/volume_file.h"
 
-#include <malloc.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -71,9 +71,7 @@ static prad_status run(char **arguments, prad_error *error) {
 }
 
 int main(int count, char **arguments) {
-    /* As in the command. */
-    mallopt(M_MMAP_THRESHOLD, 32 << 20);
-    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+    keep_freed_memory();
     prad_error error = {"Usage: filters IMAGE FILTER best|baseline REPEATS OUT"};
     if (count != 6 || run(arguments, &error) != PRAD_OK) {
         fprintf(stderr, "%s\n", error.message);

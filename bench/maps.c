@@ -3,6 +3,7 @@
  * then the names, and writes the values to OUT as doubles, map after map.
  *
  * FAMILIES is YAML, as in "families: [edges]". The masks are on the image's grid. */
+#include "allocator.h"
 #include "base/file.h"
 #include "clock.h"
 #include "codec/yaml.h"
@@ -82,6 +83,7 @@ static prad_status run(char **arguments, prad_error *error) {
 }
 
 int main(int count, char **arguments) {
+    keep_freed_memory();
     prad_error error = {
         "Usage: maps IMAGE GLAND FAMILIES best|baseline THREADS REPEATS OUT [LESION]"};
     if (count < 8 || count > 9 || run(arguments, &error) != PRAD_OK) {
