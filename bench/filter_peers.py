@@ -21,6 +21,7 @@ import harness
 Array = NDArray[Any]
 Jobs = dict[str, Callable[[Array], Array]]
 
+SAMPLE = np.s_[::5, ::5]  # Of a response, for comparing.
 FILTERS = {
     "Mean of 5": "mean",
     "LoG": "log",
@@ -76,7 +77,7 @@ def main(peer: str, folder: Path) -> None:
     seconds = {}
     for title, job in {"SciPy": scipy_jobs, "pictologics": pictologics_jobs}[peer]().items():
         timed = harness.time_call(partial(job, image), 5)
-        np.save(folder / f"{peer} {title}.npy", timed.result)
+        np.save(folder / f"{peer} {title}.npy", timed.result[SAMPLE])
         seconds[title] = timed.seconds
     print(json.dumps(seconds))
 

@@ -79,7 +79,7 @@ def filter_rows(setup: harness.Setup, image: maps.Array) -> list[harness.Row]:
             setup.time_process([*start, isa, repeats, folder / "response.bin"])
             for isa, repeats in (("baseline", 2), ("best", 7))
         )
-        ours = np.fromfile(folder / "response.bin").reshape(image.shape).T
+        ours = np.fromfile(folder / "response.bin").reshape(image.shape).T[peers.SAMPLE]
         for peer, seconds in timings.items():
             error = np.abs(np.load(folder / f"{peer} {title}.npy") - ours).max() / np.ptp(ours)
             rows.append(
