@@ -1,7 +1,7 @@
 """Times one package's filters, in whichever Python has it. filters.py starts it.
 
-filter_peers.py PEER FOLDER filters image.npy, leaves each response beside it, and prints the fastest
-times as JSON.
+filter_peers.py PEER FOLDER filters image.npy, leaves a sample of each response beside it, and
+prints the fastest times as JSON.
 """
 
 import importlib
@@ -29,7 +29,9 @@ FILTERS = {
     "Gabor in 8 directions": {"gabor": {"ellipticity": 1.5, "orientations": 8}},
     "db3 LLH": {"wavelet": {"bands": ["LLH"]}},
     "db3 LLH over rotations": {"wavelet": {"bands": ["LLH"], "pooling": "mean"}},
-    "db3 level 2 HHH over rotations": {"wavelet": {"bands": ["HHH"], "level": 2, "pooling": "mean"}},
+    "db3 level 2 HHH over rotations": {
+        "wavelet": {"bands": ["HHH"], "level": 2, "pooling": "mean"}
+    },
     "Simoncelli": "simoncelli",
 }
 
@@ -64,10 +66,14 @@ def pictologics_jobs() -> Jobs:
         "Mean of 5": mirrored("mean_filter", support=5),
         "LoG": mirrored("laplacian_of_gaussian", sigma_mm=1.5),
         "Laws energy": turned("laws_filter", kernels="L5E5E5", compute_energy=True),
-        "Gabor in 8 directions": turned("gabor_filter", sigma_mm=5, lambda_mm=2, gamma=1.5, delta_theta=np.pi / 8),
+        "Gabor in 8 directions": turned(
+            "gabor_filter", sigma_mm=5, lambda_mm=2, gamma=1.5, delta_theta=np.pi / 8
+        ),
         "db3 LLH": mirrored("wavelet_transform", wavelet="db3", decomposition="LLH"),
         "db3 LLH over rotations": turned("wavelet_transform", wavelet="db3", decomposition="LLH"),
-        "db3 level 2 HHH over rotations": turned("wavelet_transform", wavelet="db3", decomposition="HHH", level=2),
+        "db3 level 2 HHH over rotations": turned(
+            "wavelet_transform", wavelet="db3", decomposition="HHH", level=2
+        ),
         "Simoncelli": filters.simoncelli_wavelet,
     }
 

@@ -36,7 +36,9 @@ def save(path: Path, voxels: maps.Array, spacing: tuple[float, ...]) -> sitk.Ima
     return image
 
 
-def feature_row(setup: harness.Setup, title: str, image: maps.Array, mask: maps.Array) -> harness.Row:
+def feature_row(
+    setup: harness.Setup, title: str, image: maps.Array, mask: maps.Array
+) -> harness.Row:
     """Both sides get the crop that PyRadiomics would make, in memory."""
     places = np.argwhere(mask)
     box = tuple(map(slice, np.maximum(places.min(0) - 5, 0), places.max(0) + 6))
@@ -62,7 +64,9 @@ def time_peers(folder: Path) -> dict[str, dict[str, float]]:
     newer = os.environ.get("PROSTRAD_NEWER_PYTHON", sys.executable)
     for peer, python in {"SciPy": sys.executable, "pictologics": newer}.items():
         with harness.pinned(1):
-            process = subprocess.run([python, peers.__file__, peer, folder], stdout=subprocess.PIPE, check=False)
+            process = subprocess.run(
+                [python, peers.__file__, peer, folder], stdout=subprocess.PIPE, check=False
+            )
         for title, taken in json.loads(process.stdout or "{}").items():
             seconds[title][peer] = taken
     return seconds
@@ -74,7 +78,11 @@ def filter_rows(setup: harness.Setup, image: maps.Array) -> list[harness.Row]:
     save(folder / "image.nii", image, (1, 1, 1))
     np.save(folder / "image.npy", image.T)
     for title, timings in time_peers(folder).items():
-        start = [setup.programs / "filters", folder / "image.nii", json.dumps({"filters": [peers.FILTERS[title]]})]
+        start = [
+            setup.programs / "filters",
+            folder / "image.nii",
+            json.dumps({"filters": [peers.FILTERS[title]]}),
+        ]
         baseline, best = (
             setup.time_process([*start, isa, repeats, folder / "response.bin"])
             for isa, repeats in (("baseline", 2), ("best", 7))

@@ -60,7 +60,8 @@ static prad_status add_features(prad_layout *layout, const filtered_plan *plan) 
     const prad_part_outline outline = {.plan = plan,
                                        .output_count = plan->responses.count * names->count,
                                        .inner = plan->bank,
-                                       .inner_reach = reach};
+                                       .inner_reach = reach,
+                                       .uses_stored = prad_bank_uses_stored(plan->bank)};
     size_t part = 0;
     PRAD_TRY(prad_layout_part(layout, &outline, &part));
     layout->bank->uses_gland |= prad_bank_uses_gland(plan->bank);

@@ -10,6 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import ibsi_tables
 import nibabel
 import numpy as np
 
@@ -113,8 +114,8 @@ def map_errors(run, data, folder):
     return errors
 
 
-def feature_results(run, data, folder):
-    """By test and feature that has a reference: our value, the reference and its tolerance."""
+def feature_values(run, data, folder):
+    """By test and feature that has a reference: our values, and the references with tolerances."""
     phantom = data / "ibsi/ibsi_1_ct_radiomics_phantom/nifti"
     inputs = phantom / "image/phantom.nii.gz", phantom / "mask/mask.nii.gz"
     cubes = {"spacing_mm": [1, 1, 1], "interpolation": "cubic", "rounded": True}
@@ -134,15 +135,12 @@ def feature_results(run, data, folder):
             f"{row['filter_id']}_{row['feature_tag']}": row
             for row in csv.DictReader(table, delimiter=";")
         }
-    return {
-        name: (float(ours[name]), float(row["consensus_value"]), float(row["tolerance"]))
+    expected = {
+        name: (float(row["consensus_value"]), float(row["tolerance"]))
         for name, row in rows.items()
         if row["consensus_value"]
     }
-
-
-def misses(results):
-    return {name: row for name, row in results.items() if not abs(row[0] - row[1]) <= row[2]}
+    return {name: float(ours[name]) for name in expected}, expected
 
 
 def main(command, data):
@@ -154,10 +152,11 @@ def main(command, data):
         passed = sum(error <= 0.01 for error in errors.values())
         worst = max(errors, key=errors.get)
         print(f"Response maps: {passed} of {len(errors)}; {worst} is worst, at {errors[worst]:.2%}")
-        results = feature_results(run, Path(data), Path(folder))
-    print(f"Feature values: {len(results) - len(misses(results))} of {len(results)}")
-    for name, (value, reference, tolerance) in misses(results).items():
-        print(f"{name} is {value:.4g}, and not {reference:g} within {tolerance:g}")
+        ours, expected = feature_values(run, Path(data), Path(folder))
+    misses = ibsi_tables.misses(ours, expected)
+    print(f"Feature values: {len(expected) - len(misses)} of {len(expected)}")
+    for name, (value, reference) in misses.items():
+        print(f"{name} is {value:.4g}, not {reference:g}")
 
 
 if __name__ == "__main__":
