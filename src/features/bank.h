@@ -80,6 +80,7 @@ prad_status prad_bank_maps(const prad_runtime *runtime, const prad_bank *bank,
 typedef struct prad_feature_kind {
     const char *family; /* For people, as in "Gabor"; "other" for a name that no family gives. */
     bool is_first_order;
+    bool ignores_image; /* Every image on one grid gives the same values. */
 } prad_feature_kind;
 
 /* Recognises a column of a feature table by its name, with or without an image's prefix. */

@@ -1,5 +1,6 @@
 #include "features/map_column.h"
 
+#include "data/run.h"
 #include "image/resample.h"
 
 #include <math.h>
@@ -37,8 +38,35 @@ static prad_patch standing_alone(const prad_patch *patch) {
     return alone;
 }
 
+static bool holds_voxels(const prad_patch *map, const prad_region *voxels) {
+    const prad_box both = prad_box_around(&map->box, &voxels->box);
+    return prad_box_count(&both) == prad_box_count(&map->box) &&
+           prad_grids_match(&map->grid, &voxels->grid);
+}
+
+static void copy_runs(const prad_map_column *column, const prad_patch *map,
+                      const prad_region *voxels) {
+    const prad_box *box = &voxels->box;
+    size_t place = 0;
+    for (int z = box->start[2]; z < box->start[2] + box->size[2]; z++) {
+        for (int y = box->start[1]; y < box->start[1] + box->size[1]; y++) {
+            const double *row = map->values + prad_box_offset(&map->box, box->start[0], y, z);
+            const uint8_t *flags = voxels->inside + prad_box_offset(box, box->start[0], y, z);
+            for (int x = 0, length = 0; (length = prad_next_run(flags, box->size[0], &x)) > 0;
+                 x += length) {
+                prad_column_store(column, place, row + x, (size_t)length);
+                place += (size_t)length;
+            }
+        }
+    }
+}
+
 prad_status prad_column_interpolate(const prad_map_column *column, const prad_patch *map,
                                     const prad_region *voxels) {
+    if (holds_voxels(map, voxels)) {
+        copy_runs(column, map, voxels);
+        return PRAD_OK;
+    }
     const prad_patch source = standing_alone(map);
     const uint8_t *inside = voxels->inside;
     size_t place = 0;

@@ -15,6 +15,7 @@ extern const prad_family prad_glcm_family, prad_region_glcm_family, prad_lbp_fam
 #include "features/rows_maps.inc"
 #include "features/rows_pyrad.inc"
 #include "features/rows_texture.inc"
+#include "features/rows_voxel.inc"
 #undef ROW
 #define ROW(name) &(name).component,
 const prad_component *const prad_families[] = {
@@ -34,6 +35,7 @@ const prad_component *const prad_families[] = {
 #include "features/rows_maps.inc"
 #include "features/rows_pyrad.inc"
 #include "features/rows_texture.inc"
+#include "features/rows_voxel.inc"
     NULL,
 };
 
@@ -62,7 +64,7 @@ static prad_feature_kind kind_of(const char *name) {
         const prad_family *family = (const prad_family *)*entry;
         const char *title = family->title_of != NULL ? family->title_of(name) : NULL;
         if (title != NULL) {
-            return (prad_feature_kind){title, family->kind.is_first_order};
+            return (prad_feature_kind){.family = title, .is_first_order = family->kind.is_first_order};
         }
         for (size_t index = 0; index < PRAD_COUNT_OF(family->catalogues); index++) {
             if (family->catalogues[index] != NULL &&

@@ -9,6 +9,8 @@ typedef struct prad_scene {
     prad_patch patch;
     prad_region region;
     prad_region gland; /* Empty if there is none. The region may reach beyond it. */
+    prad_region peripheral; /* They divide the gland, or are both empty. */
+    prad_region transition;
     bool is_single;    /* PyRadiomics would hold the image as 32-bit floats. */
     /* NULL, or the voxels of the region that re-segmentation keeps: IBSI's intensity mask. Shapes
      * and maps follow the region itself. */

@@ -1,7 +1,10 @@
 #include "learn/patient_folds.h"
 
+#include "learn/logistic_ridge.h"
 #include "learn/units.h"
+#include "learn/weighted.h"
 
+#include <math.h>
 #include <string.h>
 
 typedef struct fold_run {
@@ -10,10 +13,13 @@ typedef struct fold_run {
     const void **prepared; /* By step. */
     prad_fitted_step
         *fixed; /* The first steps as fitted on all rows, if they come before the split. */
-    prad_units patients;
-    size_t *held;     /* The one of those that each fold holds out. */
+    size_t *fold;     /* Of each row, or SIZE_MAX if none holds it out. */
     prad_arena *kept; /* Of each fold. */
 } fold_run;
+
+static bool holds_out_one(const prad_design *design) {
+    return design->validation.method == PRAD_SPLIT_LEAVE_PATIENT_OUT;
+}
 
 static bool only_drops_columns(const prad_instance *step) {
     return prad_step_of(step)->apply == NULL;
@@ -21,12 +27,13 @@ static bool only_drops_columns(const prad_instance *step) {
 
 prad_status prad_patient_folds_check(const prad_design *design, prad_error *error) {
     const prad_validation *validation = &design->validation;
-    if (validation->method != PRAD_SPLIT_LEAVE_PATIENT_OUT || !validation->grouped ||
+    const bool is_one_k_fold = validation->method == PRAD_SPLIT_K_FOLD && validation->repeats == 1;
+    if (!(holds_out_one(design) || is_one_k_fold) || !validation->grouped ||
         validation->interval != PRAD_INTERVAL_BOOTSTRAP) {
         return PRAD_FAIL(
             error, PRAD_ERROR_USAGE,
             "validation: a patient's voxels are near-copies, so they stay together. "
-            "Set method: leave-one-patient-out, grouped: true and interval: bootstrap");
+            "Set grouped: true, interval: bootstrap, and method: leave-one-patient-out or k-fold with repeats: 1");
     }
     for (size_t index = 0; index < design->pipeline.count; index++) {
         const prad_instance *step = &design->pipeline.items[index];
@@ -48,11 +55,12 @@ prad_status prad_patient_folds_check(const prad_design *design, prad_error *erro
     return PRAD_OK;
 }
 
-/* While steps only drop columns, each sees the sample's own values, so each can be prepared. */
+/* While steps only drop columns, each sees the sample's own values, so each can be prepared to
+ * do without any one patient. */
 static prad_status prepare_filters(prad_arena *arena, const prad_runtime *runtime, fold_run *run) {
     const prad_instances *steps = &run->folds->design->pipeline;
     PRAD_NEW(arena, run->prepared, steps->count);
-    for (size_t index = 0; only_drops_columns(&steps->items[index]); index++) {
+    for (size_t index = 0; holds_out_one(run->folds->design) && only_drops_columns(&steps->items[index]); index++) {
         const prad_step *step = prad_step_of(&steps->items[index]);
         if (step->prepare != NULL) {
             PRAD_TRY(step->prepare(arena, runtime, steps->items[index].settings, &run->folds->rows,
@@ -118,8 +126,7 @@ static prad_status keep_predictor(prad_arena *arena, const prad_patient_folds *f
 }
 
 static prad_status score_rows(const prad_runtime *runtime, const prad_patient_folds *folds,
-                              const prad_predictor *predictor, double *scores) {
-    const prad_training *rows = &folds->rows;
+                              const prad_training *rows, const prad_predictor *predictor, double *scores) {
     const prad_texts *inputs = prad_predictor_inputs(predictor);
     PRAD_SCRATCH(scratch);
     double *values = NULL;
@@ -130,6 +137,33 @@ static prad_status score_rows(const prad_runtime *runtime, const prad_patient_fo
         }
     }
     return prad_predictor_apply(runtime, predictor, values, rows->rows, scores);
+}
+
+double prad_odds_probability(const prad_odds_scale *scale, double score) {
+    return 1 / (1 + exp(-(scale->slope * score + scale->offset)));
+}
+
+/* Platt's scaling, if `cases` is not NULL. */
+static prad_status fit_scale(const prad_runtime *runtime, const prad_training *rows,
+                             const double *cases, const double *scores, prad_odds_scale *scale) {
+    const double ridge = 1e-6; /* Keeps the slope finite if the classes do not overlap. */
+    double totals[2] = {0};
+    for (size_t row = 0; row < rows->rows; row++) {
+        totals[rows->positive[row]] += prad_weight_at(cases != NULL ? cases : rows->weight, row);
+    }
+    *scale = (prad_odds_scale){1, 0, log(totals[true] / totals[false])};
+    if (cases == NULL) {
+        return PRAD_OK;
+    }
+    prad_training column = {
+        .rows = rows->rows, .positive = rows->positive, .weight = cases, .columns = 1};
+    prad_training_use_values(&column, scores);
+    PRAD_TRY(prad_logistic_ridge_fit(&(prad_fit_context){.runtime = runtime}, &column, ridge,
+                                     &scale->slope, &scale->offset));
+    if (scale->slope < 0) {
+        *scale = (prad_odds_scale){0, scale->prior, scale->prior};
+    }
+    return PRAD_OK;
 }
 
 static prad_status fit_whole(prad_arena *arena, prad_arena *scratch, const prad_runtime *runtime,
@@ -148,49 +182,88 @@ static prad_status fit_whole(prad_arena *arena, prad_arena *scratch, const prad_
         models->columns_after[index] = columns;
     }
     PRAD_TRY(keep_predictor(arena, folds, &pipeline, &models->whole, error));
-    return score_rows(runtime, folds, models->whole, folds->scores);
+    PRAD_TRY(score_rows(runtime, folds, &folds->rows, models->whole, folds->scores));
+    return fit_scale(runtime, &folds->rows, folds->cases, folds->scores, &models->scale);
+}
+
+/* The values, if there are any, of the rows that the fold learns from. */
+static prad_status training_part(prad_arena *arena, const fold_run *run, size_t fold,
+                                 const double *values, double **part) {
+    if (values == NULL) {
+        return PRAD_OK;
+    }
+    PRAD_NEW_UNSET(arena, *part, run->folds->rows.rows);
+    for (size_t row = 0, count = 0; row < run->folds->rows.rows; row++) {
+        (*part)[count] = values[row];
+        count += run->fold[row] != fold;
+    }
+    return PRAD_OK;
 }
 
 static prad_status fit_fold(void *shared, size_t fold, const prad_runtime *runtime,
                             prad_error *error) {
     const fold_run *run = shared;
-    prad_training training = run->folds->rows;
-    const size_t first = run->patients.first_row[run->held[fold]];
-    const size_t end = run->patients.first_row[run->held[fold] + 1];
-    const prad_predictor **predictor = &run->models->without[training.patient[first]];
+    const prad_patient_folds *folds = run->folds;
+    prad_training training = folds->rows;
     PRAD_SCRATCH(scratch);
     size_t *held = NULL;
-    double *guess = NULL;
-    PRAD_NEW_UNSET(&scratch, held, end - first);
-    PRAD_NEW_UNSET(&scratch, guess, training.rows);
-    for (size_t row = first; row < end; row++) {
-        held[row - first] = row;
-    }
-    memcpy(guess, run->folds->scores, first * sizeof *guess);
-    memcpy(guess + first, run->folds->scores + end, (training.rows - end) * sizeof *guess);
-    PRAD_TRY(prad_training_hold_out(&scratch, &training, held, end - first));
+    double *scores = NULL;
+    double *cases = NULL;
+    PRAD_NEW_UNSET(&scratch, held, training.rows);
+    const size_t count = prad_rows_of_fold(run->fold, training.rows, fold, held);
+    PRAD_TRY(training_part(&scratch, run, fold, folds->scores, &scores));
+    PRAD_TRY(training_part(&scratch, run, fold, folds->cases, &cases));
+    PRAD_TRY(prad_training_hold_out(&scratch, &training, held, count));
     const prad_fit_context context = {
-        .runtime = runtime, .held = held, .held_count = end - first, .guess = guess};
+        .runtime = runtime, .held = held, .held_count = count, .guess = scores};
     prad_pipeline pipeline;
+    const prad_predictor *predictor = NULL;
+    prad_odds_scale scale;
     PRAD_TRY(fit_pipeline(&scratch, run, &context, training, &pipeline, error));
-    return keep_predictor(&run->kept[fold], run->folds, &pipeline, predictor, error);
+    PRAD_TRY(keep_predictor(&run->kept[fold], folds, &pipeline, &predictor, error));
+    PRAD_TRY(cases != NULL ? score_rows(runtime, folds, &training, predictor, scores) : PRAD_OK);
+    PRAD_TRY(fit_scale(runtime, &training, cases, scores, &scale));
+    for (const size_t *row = held; row < held + count; row++) {
+        run->models->without[folds->rows.patient[*row]] = predictor;
+        run->models->scales_without[folds->rows.patient[*row]] = scale;
+    }
+    return PRAD_OK;
+}
+
+static prad_status deal_folds(fold_run *run) {
+    const prad_patient_folds *folds = run->folds;
+    size_t *count = &run->models->folds;
+    PRAD_SCRATCH(scratch);
+    prad_units patients;
+    PRAD_TRY(prad_units_of(&scratch, &folds->rows, true, &patients));
+    if (!holds_out_one(folds->design)) {
+        prad_random random = prad_outer_fold_stream(folds->design->seed, 0);
+        *count = prad_units_most_folds(&patients, (size_t)folds->design->validation.folds);
+        return prad_units_deal(&patients, &folds->rows, *count, &random, run->fold);
+    }
+    for (const size_t *first = patients.first_row; *first < folds->rows.rows; first++) {
+        const size_t fold = folds->wanted[folds->rows.patient[*first]] ? (*count)++ : SIZE_MAX;
+        for (size_t row = first[0]; row < first[1]; row++) {
+            run->fold[row] = fold;
+        }
+    }
+    return PRAD_OK;
 }
 
 static prad_status list_folds(prad_arena *arena, prad_arena *scratch, fold_run *run) {
     const prad_patient_folds *folds = run->folds;
     prad_patient_models *models = run->models;
-    PRAD_TRY(prad_units_of(scratch, &folds->rows, true, &run->patients));
     PRAD_NEW(arena, models->without, folds->patients);
-    PRAD_NEW(scratch, run->held, run->patients.count);
-    PRAD_NEW(scratch, run->kept, run->patients.count);
+    PRAD_NEW(arena, models->scales_without, folds->patients);
+    PRAD_NEW(scratch, run->fold, folds->rows.rows);
+    PRAD_TRY(deal_folds(run));
+    PRAD_NEW(scratch, run->kept, models->folds);
     for (size_t patient = 0; patient < folds->patients; patient++) {
         models->without[patient] = models->whole;
+        models->scales_without[patient] = models->scale;
     }
-    for (size_t unit = 0; unit < run->patients.count; unit++) {
-        const size_t patient = folds->rows.patient[run->patients.first_row[unit]];
-        models->without[patient] = NULL;
-        run->held[models->folds] = unit;
-        models->folds += folds->wanted[patient];
+    for (size_t row = 0; row < folds->rows.rows; row++) {
+        models->without[folds->rows.patient[row]] = NULL;
     }
     return PRAD_OK;
 }

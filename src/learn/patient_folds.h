@@ -1,4 +1,4 @@
-/* Fitting a pipeline on a weighted sample of voxels: on all patients, and without each in turn. The
+/* Fitting a pipeline on a weighted sample of voxels: on all patients, and without each fold of them. The
  * models are kept, since a held-out patient is scored on every voxel and not on the sample. */
 #ifndef PRAD_LEARN_PATIENT_FOLDS_H
 #define PRAD_LEARN_PATIENT_FOLDS_H
@@ -11,16 +11,30 @@ typedef struct prad_patient_folds {
     const char *const *feature_names;
     prad_training rows; /* Two or more of its patients have each class. */
     size_t patients;    /* Above every number in rows.patient. */
+    /* By row, or NULL: the voxels that it stands for, if its weight is something else. The log odds
+     * are then calibrated on these. */
+    const double *cases;
     const bool *wanted; /* By patient: whether a model without that patient is needed. */
     double *scores; /* Gets each row's score by the model of all patients. */
 } prad_patient_folds;
 
+/* From a predictor's score to the log odds of cancer, as learned on its own training rows. */
+typedef struct prad_odds_scale {
+    double slope; /* Never negative. */
+    double offset;
+    double prior; /* The log odds of all those rows together. */
+} prad_odds_scale;
+
+double prad_odds_probability(const prad_odds_scale *scale, double score);
+
 typedef struct prad_patient_models {
     const prad_predictor *whole;
+    prad_odds_scale scale;
     size_t *columns_after; /* Each step of `whole`. */
     size_t folds;
     /* By patient: `whole` for one who has no row, and NULL for one who was not wanted. */
     const prad_predictor **without;
+    prad_odds_scale *scales_without;
 } prad_patient_models;
 
 /* Refuses a design that these folds cannot follow. */

@@ -8,6 +8,19 @@
 
 static const double tail = 0.025;
 
+/* Without signal, each pair of patients counts twice in a mean of held-out AUCs, once either way,
+ * which doubles its variance. The addition is the share of the model that noise has set, and that
+ * falls with the square of the mean's lead over chance, in standard errors. */
+static double variance_factor(const double *aucs, size_t count, double mean) {
+    const double lead_of_noise = 3;
+    double squares = 0;
+    for (size_t index = 0; index < count; index++) {
+        squares += (aucs[index] - mean) * (aucs[index] - mean);
+    }
+    const double reach = lead_of_noise * sqrt(squares / (double)count / (double)(count - 1));
+    return mean - 0.5 > reach ? 1 + pow(reach / (mean - 0.5), 2) : 2;
+}
+
 prad_status prad_estimate_mean_auc(const prad_numbers *aucs, const prad_mean_bootstrap *bootstrap,
                                    prad_estimate *estimate) {
     PRAD_SCRATCH(scratch);
@@ -36,7 +49,8 @@ prad_status prad_estimate_mean_auc(const prad_numbers *aucs, const prad_mean_boo
         }
         means[draw] /= patients;
     }
-    const double stretch = sqrt((bootstrap->is_held_out ? 2 : 1) * patients / (patients - 1)) *
+    const double factor = bootstrap->is_held_out ? variance_factor(present, count, mean) : 1;
+    const double stretch = sqrt(factor * patients / (patients - 1)) *
                            prad_student_critical(tail, patients - 1) / PRAD_NORMAL_95;
     const double below = fmax(0, mean - prad_quantile(means, bootstrap->draws, tail));
     const double above = fmax(0, prad_quantile(means, bootstrap->draws, 1 - tail) - mean);

@@ -57,6 +57,7 @@ prad_status prad_detection_run(prad_job *job, const prad_recipe *recipe, const c
     PRAD_TRY(prad_detection_estimate(&study));
     PRAD_TRY(prad_detection_write_model(&study));
     PRAD_TRY(prad_detection_write_predictions(&study));
+    PRAD_TRY(prad_detection_write_candidates(&study));
     return prad_detection_report(&study);
 }
 
@@ -76,6 +77,7 @@ prad_status prad_detection_predict(prad_job *job, const prad_model *model,
     PRAD_TRY(prad_detection_estimate(&study));
     PRAD_TRY(prad_detection_write_predictions(&study));
     PRAD_TRY(prad_detection_write_candidates(&study));
+    PRAD_TRY(prad_detection_list_maps(&study));
     if (prad_value_find(study.results, "results")->count > 0) {
         return prad_detection_report(&study);
     }

@@ -161,7 +161,7 @@ static prad_status draw_gland(prad_arena *scratch, const void *shared, prad_glan
     prad_patch anatomy;
     PRAD_TRY(prad_gland_image(gland, plan, reference, &shown->box, &anatomy));
     PRAD_TRY(add_probabilities(&work, chosen->study));
-    PRAD_TRY(add_top_features(&work, set, &set->models[chosen->territory]));
+    PRAD_TRY(add_top_features(&work, set, &set->models[prad_detection_owner(chosen->study, chosen->territory)]));
     prad_viewer viewer = {
         .title = chosen->title,
         .caption = chosen->caption,
@@ -207,8 +207,8 @@ static prad_status draw_row(prad_detection *study, size_t row, size_t rank, size
         prad_html_plain(
             &scratch,
             "AUC %.2f in the %s, which ranks %zu of %zu exams. The features are the top "
-            "two of the model for the %s.",
-            main_auc(exam), zone, rank + 1, count, zone),
+            "two of the model that serves there.",
+            main_auc(exam), zone, rank + 1, count),
         chapter};
     prad_exam files = {.arena = &scratch, .plan = &study->plan};
     prad_texts notes = {0};
@@ -247,10 +247,10 @@ prad_status prad_detection_draw_examples(prad_detection *study) {
     prad_chapter_paragraph(
         chapter,
         "Exams at even steps from the best AUC to the worst, with the cancer and "
-        "the gland outlined. %s The zone-aware map takes each zone's own model, "
-        "and the whole gland's where a zone has none.",
+        "the gland outlined. %s%s",
         study->saved != NULL ? "Probabilities are the saved model's."
-                             : "Probabilities come from models fitted without that patient.");
+                             : "Probabilities come from models fitted without that patient.",
+        prad_detection_has_zone_models(study) ? " The zone-aware map takes each zone's own model, and the whole gland's where a zone has none." : "");
     for (size_t index = 0; index < shown; index++) {
         const size_t rank = shown > 1 ? index * (count - 1) / (shown - 1) : count / 2;
         PRAD_TRY(draw_row(study, rows[order[rank]], rank, count, chapter));

@@ -57,12 +57,18 @@ double prad_detection_mean(const prad_detection *study, const double *aucs, size
     return *count > 0 ? sum / (double)*count : NAN;
 }
 
+const char *prad_detection_method(const prad_detection *study) {
+    return study->saved != NULL ? "a saved model"
+           : study->design.validation.method == PRAD_SPLIT_K_FOLD ? "k-fold by patient"
+                                                                  : "leave-one-patient-out";
+}
+
 static prad_status evaluate(prad_detection *study, const char *name, prad_territory territory,
                             prad_patient_aucs *aucs) {
     prad_evaluation *evaluation = &aucs->evaluation;
     PRAD_ASSIGN_OR_RETURN(evaluation->name, name);
     evaluation->protocol = study->report.protocol;
-    evaluation->method_name = study->saved != NULL ? "a saved model" : "leave-one-patient-out";
+    evaluation->method_name = prad_detection_method(study);
     prad_detection_mean(study, aucs->of_patient, &evaluation->patients);
     for (size_t row = 0; row < prad_detection_rows(study); row++) {
         const size_t *voxels = study->exams[row].voxels[territory];
@@ -93,10 +99,10 @@ static prad_value *add_entry(prad_detection *study, const char *list, prad_terri
 static prad_status estimate_model(prad_detection *study, prad_territory territory,
                                   prad_scorer scorer) {
     prad_arena *arena = study->job->arena;
-    const prad_territory owner = scorer == PRAD_OWN_MODEL ? territory : PRAD_WHOLE_GLAND;
+    const prad_territory owner = scorer == PRAD_OWN_MODEL ? prad_detection_owner(study, territory) : PRAD_WHOLE_GLAND;
     const prad_voxel_model *model = &study->sets.items->models[owner];
     prad_patient_aucs *aucs = &study->models[territory][scorer];
-    const char *name = owner == territory
+    const char *name = scorer == PRAD_OWN_MODEL
                            ? prad_territory_titles[territory]
                            : prad_arena_format(arena, "%s in %s", prad_territory_titles[owner],
                                                prad_territory_titles[territory]);
@@ -243,9 +249,12 @@ prad_status prad_detection_estimate(prad_detection *study) {
     for (prad_territory territory = 0; territory < PRAD_TERRITORIES; territory++) {
         PRAD_TRY(estimate_model(study, territory, PRAD_OWN_MODEL));
     }
-    PRAD_TRY(estimate_model(study, PRAD_PERIPHERAL, PRAD_GLAND_MODEL));
-    PRAD_TRY(estimate_model(study, PRAD_TRANSITION, PRAD_GLAND_MODEL));
-    study->models[PRAD_WHOLE_GLAND][PRAD_GLAND_MODEL] =
-        study->models[PRAD_WHOLE_GLAND][PRAD_OWN_MODEL];
+    for (prad_territory territory = 0; territory < PRAD_TERRITORIES; territory++) {
+        study->models[territory][PRAD_GLAND_MODEL] = study->models[territory][PRAD_OWN_MODEL];
+        if (prad_detection_owner(study, territory) != PRAD_WHOLE_GLAND) {
+            study->models[territory][PRAD_GLAND_MODEL] = (prad_patient_aucs){0};
+            PRAD_TRY(estimate_model(study, territory, PRAD_GLAND_MODEL));
+        }
+    }
     return estimate_baselines(study);
 }

@@ -1,9 +1,8 @@
-/* An exam's probability map on its own grid, and the candidate lesions in it. */
-#include "workflow/detection_study.h"
+/* An exam's probability map on its own grid. */
+#include "workflow/detection_candidates.h"
 
 #include "base/file.h"
 #include "image/fill.h"
-#include "image/peaks.h"
 #include "image/resample.h"
 #include "io/volume_file.h"
 
@@ -105,13 +104,6 @@ prad_status prad_detection_name_maps(prad_detection *study) {
     return prad_folder_create(folder, job->error);
 }
 
-/* The map over the box of the gland on the exam's own grid. */
-typedef struct own_map {
-    prad_region gland;
-    prad_patch probability; /* 0 outside the gland. */
-    prad_patch nearest;     /* The voxel of the working gland that is nearest, or NaN. */
-} own_map;
-
 /* The gland's edge differs a little between two grids, so values first spread beyond it. */
 static prad_status carry(prad_arena *arena, const prad_gland *gland, const double *values,
                          prad_interpolation interpolation, const prad_region *target,
@@ -129,7 +121,7 @@ static prad_status carry(prad_arena *arena, const prad_gland *gland, const doubl
 }
 
 static prad_status make_map(prad_arena *arena, const prad_gland *gland,
-                            const prad_gland_scores *scores, own_map *map) {
+                            const prad_gland_scores *scores, prad_own_map *map) {
     double *probabilities = NULL;
     double *numbers = NULL;
     PRAD_TRY(prad_gland_probabilities(arena, gland, scores, true, &probabilities));
@@ -185,60 +177,38 @@ static prad_status write_map(prad_arena *arena, const prad_gland *gland, const p
     return prad_volume_write(path, &volume, gland->visit->error);
 }
 
-static prad_candidate candidate_of(const prad_gland *gland, const own_map *map,
-                                   const prad_hill *hill) {
-    const double *nearest = map->nearest.values;
-    prad_candidate candidate = {.zone = gland->zone[(size_t)nearest[hill->offsets[0]]],
-                                .volume_cm3 =
-                                    (double)hill->count * prad_voxel_volume_cm3(&map->gland.grid),
-                                .peak_probability = hill->height};
-    prad_affine_apply(&gland->view.reference->grid.index_to_world,
-                      (double[]){hill->peak[0], hill->peak[1], hill->peak[2]}, candidate.peak_mm);
-    size_t in_cancer = 0;
-    for (size_t index = 0; index < hill->count; index++) {
-        in_cancer += gland->is_cancer[(size_t)nearest[hill->offsets[index]]];
+/* Holding out a patient with much cancer lowers their own model's intercept, so pooled folds would
+ * rank cancer too low. Each fold's odds are therefore moved from its prevalence to the cohort's.
+ * That prevalence is also where sensitivity plus specificity peaks for a calibrated model. */
+static void level_folds(const prad_training_set *set, prad_gland_scores *scores,
+                        double *thresholds) {
+    for (size_t model = 0; model < PRAD_TERRITORIES; model++) {
+        const double prior = set->models[model].fits.scale.prior;
+        scores->scales[model].offset += prior - scores->scales[model].prior;
+        thresholds[model] = prad_odds_probability(&(prad_odds_scale){.offset = prior}, 0);
     }
-    candidate.cancer_share =
-        gland->view.has_cancer_mask ? (double)in_cancer / (double)hill->count : NAN;
-    return candidate;
 }
 
-static prad_status find_candidates(prad_arena *arena, const prad_detection *study,
-                                   const prad_gland *gland, const prad_gland_scores *scores,
-                                   const own_map *map) {
-    const prad_candidate_recipe *rule = &study->recipe->detection.candidates;
-    prad_exam_record *exam = &study->exams[gland->visit->row];
-    prad_patch suspect = map->probability;
-    PRAD_NEW(arena, suspect.values, prad_box_count(&suspect.box));
-    for (size_t offset = 0; offset < prad_box_count(&suspect.box); offset++) {
-        const double value = map->probability.values[offset];
-        if (value > 0) {
-            const prad_territory model =
-                prad_model_of_zone(scores, gland->zone[(size_t)map->nearest.values[offset]]);
-            suspect.values[offset] =
-                value >= study->sets.items->models[model].threshold ? value : 0;
-        }
+prad_status prad_detection_map(prad_arena *arena, const prad_detection *study, prad_gland *gland,
+                               const prad_gland_scores *scores) {
+    prad_gland_scores levelled = *scores;
+    double thresholds[PRAD_TERRITORIES];
+    for (size_t model = 0; model < PRAD_TERRITORIES; model++) {
+        thresholds[model] = study->sets.items->models[model].threshold;
     }
-    prad_hills hills;
-    PRAD_TRY(prad_find_hills(arena, &suspect, rule->peak_share, &hills));
-    for (size_t index = 0; index < hills.count && exam->candidates.count < (size_t)rule->most;
-         index++) {
-        const prad_candidate candidate = candidate_of(gland, map, &hills.items[index]);
-        if (candidate.volume_cm3 >= rule->least_volume_cm3) {
-            PRAD_GROW(gland->visit->kept, exam->candidates.items, exam->candidates.count);
-            exam->candidates.items[exam->candidates.count++] = candidate;
-        }
+    if (study->saved == NULL) {
+        level_folds(study->sets.items, &levelled, thresholds);
     }
-    return PRAD_OK;
-}
-
-prad_status prad_detection_write_map(prad_arena *arena, const prad_detection *study,
-                                     prad_gland *gland, const prad_gland_scores *scores) {
-    own_map map;
-    const char *path = NULL;
-    PRAD_TRY(make_map(arena, gland, scores, &map));
-    PRAD_ASSIGN_OR_RETURN(path, prad_path_join(arena, study->job->options->output,
-                                               study->exams[gland->visit->row].map_name));
-    PRAD_TRY(write_map(arena, gland, &map.probability, path));
-    return find_candidates(arena, study, gland, scores, &map);
+    prad_own_map map;
+    PRAD_TRY(make_map(arena, gland, &levelled, &map));
+    if (study->saved != NULL) {
+        const char *path = NULL;
+        PRAD_ASSIGN_OR_RETURN(path, prad_path_join(arena, study->job->options->output,
+                                                   study->exams[gland->visit->row].map_name));
+        PRAD_TRY(write_map(arena, gland, &map.probability, path));
+    }
+    for (uint8_t zone = 0; zone < PRAD_TERRITORIES; zone++) {
+        map.thresholds[zone] = thresholds[prad_model_of_zone(scores, zone)];
+    }
+    return prad_detection_find_candidates(study, gland, &map);
 }

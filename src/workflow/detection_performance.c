@@ -103,7 +103,9 @@ static void add_territory(prad_chapter *chapter, const prad_detection *study,
     prad_chapter_row(chapter, "%s", prad_territory_titles[territory]);
     prad_chapter_cell(chapter, "%zu", patients);
     add_estimate(chapter, own);
-    add_estimate(chapter, by_gland);
+    if (prad_detection_has_zone_models(study)) {
+        add_estimate(chapter, by_gland);
+    }
     add_estimate(chapter, raw);
     if (raw->evaluation.patients == 0) {
         prad_chapter_words(chapter, "–");
@@ -123,12 +125,12 @@ static prad_status plot_patients(prad_chapter *chapter, const prad_detection *st
     prad_point_plot points = {
         {"AUC of the raw intensity", 0, 1}, {"AUC of the model", 0, 1}, .series = series};
     for (prad_territory each = 0; each < PRAD_TERRITORIES; each++) {
-        static const char *const kinds[] = {"own model", "whole gland's model", "raw intensity"};
+        static const char *const kinds[] = {"model", "whole gland's model", "raw intensity"};
         const prad_patient_aucs *shown[] = {&study->models[each][PRAD_OWN_MODEL],
                                             &study->models[each][PRAD_GLAND_MODEL],
                                             &study->intensities[each]};
         for (size_t kind = 0; kind < PRAD_COUNT_OF(kinds); kind++) {
-            if (shown[kind]->evaluation.patients > 0 && (each != PRAD_WHOLE_GLAND || kind != 1)) {
+            if (shown[kind]->evaluation.patients > 0 && (prad_detection_owner(study, each) != PRAD_WHOLE_GLAND || kind != 1)) {
                 groups[boxes.names.count] =
                     (prad_numbers){study->patients, shown[kind]->of_patient};
                 PRAD_TRY(PRAD_NOTE(arena, &boxes.names, "%s: %s", prad_territory_titles[each],
@@ -181,9 +183,11 @@ prad_status prad_detection_describe_performance(prad_detection *study) {
         "table gives the mean over the patients who have both, with its 95%% interval. An AUC "
         "below 0.5 is an inverted ranking, and is shown as it is.",
         study->saved != NULL ? "the saved model" : "a model fitted without that patient");
-    prad_chapter_table_begin(chapter, (const char *[]){"Voxels", "Patients", "Own model",
-                                                       "Whole gland's model", "Raw intensity",
-                                                       "Which", "p, own against raw", NULL});
+    static const char *const with_zone_models[] = {
+        "Voxels", "Patients", "Own model", "Whole gland's model", "Raw intensity", "Which", "p, own against raw", NULL};
+    static const char *const with_one_model[] = {
+        "Voxels", "Patients", "Model", "Raw intensity", "Which", "p, model against raw", NULL};
+    prad_chapter_table_begin(chapter, prad_detection_has_zone_models(study) ? with_zone_models : with_one_model);
     for (prad_territory territory = 0; territory < PRAD_TERRITORIES; territory++) {
         add_territory(chapter, study, territory);
     }

@@ -9,6 +9,8 @@ static const prad_setting candidate_table[] = {
      .help = "A candidate takes the connected voxels with this share of its peak probability."},
     {PRAD_FIELD(prad_candidate_recipe, least_volume_cm3, NUMBER), .fallback = "0.02",
      .maximum = 1000, .help = "Smaller ones are left out."},
+    {PRAD_FIELD(prad_candidate_recipe, least_overlap, NUMBER), .fallback = "0.1", .minimum = 1e-6,
+     .maximum = 1, .help = "The intersection over union with which a candidate hits a tumour."},
     {0},
 };
 
@@ -19,6 +21,10 @@ static const prad_setting detection_table[] = {
     {PRAD_FIELD(prad_detection_recipe, regions, TEXTS), .fallback = "",
      .help = "Those of PZ, TZ and gland that each get a model of voxels. If empty, the recipe "
              "grades lesions."},
+    {PRAD_FIELD(prad_detection_recipe, weigh, CHOICE), .fallback = "voxels",
+     .choices = (const char *const[]){"voxels", "exams", NULL},
+     .help = "What counts alike in training: every voxel, or each exam's cancer and each exam's "
+             "benign tissue."},
     {PRAD_FIELD(prad_detection_recipe, sample_voxels, INTEGER), .fallback = "1000",
      .minimum = PRAD_FEWEST_SAMPLE_VOXELS, .maximum = 10000000,
      .help = "The most voxels of one exam that training sees. Scoring uses all."},
@@ -35,7 +41,7 @@ static const prad_setting detection_table[] = {
     {PRAD_FIELD(prad_detection_recipe, examples, INTEGER), .fallback = "3", .maximum = 20,
      .help = "The exams whose heat maps the report shows."},
     {PRAD_FIELD(prad_detection_recipe, candidates, SECTION), .section = &candidate_settings,
-     .help = "The lesions that predict lists from a probability map."},
+     .help = "The lesions that are listed from a probability map."},
     {0},
 };
 

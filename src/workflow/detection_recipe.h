@@ -20,10 +20,17 @@ typedef struct prad_candidate_recipe {
     int most;
     double peak_share;
     double least_volume_cm3;
+    double least_overlap;
 } prad_candidate_recipe;
+
+typedef enum prad_voxel_weighting {
+    PRAD_WEIGH_VOXELS,
+    PRAD_WEIGH_EXAMS,
+} prad_voxel_weighting;
 
 typedef struct prad_detection_recipe {
     prad_texts regions;
+    prad_voxel_weighting weigh;
     int sample_voxels;
     int sample_megabytes;
     bool labels_are_grades;

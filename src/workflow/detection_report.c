@@ -49,7 +49,7 @@ static const char *result_sentence(const prad_detection *study) {
         patients += study->summaries[patient][PRAD_WHOLE_GLAND].voxels > 0;
     }
     prad_text_add_format(
-        &text, ", from %s on %s.", study->saved != NULL ? "a saved model" : "leave-one-patient-out",
+        &text, ", from %s on %s.", prad_detection_method(study),
         prad_phrase_count(text.arena, patients,
                           study->report.is_synthetic ? "synthetic patient" : "patient"));
     return prad_text_get(&text);
@@ -65,6 +65,13 @@ static prad_status describe_models(prad_detection *study) {
                       "within each zone and class and weighted back to the whole gland. Scoring "
                       "uses every voxel.",
                       study->sampled_per_exam));
+    }
+    if (study->recipe->detection.weigh == PRAD_WEIGH_EXAMS) {
+        PRAD_TRY(PRAD_NOTE(
+            arena, methods,
+            "In fitting, each exam's cancer and each exam's benign tissue weigh about the "
+            "same. A slope and an offset, fitted to the same training voxels at "
+            "their true frequencies, then turn the score into a probability."));
     }
     for (prad_territory territory = 0; territory < PRAD_TERRITORIES; territory++) {
         const prad_predictor *predictor = study->sets.items->models[territory].fits.whole;
@@ -133,9 +140,10 @@ static prad_status describe_study(prad_detection *study) {
 
 prad_status prad_detection_report(prad_detection *study) {
     static prad_status (*const chapters[])(prad_detection *) = {
-        prad_detection_describe_cohort, prad_detection_describe_performance,
-        prad_detection_draw_examples,   prad_detection_compare_sets,
-        prad_detection_list_features,   prad_detection_correlate,
+        prad_detection_describe_cohort,  prad_detection_describe_performance,
+        prad_detection_describe_lesions, prad_detection_describe_calibration,
+        prad_detection_draw_examples,    prad_detection_compare_sets,
+        prad_detection_list_features,    prad_detection_correlate,
         prad_detection_compare_sizes};
     prad_job *job = study->job;
     prad_report *report = &study->report;

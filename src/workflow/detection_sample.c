@@ -2,7 +2,7 @@
 #include "workflow/detection_study.h"
 
 #include "base/random.h"
-#include "image/peaks.h"
+#include "workflow/detection_candidates.h"
 
 #include <math.h>
 #include <string.h>
@@ -107,6 +107,24 @@ static prad_status measure_voxels(prad_arena *arena, const sampling *work, prad_
     return prad_gland_features(gland, features, &voxels, found->columns);
 }
 
+/* An AUC per patient and zone counts a small tumour as much as a large one, so the loss does too.
+ * But the rim that a tumour pushes into the other zone would then teach that cancer lies along the
+ * zones' border, so a zone weighs by the root of its share of the class. Weights stay whole. */
+static void balance_strata(const uint8_t *zone, const bool *positive, size_t count,
+                           double *weight) {
+    const double class_weight = 1e6;
+    double totals[2] = {0};
+    double in_zone[PRAD_TERRITORIES][2] = {0};
+    for (size_t row = 0; row < count; row++) {
+        totals[positive[row]] += weight[row];
+        in_zone[zone[row]][positive[row]] += weight[row];
+    }
+    for (size_t row = 0; row < count; row++) {
+        weight[row] = ceil(class_weight * weight[row] /
+                           sqrt(totals[positive[row]] * in_zone[zone[row]][positive[row]]));
+    }
+}
+
 static prad_status store_rows(const sampling *work, const prad_gland *gland, const size_t *weights,
                               const measured *found) {
     const prad_dataset *dataset = &work->sample->dataset;
@@ -125,9 +143,14 @@ static prad_status store_rows(const sampling *work, const prad_gland *gland, con
         if (is_usable) {
             work->sample->zone[first + count] = gland->zone[voxel];
             work->positive[first + count] = gland->is_cancer[voxel];
-            work->weight[first + count] = (double)weights[voxel];
+            work->sample->cases[first + count] = work->weight[first + count] =
+                (double)weights[voxel];
             kept[count++] = index;
         }
+    }
+    if (work->study->recipe->detection.weigh == PRAD_WEIGH_EXAMS) {
+        balance_strata(work->sample->zone + first, work->positive + first, count,
+                       work->weight + first);
     }
     for (size_t feature = 0; feature < dataset->features; feature++) {
         double *column = work->values + feature * dataset->rows + first;
@@ -139,25 +162,6 @@ static prad_status store_rows(const sampling *work, const prad_gland *gland, con
                      : PRAD_FAIL(gland->visit->error, PRAD_ERROR_INPUT,
                                  "no sampled voxel has all of its features. Check that every image "
                                  "covers the gland");
-}
-
-/* The connected pieces of the cancer, and which one each voxel of its box is in. */
-static prad_status find_pieces(prad_arena *arena, const prad_region *cancer, prad_hills *pieces,
-                               size_t **piece_at) {
-    const size_t count = prad_box_count(&cancer->box);
-    prad_patch mask = {cancer->grid, cancer->box, NULL};
-    PRAD_NEW_UNSET(arena, mask.values, count);
-    PRAD_NEW(arena, *piece_at, count);
-    for (size_t offset = 0; offset < count; offset++) {
-        mask.values[offset] = cancer->inside[offset];
-    }
-    PRAD_TRY(prad_find_hills(arena, &mask, 1, pieces));
-    for (size_t piece = 0; piece < pieces->count; piece++) {
-        for (size_t index = 0; index < pieces->items[piece].count; index++) {
-            (*piece_at)[pieces->items[piece].offsets[index]] = piece;
-        }
-    }
-    return PRAD_OK;
 }
 
 typedef PRAD_LIST_OF(size_t) positions;
@@ -188,32 +192,27 @@ static prad_status add_tumour(const sampling *work, const prad_gland *gland, con
     return PRAD_OK;
 }
 
-/* A mask of specks would otherwise cost a row of features for each. */
-static const double least_tumour_cm3 = 0.01;
-
 static prad_status measure_tumours(const sampling *work, const prad_gland *gland,
                                    const measured *found) {
     const prad_region *cancer = &gland->view.cancer;
     PRAD_SCRATCH(scratch);
-    prad_hills pieces;
-    size_t *piece_at = NULL;
+    prad_cancer_pieces pieces;
     positions *members = NULL;
-    PRAD_TRY(find_pieces(&scratch, cancer, &pieces, &piece_at));
+    PRAD_TRY(prad_cancer_pieces_find(&scratch, cancer, &pieces));
     PRAD_NEW(&scratch, members, pieces.count);
     for (size_t index = 0; index < found->count; index++) {
         if (gland->is_cancer[found->voxel[index]]) {
             int at[3];
             prad_box_voxel(&gland->view.gland.box, gland->offset[found->voxel[index]], at);
-            positions *own = &members[piece_at[prad_box_offset(&cancer->box, at[0], at[1], at[2])]];
+            positions *own =
+                &members[pieces.piece_at[prad_box_offset(&cancer->box, at[0], at[1], at[2])]];
             PRAD_GROW(&scratch, own->items, own->count);
             own->items[own->count++] = index;
         }
     }
     for (size_t piece = 0; piece < pieces.count; piece++) {
-        const size_t voxels = pieces.items[piece].count;
-        if (members[piece].count > 0 &&
-            (double)voxels * prad_voxel_volume_cm3(&cancer->grid) >= least_tumour_cm3) {
-            PRAD_TRY(add_tumour(work, gland, found, &members[piece], voxels));
+        if (members[piece].count > 0 && pieces.voxels[piece] > 0) {
+            PRAD_TRY(add_tumour(work, gland, found, &members[piece], pieces.voxels[piece]));
         }
     }
     return PRAD_OK;
@@ -265,6 +264,7 @@ static prad_status lay_out_rows(prad_arena *arena, sampling *work) {
     PRAD_NEW(arena, work->weight, rows);
     PRAD_NEW(arena, work->positive, rows);
     PRAD_NEW(arena, sample->zone, rows);
+    PRAD_NEW(arena, sample->cases, rows);
     PRAD_NEW(arena, patient, rows);
     PRAD_NEW(arena, site, rows);
     memset(sample->zone, PRAD_UNSAMPLED, rows);

@@ -4,6 +4,7 @@
 
 #include "base/digest.h"
 #include "learn/weighted.h"
+#include "workflow/detection_candidates.h"
 
 #include <math.h>
 #include <string.h>
@@ -13,8 +14,9 @@ prad_gland_scores prad_detection_predictors(const prad_detection *study,
     prad_gland_scores scores = {0};
     for (size_t model = 0; model < PRAD_TERRITORIES; model++) {
         const prad_patient_models *fits = &set->models[model].fits;
-        scores.predictors[model] =
-            fits->without != NULL ? fits->without[study->exams[row].patient] : fits->whole;
+        const size_t patient = study->exams[row].patient;
+        scores.predictors[model] = fits->without != NULL ? fits->without[patient] : fits->whole;
+        scores.scales[model] = fits->without != NULL ? fits->scales_without[patient] : fits->scale;
     }
     return scores;
 }
@@ -28,7 +30,8 @@ static prad_status auc_in(const prad_gland *gland, prad_territory territory, con
     PRAD_NEW_UNSET(&scratch, own, gland->count);
     PRAD_NEW_UNSET(&scratch, is_cancer, gland->count);
     size_t count = 0;
-    for (size_t voxel = 0; values != NULL && voxel < gland->count; voxel++) {
+    const bool has_pairs = values != NULL && gland->view.cancer.count > 0;
+    for (size_t voxel = 0; has_pairs && voxel < gland->count; voxel++) {
         own[count] = values[voxel];
         is_cancer[count] = gland->is_cancer[voxel];
         count += prad_territory_holds(territory, gland->zone[voxel]);
@@ -55,10 +58,11 @@ static prad_status measure_images(prad_arena *scratch, const prad_detection *stu
     return PRAD_OK;
 }
 
-static prad_status find_peaks(prad_arena *scratch, const prad_gland *gland,
+static prad_status measure_probabilities(prad_arena *scratch, const prad_gland *gland,
                               const prad_gland_scores *scores, prad_exam_record *exam) {
     double *probabilities = NULL;
     PRAD_TRY(prad_gland_probabilities(scratch, gland, scores, true, &probabilities));
+    prad_detection_bin_probabilities(gland, probabilities, exam->bins);
     double *peak = exam->peak_probability;
     peak[PRAD_PERIPHERAL] = peak[PRAD_TRANSITION] = peak[PRAD_WHOLE_GLAND] = NAN;
     size_t unscored = 0;
@@ -77,24 +81,36 @@ static prad_status find_peaks(prad_arena *scratch, const prad_gland *gland,
                                      unscored, gland->count);
 }
 
+static prad_status measure_aucs(const prad_detection *study, const prad_gland *gland,
+                                const prad_gland_scores *scores, double (*aucs)[PRAD_SCORERS]) {
+    for (prad_territory territory = 0; territory < PRAD_TERRITORIES; territory++) {
+        const prad_territory owner = prad_detection_owner(study, territory);
+        double *own = aucs[territory];
+        PRAD_TRY(auc_in(gland, territory, scores->of_model[owner], &own[PRAD_OWN_MODEL]));
+        own[PRAD_GLAND_MODEL] = own[PRAD_OWN_MODEL];
+        if (owner != PRAD_WHOLE_GLAND) {
+            PRAD_TRY(auc_in(gland, territory, scores->of_model[PRAD_WHOLE_GLAND],
+                            &own[PRAD_GLAND_MODEL]));
+        }
+    }
+    return PRAD_OK;
+}
+
 static prad_status score_with_set(const prad_detection *study, size_t set, prad_gland *gland) {
     const size_t row = gland->visit->row;
     prad_exam_record *exam = &study->exams[row];
     PRAD_SCRATCH(scratch);
     prad_gland_scores scores = prad_detection_predictors(study, &study->sets.items[set], row);
     PRAD_TRY(prad_gland_score(&scratch, gland, &study->sets.items[set].features, &scores));
-    for (prad_territory territory = 0; territory < PRAD_TERRITORIES; territory++) {
-        double *aucs = exam->aucs[set][territory];
-        PRAD_TRY(auc_in(gland, territory, scores.of_model[territory], &aucs[PRAD_OWN_MODEL]));
-        aucs[PRAD_GLAND_MODEL] = aucs[PRAD_OWN_MODEL];
-        if (territory != PRAD_WHOLE_GLAND) {
-            PRAD_TRY(auc_in(gland, territory, scores.of_model[PRAD_WHOLE_GLAND],
-                            &aucs[PRAD_GLAND_MODEL]));
-        }
+    PRAD_TRY(measure_aucs(study, gland, &scores, exam->aucs[set]));
+    if (set > 0) {
+        return PRAD_OK;
     }
-    PRAD_TRY(set == 0 ? find_peaks(&scratch, gland, &scores, exam) : PRAD_OK);
-    return study->saved != NULL ? prad_detection_write_map(&scratch, study, gland, &scores)
-                                : PRAD_OK;
+    PRAD_TRY(measure_probabilities(&scratch, gland, &scores, exam));
+    if (study->saved == NULL && isnan(exam->peak_probability[PRAD_WHOLE_GLAND])) {
+        return prad_detection_match(study, gland, &(prad_hills){0}, NULL);
+    }
+    return prad_detection_map(&scratch, study, gland, &scores);
 }
 
 static prad_status score_gland(prad_arena *scratch, const void *shared, prad_gland *gland) {
@@ -109,7 +125,8 @@ static prad_status score_gland(prad_arena *scratch, const void *shared, prad_gla
         PRAD_TRY(measure_images(scratch, study, gland, exam));
     }
     PRAD_NEW(gland->visit->kept, exam->aucs, study->sets.count);
-    for (size_t set = 0; set < study->sets.count; set++) {
+    /* The sites' models give only AUCs, and an exam without cancer has none. */
+    for (size_t set = 0; set < (prad_exam_has_cancer(exam) ? study->sets.count : 1); set++) {
         PRAD_TRY(score_with_set(study, set, gland));
     }
     return PRAD_OK;
@@ -117,10 +134,7 @@ static prad_status score_gland(prad_arena *scratch, const void *shared, prad_gla
 
 static prad_status score_row(void *shared, const prad_row_visit *visit) {
     const prad_detection *study = shared;
-    prad_exam_record *exam = &study->exams[visit->row];
-    return study->saved == NULL && !prad_exam_has_cancer(exam)
-               ? PRAD_OK
-               : prad_gland_visit(visit, score_gland, study, &exam->notes,
+    return prad_gland_visit(visit, score_gland, study, &study->exams[visit->row].notes,
                                   &study->problems[visit->row]);
 }
 

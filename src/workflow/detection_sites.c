@@ -96,20 +96,25 @@ static const char *test_name(const prad_detection *study, size_t site) {
     return site == PRAD_ALL_SITES ? "All sites" : study->sites.items[site];
 }
 
-/* The cells and the figures that both tables end with. */
-static void add_tests(prad_chapter *chapter, const contrast *each, const char *second_key,
-                      prad_value *entry) {
+static void add_first_side(prad_chapter *chapter, const contrast *each, prad_value *entry) {
     prad_arena *arena = chapter->html.arena;
     const size_t patients = each->sides[each->sides[0].patients == 0].patients;
     prad_chapter_cell(chapter, "%zu", patients);
     prad_chapter_cell(chapter, "%.2f", each->sides[0].mean);
+    prad_results_text(arena, entry, "zone", prad_territory_names[each->zone]);
+    prad_results_number(arena, entry, "patients", (double)patients);
+    prad_results_number(arena, entry, "auc", each->sides[0].mean);
+}
+
+/* The cells and the figures that both tables of tests end with. */
+static void add_tests(prad_chapter *chapter, const contrast *each, const char *second_key,
+                      prad_value *entry) {
+    prad_arena *arena = chapter->html.arena;
+    add_first_side(chapter, each, entry);
     prad_chapter_cell(chapter, "%.2f", each->sides[1].mean);
     prad_chapter_p_value(chapter, each->student_p);
     prad_chapter_p_value(chapter, each->paired_p);
     prad_chapter_p_value(chapter, each->holm_p);
-    prad_results_text(arena, entry, "zone", prad_territory_names[each->zone]);
-    prad_results_number(arena, entry, "patients", (double)patients);
-    prad_results_number(arena, entry, "auc", each->sides[0].mean);
     prad_results_number(arena, entry, second_key, each->sides[1].mean);
     prad_results_number(arena, entry, "student_p", each->student_p);
     prad_results_number(arena, entry, "paired_p", each->paired_p);
@@ -124,13 +129,7 @@ static prad_value *add_entry(const prad_detection *study, const contrast *each, 
     return entry;
 }
 
-static void show_models(prad_chapter *chapter, const prad_detection *study, const contrasts *list) {
-    prad_value *entries = prad_results_list(study->job->arena, study->figures, "site_table");
-    prad_chapter_table_begin(
-        chapter, (const char *[]){study->sites.count > 0 ? "Zone: train → test" : "Zone",
-                                  "Patients", "Zone's model", "Whole gland's model", "Student p",
-                                  "Paired p", "Holm p", NULL});
-    for (const contrast *each = list->items; each < list->items + list->count; each++) {
+static void start_row(prad_chapter *chapter, const prad_detection *study, const contrast *each) {
         const char *zone = prad_territory_names[each->zone];
         if (study->sites.count > 0) {
             prad_chapter_row(chapter, "%s: %s → %s", zone,
@@ -139,6 +138,16 @@ static void show_models(prad_chapter *chapter, const prad_detection *study, cons
         } else {
             prad_chapter_row(chapter, "%s", zone);
         }
+}
+
+static void show_models(prad_chapter *chapter, const prad_detection *study, const contrasts *list) {
+    prad_value *entries = prad_results_list(study->job->arena, study->figures, "site_table");
+    prad_chapter_table_begin(
+        chapter, (const char *[]){study->sites.count > 0 ? "Zone: train → test" : "Zone",
+                                  "Patients", "Zone's model", "Whole gland's model", "Student p",
+                                  "Paired p", "Holm p", NULL});
+    for (const contrast *each = list->items; each < list->items + list->count; each++) {
+        start_row(chapter, study, each);
         add_tests(chapter, each, "gland_model_auc", add_entry(study, each, entries));
     }
     prad_chapter_table_end(chapter);
@@ -164,12 +173,27 @@ static void show_sets(prad_chapter *chapter, const prad_detection *study, const 
     prad_chapter_fold_end(chapter);
 }
 
+/* With one model for all zones, there is only its AUC to show. */
+static void show_sites(prad_chapter *chapter, const prad_detection *study, const contrasts *list) {
+    prad_arena *arena = study->job->arena;
+    prad_value *entries = prad_results_list(arena, study->figures, "site_table");
+    prad_chapter_table_begin(chapter,
+                             (const char *[]){"Zone: train → test", "Patients", "Mean AUC", NULL});
+    for (const contrast *each = list->items; each < list->items + list->count; each++) {
+        prad_value *entry = add_entry(study, each, entries);
+        start_row(chapter, study, each);
+        add_first_side(chapter, each, entry);
+    }
+    prad_chapter_table_end(chapter);
+}
+
 prad_status prad_detection_compare_sets(prad_detection *study) {
     contrasts models = {0};
     contrasts sets = {0};
     PRAD_TRY(contrast_models(study, &models));
     PRAD_TRY(contrast_sets(study, &sets));
-    if (models.count == 0) {
+    const bool has_zone_models = prad_detection_has_zone_models(study);
+    if (models.count == 0 || (!has_zone_models && study->sites.count == 0)) {
         return PRAD_OK;
     }
     prad_chapter *chapter = NULL;
@@ -177,17 +201,20 @@ prad_status prad_detection_compare_sets(prad_detection *study) {
         study, study->sites.count > 0 ? "Zones and sites" : "Zones", &chapter));
     prad_chapter_paragraph(
         chapter,
-        "Each zone's own model against the whole gland's, by the mean AUC on that zone's voxels.%s",
+        "%s, by the mean AUC on that zone's voxels.%s",
+        has_zone_models ? "Each zone's own model against the whole gland's" : "The model in each zone",
         study->sets.count > 1 ? " A patient of the training set is scored by the model fitted "
                                 "without them, and any other by the model of the whole set."
                               : "");
-    show_models(chapter, study, &models);
+    (has_zone_models ? show_models : show_sites)(chapter, study, &models);
+    if (sets.count > 0) {
+        show_sets(chapter, study, &sets);
+    }
+    if (has_zone_models || sets.count > 0) {
     prad_chapter_aside(chapter,
                        "Student's test treats the two lists of AUCs as unrelated. They come from "
                        "the same patients, so prefer the paired test. Holm's p adjusts that one "
                        "for all the lines of its table.");
-    if (sets.count > 0) {
-        show_sets(chapter, study, &sets);
     }
     return PRAD_OK;
 }

@@ -3,7 +3,6 @@
 #ifndef PRAD_WORKFLOW_DETECTION_STUDY_H
 #define PRAD_WORKFLOW_DETECTION_STUDY_H
 
-#include "learn/patient_folds.h"
 #include "workflow/detection_voxels.h"
 #include "workflow/inspection.h"
 #include "workflow/model_file.h"
@@ -24,13 +23,32 @@ typedef struct prad_tumour {
     double *means; /* Of each feature, over its voxels in the gland. */
 } prad_tumour;
 
+typedef enum prad_candidate_fate {
+    PRAD_FALSE_POSITIVE,
+    PRAD_HIT,
+    PRAD_SECOND_HIT, /* On a tumour that another candidate hits better. It counts as neither. */
+} prad_candidate_fate;
+
 typedef struct prad_candidate {
     double peak_mm[3];
     prad_territory zone; /* Of its peak. */
     double volume_cm3;
     double peak_probability;
     double cancer_share; /* Of its voxels; NaN without a cancer mask. */
+    double overlap;      /* Its greatest with any tumour, as intersection over union; or NaN. */
+    prad_candidate_fate fate;
 } prad_candidate;
+
+/* The voxels whose probability lies in one range. */
+typedef struct prad_probability_bin {
+    double voxels;
+    double predicted; /* The sum of their probabilities. */
+    double cancer_voxels;
+} prad_probability_bin;
+
+enum {
+    PRAD_PROBABILITY_BINS = 12
+};
 
 /* What is known of one row. Lists of AUCs are NULL until it is scored. */
 typedef struct prad_exam_record {
@@ -50,6 +68,8 @@ typedef struct prad_exam_record {
     double peak_probability[PRAD_TERRITORIES];
     const char *map_name;
     PRAD_LIST_OF(prad_candidate) candidates;
+    size_t targets; /* The tumours that candidates could hit, in the gland or not. */
+    prad_probability_bin bins[PRAD_PROBABILITY_BINS];
 } prad_exam_record;
 
 typedef struct prad_ranked_feature {
@@ -136,6 +156,26 @@ static inline bool prad_exam_is_at(const prad_detection *study, size_t row, size
            (site == PRAD_ALL_SITES || study->exams[row].site == site);
 }
 
+/* Whether its mask, or in training the lack of one, tells where the row's cancer is. */
+static inline bool prad_exam_has_truth(const prad_detection *study, size_t row) {
+    return study->problems[row].count == 0 &&
+           (study->saved == NULL || study->exams[row].is_labelled);
+}
+
+/* Whose model stands for the territory: its own if the recipe asks for one, or the whole gland's. */
+static inline prad_territory prad_detection_owner(const prad_detection *study,
+                                                  prad_territory territory) {
+    const prad_texts *regions = &study->recipe->detection.regions;
+    return prad_texts_find(regions, prad_territory_names[territory]) < regions->count
+               ? territory
+               : PRAD_WHOLE_GLAND;
+}
+
+static inline bool prad_detection_has_zone_models(const prad_detection *study) {
+    return prad_detection_owner(study, PRAD_PERIPHERAL) != PRAD_WHOLE_GLAND ||
+           prad_detection_owner(study, PRAD_TRANSITION) != PRAD_WHOLE_GLAND;
+}
+
 /* detection_cohort.c */
 
 /* Reads the table, and starts the records. */
@@ -165,6 +205,7 @@ enum {
 typedef struct prad_voxel_sample {
     prad_dataset dataset;
     uint8_t *zone; /* Of each row. */
+    double *cases; /* The voxels that each stands for. */
     size_t per_exam;
 } prad_voxel_sample;
 
@@ -180,7 +221,7 @@ prad_status prad_detection_train(prad_detection *study);
 /* The set's predictors that have not seen the row's patient. */
 prad_gland_scores prad_detection_predictors(const prad_detection *study,
                                             const prad_training_set *set, size_t row);
-/* Scores every voxel of the exams with cancer or, for a saved model, of all. */
+/* Scores every voxel of every exam. */
 prad_status prad_detection_score(prad_detection *study);
 
 /* detection_figures.c */
@@ -190,6 +231,8 @@ prad_status prad_detection_aucs(const prad_detection *study, size_t set, prad_te
                                 prad_scorer scorer, size_t site, double **aucs);
 /* The mean of those that are not NaN. */
 double prad_detection_mean(const prad_detection *study, const double *aucs, size_t *count);
+/* How exams were held out, for people. */
+const char *prad_detection_method(const prad_detection *study);
 /* One number for the exams that were scored, to know them again. NULL if memory runs out. */
 const char *prad_detection_digest(const prad_detection *study);
 /* Fills in the models' and baselines' AUCs, and starts the results with them. */
@@ -199,13 +242,15 @@ prad_status prad_detection_estimate(prad_detection *study);
 prad_status prad_detection_name_maps(prad_detection *study);
 /* No earlier map may pass for that of a row that has now failed. */
 prad_status prad_detection_remove_stale_maps(prad_detection *study);
-/* Writes the exam's map, and finds its candidates. */
-prad_status prad_detection_write_map(prad_arena *arena, const prad_detection *study,
-                                     prad_gland *gland, const prad_gland_scores *scores);
+
+/* detection_calibration.c */
+void prad_detection_bin_probabilities(const prad_gland *gland, const double *probabilities,
+                                      prad_probability_bin *bins);
 
 /* detection_tables.c */
 prad_status prad_detection_write_predictions(prad_detection *study);
 prad_status prad_detection_write_candidates(prad_detection *study);
+prad_status prad_detection_list_maps(prad_detection *study);
 
 /* detection_model.c */
 prad_status prad_detection_write_model(prad_detection *study);
@@ -218,6 +263,8 @@ prad_status prad_detection_start_chapter(prad_detection *study, const char *titl
 prad_status prad_detection_report(prad_detection *study);
 prad_status prad_detection_describe_cohort(prad_detection *study);
 prad_status prad_detection_describe_performance(prad_detection *study);
+prad_status prad_detection_describe_lesions(prad_detection *study);
+prad_status prad_detection_describe_calibration(prad_detection *study);
 prad_status prad_detection_draw_examples(prad_detection *study);
 prad_status prad_detection_compare_sets(prad_detection *study);
 prad_status prad_detection_list_features(prad_detection *study);

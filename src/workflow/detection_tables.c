@@ -104,6 +104,7 @@ prad_status prad_detection_write_predictions(prad_detection *study) {
 
 static void put_candidate(table_lines *lines, const prad_detection *study, size_t row, size_t rank,
                           const prad_candidate *candidate) {
+    static const char *const fates[] = {"false positive", "hit", "second hit"};
     put_identity(lines, &study->cohort, row, true);
     put_number(lines, "lesion", (double)rank);
     put_number(lines, "x", candidate->peak_mm[0]);
@@ -115,6 +116,8 @@ static void put_candidate(table_lines *lines, const prad_detection *study, size_
     put_number(lines, "peak_probability", candidate->peak_probability);
     if (prad_detection_has_outlines(study)) {
         put_number(lines, "cancer_share", candidate->cancer_share);
+        put_number(lines, "overlap", candidate->overlap);
+        put_text(lines, "counts_as", prad_exam_has_truth(study, row) ? fates[candidate->fate] : "");
     }
     end_line(lines, rank > 0);
 }
@@ -132,27 +135,34 @@ static void put_map(table_lines *lines, const prad_detection *study, size_t row)
 }
 
 prad_status prad_detection_write_candidates(prad_detection *study) {
+    const size_t rows = prad_detection_rows(study);
+    PRAD_SCRATCH(scratch);
+    table_lines lines;
+    PRAD_TRY(start_lines(&scratch, rows * (size_t)study->recipe->detection.candidates.most, &lines));
+    put_candidate(&lines, study, 0, 0, &(prad_candidate){0});
+    for (const size_t *row = study->order; row < study->order + rows; row++) {
+        const prad_exam_record *exam = &study->exams[*row];
+        for (size_t index = 0; index < exam->candidates.count; index++) {
+            put_candidate(&lines, study, *row, index + 1, &exam->candidates.items[index]);
+        }
+    }
+    return write_lines(study->job, "candidates.csv", &lines);
+}
+
+prad_status prad_detection_list_maps(prad_detection *study) {
     prad_job *job = study->job;
     const size_t rows = prad_detection_rows(study);
     PRAD_SCRATCH(scratch);
-    table_lines maps;
-    table_lines candidates;
-    PRAD_TRY(start_lines(&scratch, rows, &maps));
-    PRAD_TRY(start_lines(&scratch, rows * (size_t)study->recipe->detection.candidates.most,
-                         &candidates));
-    put_candidate(&candidates, study, 0, 0, &(prad_candidate){0});
+    table_lines lines;
+    size_t candidates = 0;
+    PRAD_TRY(start_lines(&scratch, rows, &lines));
     for (const size_t *row = study->order; row < study->order + rows; row++) {
-        const prad_exam_record *exam = &study->exams[*row];
-        put_map(&maps, study, *row);
-        for (size_t index = 0; index < exam->candidates.count; index++) {
-            put_candidate(&candidates, study, *row, index + 1, &exam->candidates.items[index]);
-        }
+        put_map(&lines, study, *row);
+        candidates += study->exams[*row].candidates.count;
     }
-    PRAD_TRY(write_lines(job, "maps.csv", &maps));
-    PRAD_TRY(write_lines(job, "candidates.csv", &candidates));
+    PRAD_TRY(write_lines(job, "maps.csv", &lines));
     return PRAD_TELL(job, RESULT,
                      "Mapped %zu of %zu exams and found %zu candidate lesions. Wrote maps.csv, "
                      "candidates.csv and the folder maps in %s",
-                     rows - job->failures.count, rows, candidates.table.row_count,
-                     job->options->output);
+                     rows - job->failures.count, rows, candidates, job->options->output);
 }

@@ -17,17 +17,19 @@ typedef struct fitting {
     prad_training_set *set;
     prad_voxel_sample sample;
     prad_training all_rows;
-    bool *has_cancer; /* By patient: whether any exam of theirs will be scored. */
+    bool *is_scored; /* By patient. A site's models score only those with cancer. */
 } fitting;
 
 static prad_status rows_of(prad_arena *arena, const fitting *work, prad_territory territory,
-                           prad_training *rows) {
+                           prad_training *rows, double **cases) {
     size_t *kept = NULL;
     size_t count = 0;
+    PRAD_NEW_UNSET(arena, *cases, work->all_rows.rows);
     PRAD_NEW_UNSET(arena, kept, work->all_rows.rows);
     for (size_t row = 0; row < work->all_rows.rows; row++) {
         const uint8_t zone = work->sample.zone[row];
         kept[count] = row;
+        (*cases)[count] = work->sample.cases[row];
         count += zone != PRAD_UNSAMPLED && prad_territory_holds(territory, zone);
     }
     *rows = work->all_rows;
@@ -120,17 +122,19 @@ static prad_status fit_model(const fitting *work, prad_territory territory, cons
     prad_patient_folds folds = {.design = &study->design,
                                 .feature_names = work->sample.dataset.feature_names,
                                 .patients = study->patients,
-                                .wanted = work->has_cancer};
+                                .wanted = work->is_scored};
     const prad_training *rows = &folds.rows;
     PRAD_ASSIGN_OR_RETURN(folds.stage, prad_arena_format(&scratch, "Validating the %s", title));
-    PRAD_TRY(rows_of(&scratch, work, territory, &folds.rows));
+    double *cases = NULL;
+    PRAD_TRY(rows_of(&scratch, work, territory, &folds.rows, &cases));
+    folds.cases = study->recipe->detection.weigh == PRAD_WEIGH_EXAMS ? cases : NULL;
     PRAD_TRY(check_classes(rows, &model->patients, job->error));
     PRAD_NEW_UNSET(&scratch, folds.scores, rows->rows);
     PRAD_TRY(prad_patient_folds_fit(job->arena, &job->runtime, &folds, &model->fits, job->error));
     double threshold = 0;
     PRAD_TRY(prad_weighted_best_threshold(
-        &(prad_weighted_rows){rows->rows, folds.scores, rows->weight, rows->positive}, &threshold));
-    model->threshold = prad_voxel_probability(model->fits.whole, threshold);
+        &(prad_weighted_rows){rows->rows, folds.scores, cases, rows->positive}, &threshold));
+    model->threshold = prad_odds_probability(&model->fits.scale, threshold);
     PRAD_TRY(rank_inputs(job->arena, &work->set->features, rows, model));
     return note_shortage(study, title, model);
 }
@@ -170,9 +174,9 @@ static prad_status train_set(prad_detection *study, prad_training_set *set) {
         PRAD_TRY(prad_detection_note_masks(study));
     }
     PRAD_TRY(prad_training_of(&scratch, &work.sample.dataset, NULL, &work.all_rows));
-    PRAD_NEW(&scratch, work.has_cancer, study->patients);
+    PRAD_NEW(&scratch, work.is_scored, study->patients);
     for (size_t row = 0; row < prad_detection_rows(study); row++) {
-        work.has_cancer[study->exams[row].patient] |= prad_exam_has_cancer(&study->exams[row]);
+        work.is_scored[study->exams[row].patient] |= set->site == PRAD_ALL_SITES || prad_exam_has_cancer(&study->exams[row]);
     }
     return fit_models(&work);
 }

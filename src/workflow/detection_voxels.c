@@ -5,6 +5,16 @@
 #include <math.h>
 #include <string.h>
 
+/* Whether an earlier image has a feature of that name. */
+static bool is_repeated(const prad_voxel_features *features, const char *name) {
+    bool is_listed = false;
+    for (size_t index = 0; index < features->names.count && !is_listed; index++) {
+        const prad_bank *bank = features->plan.sources[features->image[index]].bank;
+        is_listed = strcmp(prad_bank_names(bank)->items[features->in_bank[index]], name) == 0;
+    }
+    return is_listed;
+}
+
 static prad_status list_image(prad_job *job, size_t image, const prad_task_recipe *task,
                               prad_texts *all, prad_voxel_features *features) {
     prad_source *source = &features->plan.sources[image];
@@ -14,7 +24,9 @@ static prad_status list_image(prad_job *job, size_t image, const prad_task_recip
         PRAD_TRY(PRAD_NOTE(job->arena, all, "%s-%s", source->image->name, names->items[feature]));
         const char *name = all->items[all->count - 1];
         if ((task->features.count > 0 && !prad_name_matches(&task->features, name)) ||
-            prad_name_matches(&task->exclude, name)) {
+            prad_name_matches(&task->exclude, name) ||
+            (prad_feature_kind_of(names->items[feature]).ignores_image &&
+             is_repeated(features, names->items[feature]))) {
             continue;
         }
         if (!prad_bank_has_map(source->bank, feature) ||
@@ -136,7 +148,7 @@ prad_status prad_gland_features(prad_gland *gland, const prad_voxel_features *fe
         }
         const prad_bank *bank = features->plan.sources[image].bank;
         const prad_box reach = prad_bank_reach(bank, &view->grid, &view->gland.box);
-        prad_scene scene = {.region = view->gland, .gland = view->gland};
+        prad_scene scene = {.region = view->gland, .gland = view->gland, .peripheral = view->peripheral, .transition = view->transition};
         PRAD_TRY(prad_gland_image(gland, &features->plan, image, &reach, &scene.patch));
         PRAD_TRY(prad_bank_maps(gland->visit->runtime, bank, &scene, voxels, wanted, count,
                                 gland->visit->error));
@@ -202,11 +214,6 @@ prad_status prad_gland_score(prad_arena *arena, prad_gland *gland,
     return PRAD_OK;
 }
 
-double prad_voxel_probability(const prad_predictor *predictor, double score) {
-    const double calibrated = prad_predictor_probability(predictor, score);
-    return isnan(calibrated) ? 1 / (1 + exp(-score)) : calibrated;
-}
-
 prad_status prad_gland_probabilities(prad_arena *arena, const prad_gland *gland,
                                      const prad_gland_scores *scores, bool is_zone_aware,
                                      double **probabilities) {
@@ -216,7 +223,7 @@ prad_status prad_gland_probabilities(prad_arena *arena, const prad_gland *gland,
             is_zone_aware ? prad_model_of_zone(scores, gland->zone[voxel]) : PRAD_WHOLE_GLAND;
         (*probabilities)[voxel] =
             scores->predictors[model] != NULL
-                ? prad_voxel_probability(scores->predictors[model], scores->of_model[model][voxel])
+                ? prad_odds_probability(&scores->scales[model], scores->of_model[model][voxel])
                 : NAN;
     }
     return PRAD_OK;

@@ -3,7 +3,7 @@
 #define PRAD_WORKFLOW_DETECTION_VOXELS_H
 
 #include "base/name_index.h"
-#include "learn/predictor.h"
+#include "learn/patient_folds.h"
 #include "workflow/exam_loop.h"
 #include "workflow/exam_view.h"
 
@@ -60,6 +60,7 @@ prad_status prad_gland_spread(prad_arena *arena, const prad_gland *gland, const 
 
 typedef struct prad_gland_scores {
     const prad_predictor *predictors[PRAD_TERRITORIES]; /* NULL where there is no model. */
+    prad_odds_scale scales[PRAD_TERRITORIES];
     double *of_model[PRAD_TERRITORIES]; /* Of every voxel, or NULL. NaN for a missing feature. */
 } prad_gland_scores;
 
@@ -71,9 +72,6 @@ prad_status prad_gland_score(prad_arena *arena, prad_gland *gland,
 static inline prad_territory prad_model_of_zone(const prad_gland_scores *scores, uint8_t zone) {
     return scores->predictors[zone] != NULL ? (prad_territory)zone : PRAD_WHOLE_GLAND;
 }
-
-/* An uncalibrated learner's score is the log odds. */
-double prad_voxel_probability(const prad_predictor *predictor, double score);
 
 /* Of each voxel, by the model of its zone or by the whole gland's. NaN where that has none. */
 prad_status prad_gland_probabilities(prad_arena *arena, const prad_gland *gland,

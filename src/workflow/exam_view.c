@@ -99,6 +99,17 @@ static prad_status find_cancer(prad_view *view, prad_exam_view *whole, prad_erro
     return PRAD_OK;
 }
 
+prad_status prad_exam_view_cancer_on(const prad_exam_view *whole, const prad_grid *grid,
+                                     prad_region *cancer, prad_error *error) {
+    prad_view view = whole->views[prad_extraction_reference(&whole->views->exam->plan->extraction)];
+    prad_exam_view moved = {0};
+    view.grid = *grid;
+    view.notes = (prad_texts){0};
+    PRAD_TRY(find_cancer(&view, &moved, error));
+    *cancer = moved.cancer;
+    return PRAD_OK;
+}
+
 prad_status prad_exam_view_open(prad_arena *arena, prad_exam *exam, size_t row,
                                 prad_exam_view *whole, prad_error *error) {
     const prad_plan *plan = exam->plan;

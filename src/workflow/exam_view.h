@@ -28,4 +28,8 @@ typedef struct prad_exam_view {
 prad_status prad_exam_view_open(prad_arena *arena, prad_exam *exam, size_t row,
                                 prad_exam_view *whole, prad_error *error);
 
+/* The cancer as it was drawn, placed on another grid. */
+prad_status prad_exam_view_cancer_on(const prad_exam_view *whole, const prad_grid *grid,
+                                     prad_region *cancer, prad_error *error);
+
 #endif

@@ -42,13 +42,18 @@ void prad_results_rates(prad_arena *arena, prad_value *map, const prad_confusion
     prad_results_number(arena, map, "false_negatives", counts->false_negatives);
 }
 
+void prad_results_interval(prad_arena *arena, prad_value *map, const char *key,
+                           const char *interval_key, const prad_estimate *estimate) {
+    prad_results_number(arena, map, key, estimate->auc);
+    prad_value_add(arena, map, interval_key,
+                   prad_value_numbers(arena, (double[]){estimate->low, estimate->high}, 2));
+}
+
 prad_value *prad_results_estimate(prad_arena *arena, prad_value *list, const char *name,
                                   const prad_estimate *estimate) {
     prad_value *entry = prad_results_map(arena, list, NULL);
     prad_results_text(arena, entry, "name", name);
-    prad_results_number(arena, entry, "auc", estimate->auc);
-    prad_value_add(arena, entry, "auc_ci",
-                   prad_value_numbers(arena, (double[]){estimate->low, estimate->high}, 2));
+    prad_results_interval(arena, entry, "auc", "auc_ci", estimate);
     return entry;
 }
 

@@ -1,0 +1,2 @@
+ROW(prad_gland_scores_family)
+ROW(prad_gland_position_family)
