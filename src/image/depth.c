@@ -15,7 +15,9 @@ static size_t find_envelope(const double *line, size_t stride, size_t length, do
     size_t count = 0;
     for (size_t index = 0; index < length; index++) {
         parabola next = {(double)index * spacing_mm, line[index * stride], -INFINITY};
-        if (isinf(next.height)) {
+        /* Amid zeros, a zero is nearest to no other voxel. */
+        if (isinf(next.height) || (next.height == 0 && index > 0 && index + 1 < length &&
+                                   line[(index - 1) * stride] + line[(index + 1) * stride] == 0)) {
             continue;
         }
         for (; count > 0; count--) {
@@ -36,6 +38,9 @@ static void lower_line(double *line, size_t stride, size_t length, double spacin
                        parabola *envelope) {
     const parabola *end = envelope + find_envelope(line, stride, length, spacing_mm, envelope);
     for (size_t index = 0; index < length && envelope < end; index++) {
+        if (line[index * stride] == 0) {
+            continue;
+        }
         const double at_mm = (double)index * spacing_mm;
         while (envelope + 1 < end && envelope[1].lowest_from_mm < at_mm) {
             envelope++;

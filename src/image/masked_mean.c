@@ -20,7 +20,7 @@ static prad_status weighted_sums(prad_arena *arena, const prad_mean_weights *wei
     }
     for (int axis = 0; axis < 3; axis++) {
         PRAD_TRY(prad_patch_convolve(&how, &patches[axis % 2], axis, &weights->bells[axis],
-                                     &patches[1 - axis % 2]));
+                                     prad_target_all(&patches[1 - axis % 2])));
     }
     *sums = patches[1].values;
     return PRAD_OK;

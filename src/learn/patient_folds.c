@@ -1,10 +1,7 @@
 #include "learn/patient_folds.h"
 
-#include "learn/logistic_ridge.h"
 #include "learn/units.h"
-#include "learn/weighted.h"
 
-#include <math.h>
 #include <string.h>
 
 typedef struct fold_run {
@@ -12,7 +9,7 @@ typedef struct fold_run {
     prad_patient_models *models;
     const void **prepared; /* By step. */
     prad_fitted_step
-        *fixed; /* The first steps as fitted on all rows, if they come before the split. */
+        *fixed;       /* The first steps as fitted on all rows, if they come before the split. */
     size_t *fold;     /* Of each row, or SIZE_MAX if none holds it out. */
     prad_arena *kept; /* Of each fold. */
 } fold_run;
@@ -30,10 +27,10 @@ prad_status prad_patient_folds_check(const prad_design *design, prad_error *erro
     const bool is_one_k_fold = validation->method == PRAD_SPLIT_K_FOLD && validation->repeats == 1;
     if (!(holds_out_one(design) || is_one_k_fold) || !validation->grouped ||
         validation->interval != PRAD_INTERVAL_BOOTSTRAP) {
-        return PRAD_FAIL(
-            error, PRAD_ERROR_USAGE,
-            "validation: a patient's voxels are near-copies, so they stay together. "
-            "Set grouped: true, interval: bootstrap, and method: leave-one-patient-out or k-fold with repeats: 1");
+        return PRAD_FAIL(error, PRAD_ERROR_USAGE,
+                         "validation: a patient's voxels are near-copies, so they stay together. "
+                         "Set grouped: true, interval: bootstrap, and method: "
+                         "leave-one-patient-out or k-fold with repeats: 1");
     }
     for (size_t index = 0; index < design->pipeline.count; index++) {
         const prad_instance *step = &design->pipeline.items[index];
@@ -60,7 +57,8 @@ prad_status prad_patient_folds_check(const prad_design *design, prad_error *erro
 static prad_status prepare_filters(prad_arena *arena, const prad_runtime *runtime, fold_run *run) {
     const prad_instances *steps = &run->folds->design->pipeline;
     PRAD_NEW(arena, run->prepared, steps->count);
-    for (size_t index = 0; holds_out_one(run->folds->design) && only_drops_columns(&steps->items[index]); index++) {
+    for (size_t index = 0;
+         holds_out_one(run->folds->design) && only_drops_columns(&steps->items[index]); index++) {
         const prad_step *step = prad_step_of(&steps->items[index]);
         if (step->prepare != NULL) {
             PRAD_TRY(step->prepare(arena, runtime, steps->items[index].settings, &run->folds->rows,
@@ -126,7 +124,8 @@ static prad_status keep_predictor(prad_arena *arena, const prad_patient_folds *f
 }
 
 static prad_status score_rows(const prad_runtime *runtime, const prad_patient_folds *folds,
-                              const prad_training *rows, const prad_predictor *predictor, double *scores) {
+                              const prad_training *rows, const prad_predictor *predictor,
+                              double *scores) {
     const prad_texts *inputs = prad_predictor_inputs(predictor);
     PRAD_SCRATCH(scratch);
     double *values = NULL;
@@ -137,33 +136,6 @@ static prad_status score_rows(const prad_runtime *runtime, const prad_patient_fo
         }
     }
     return prad_predictor_apply(runtime, predictor, values, rows->rows, scores);
-}
-
-double prad_odds_probability(const prad_odds_scale *scale, double score) {
-    return 1 / (1 + exp(-(scale->slope * score + scale->offset)));
-}
-
-/* Platt's scaling, if `cases` is not NULL. */
-static prad_status fit_scale(const prad_runtime *runtime, const prad_training *rows,
-                             const double *cases, const double *scores, prad_odds_scale *scale) {
-    const double ridge = 1e-6; /* Keeps the slope finite if the classes do not overlap. */
-    double totals[2] = {0};
-    for (size_t row = 0; row < rows->rows; row++) {
-        totals[rows->positive[row]] += prad_weight_at(cases != NULL ? cases : rows->weight, row);
-    }
-    *scale = (prad_odds_scale){1, 0, log(totals[true] / totals[false])};
-    if (cases == NULL) {
-        return PRAD_OK;
-    }
-    prad_training column = {
-        .rows = rows->rows, .positive = rows->positive, .weight = cases, .columns = 1};
-    prad_training_use_values(&column, scores);
-    PRAD_TRY(prad_logistic_ridge_fit(&(prad_fit_context){.runtime = runtime}, &column, ridge,
-                                     &scale->slope, &scale->offset));
-    if (scale->slope < 0) {
-        *scale = (prad_odds_scale){0, scale->prior, scale->prior};
-    }
-    return PRAD_OK;
 }
 
 static prad_status fit_whole(prad_arena *arena, prad_arena *scratch, const prad_runtime *runtime,
@@ -183,7 +155,7 @@ static prad_status fit_whole(prad_arena *arena, prad_arena *scratch, const prad_
     }
     PRAD_TRY(keep_predictor(arena, folds, &pipeline, &models->whole, error));
     PRAD_TRY(score_rows(runtime, folds, &folds->rows, models->whole, folds->scores));
-    return fit_scale(runtime, &folds->rows, folds->cases, folds->scores, &models->scale);
+    return prad_odds_scale_fit(runtime, &folds->rows, folds->cases, folds->scores, &models->scale);
 }
 
 /* The values, if there are any, of the rows that the fold learns from. */
@@ -222,7 +194,7 @@ static prad_status fit_fold(void *shared, size_t fold, const prad_runtime *runti
     PRAD_TRY(fit_pipeline(&scratch, run, &context, training, &pipeline, error));
     PRAD_TRY(keep_predictor(&run->kept[fold], folds, &pipeline, &predictor, error));
     PRAD_TRY(cases != NULL ? score_rows(runtime, folds, &training, predictor, scores) : PRAD_OK);
-    PRAD_TRY(fit_scale(runtime, &training, cases, scores, &scale));
+    PRAD_TRY(prad_odds_scale_fit(runtime, &training, cases, scores, &scale));
     for (const size_t *row = held; row < held + count; row++) {
         run->models->without[folds->rows.patient[*row]] = predictor;
         run->models->scales_without[folds->rows.patient[*row]] = scale;

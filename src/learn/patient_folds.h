@@ -1,8 +1,10 @@
-/* Fitting a pipeline on a weighted sample of voxels: on all patients, and without each fold of them. The
- * models are kept, since a held-out patient is scored on every voxel and not on the sample. */
+/* Fitting a pipeline on a weighted sample of voxels: on all patients, and without each fold of
+ * them. The models are kept, since a held-out patient is scored on every voxel and not on the
+ * sample. */
 #ifndef PRAD_LEARN_PATIENT_FOLDS_H
 #define PRAD_LEARN_PATIENT_FOLDS_H
 
+#include "learn/odds_scale.h"
 #include "learn/predictor.h"
 
 typedef struct prad_patient_folds {
@@ -15,17 +17,8 @@ typedef struct prad_patient_folds {
      * are then calibrated on these. */
     const double *cases;
     const bool *wanted; /* By patient: whether a model without that patient is needed. */
-    double *scores; /* Gets each row's score by the model of all patients. */
+    double *scores;     /* Gets each row's score by the model of all patients. */
 } prad_patient_folds;
-
-/* From a predictor's score to the log odds of cancer, as learned on its own training rows. */
-typedef struct prad_odds_scale {
-    double slope; /* Never negative. */
-    double offset;
-    double prior; /* The log odds of all those rows together. */
-} prad_odds_scale;
-
-double prad_odds_probability(const prad_odds_scale *scale, double score);
 
 typedef struct prad_patient_models {
     const prad_predictor *whole;

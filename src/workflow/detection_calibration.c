@@ -50,7 +50,7 @@ static prad_probability_bin pool_bin(const prad_detection *study, size_t bin, si
 static void add_bin(prad_chapter *chapter, prad_value *entries, size_t bin, size_t patients,
                     const prad_probability_bin *sum) {
     prad_arena *arena = chapter->html.arena;
-    prad_chapter_row(chapter, "%g%% to %g%%", 100 * edges[bin], 100 * edges[bin + 1]);
+    prad_chapter_row(chapter, "%.3g%% to %.3g%%", 100 * edges[bin], 100 * edges[bin + 1]);
     prad_chapter_cell(chapter, "%zu", patients);
     prad_chapter_cell(chapter, "%.0f", sum->voxels);
     prad_chapter_cell(chapter, "%.2f%%", 100 * sum->predicted / sum->voxels);
@@ -96,9 +96,8 @@ prad_status prad_detection_describe_calibration(prad_detection *study) {
                            "The probabilities of all scored voxels add up to %.0f voxels of "
                            "cancer, and %.0f are outlined. Exams without cancer are included.",
                            totals[0], totals[1]);
-    const prad_point_series series[] = {
-        {.count = count, .x = predicted, .y = observed},
-        {.count = 2, .x = ends, .y = ends, .is_line = true}};
+    const prad_point_series series[] = {{.count = count, .x = predicted, .y = observed},
+                                        {.count = 2, .x = ends, .y = ends, .is_line = true}};
     if (count > 0) {
         prad_chapter_points(chapter,
                             "Calibration of voxels: each point is a range of probabilities that "

@@ -78,7 +78,7 @@ static void show(prad_chapter *chapter, const prad_search *search, const prad_fr
     prad_chapter_row(chapter, "Average precision");
     prad_chapter_cell(chapter, "%s", prad_phrase_estimate(arena, &froc->average_precision));
     for (size_t limit = STEPS_IN_ONE / 4; limit < LIMITS; limit *= 2) {
-        prad_chapter_row(chapter, "Sensitivity at %g false positive%s per exam", limits[limit],
+        prad_chapter_row(chapter, "Sensitivity at %.3g false positive%s per exam", limits[limit],
                          limit == STEPS_IN_ONE ? "" : "s");
         prad_chapter_cell(chapter, "%s", prad_phrase_estimate(arena, &froc->sensitivities[limit]));
     }
@@ -131,7 +131,8 @@ prad_status prad_detection_describe_lesions(prad_detection *study) {
     show(chapter, &search, &froc);
     prad_chapter_aside(
         chapter,
-        "A candidate hits a tumour if their intersection is at least %g of their union. Each hits "
+        "A candidate hits a tumour if their intersection is at least %.3g of their union. Each "
+        "hits "
         "at most one, and a second hit on a tumour counts as neither right nor wrong. Intervals "
         "resample patients.%s",
         rule->least_overlap,

@@ -14,19 +14,21 @@ typedef struct feature_list {
     const prad_voxel_model *model;
 } feature_list;
 
-/* The share of the folds whose model used the feature. NaN if there were none. */
+/* The share of the held-out patients whose model used the feature. NaN if there were none. */
 static double fold_share(const prad_detection *study, const prad_voxel_model *model,
                          const char *name) {
     const prad_patient_models *fits = &model->fits;
+    size_t held = 0;
     size_t uses = 0;
     for (size_t patient = 0; fits->folds > 0 && patient < study->patients; patient++) {
         const prad_predictor *fold = fits->without[patient];
         if (fold != NULL && fold != fits->whole) {
             const prad_texts *inputs = prad_predictor_inputs(fold);
+            held++;
             uses += prad_texts_find(inputs, name) < inputs->count;
         }
     }
-    return fits->folds > 0 ? (double)uses / (double)fits->folds : NAN;
+    return held > 0 ? (double)uses / (double)held : NAN;
 }
 
 /* How many features each filter passed. */

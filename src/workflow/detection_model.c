@@ -7,6 +7,8 @@ typedef struct saved_details {
     double threshold;
     double slope;
     double offset;
+    double knee;
+    double easing;
     prad_texts ranking;
     prad_numbers aucs;
     const char *baseline_image;
@@ -17,6 +19,8 @@ static const prad_setting details_table[] = {
     {PRAD_FIELD(saved_details, threshold, NUMBER), .maximum = 1},
     {PRAD_FIELD(saved_details, slope, NUMBER), .fallback = "1", .maximum = 1e12},
     {PRAD_FIELD(saved_details, offset, NUMBER), .fallback = "0", .minimum = -1e12, .maximum = 1e12},
+    {PRAD_FIELD(saved_details, knee, NUMBER), .fallback = "0", .minimum = -1e12, .maximum = 1e12},
+    {PRAD_FIELD(saved_details, easing, NUMBER), .fallback = "0", .maximum = 1},
     {PRAD_FIELD(saved_details, ranking, TEXTS), .fallback = ""},
     {PRAD_FIELD(saved_details, aucs, NUMBERS), .fallback = "", .maximum = 1},
     {PRAD_FIELD(saved_details, baseline_image, TEXT), .fallback = ""},
@@ -32,7 +36,11 @@ static prad_status save_part(const prad_detection *study, prad_territory territo
     prad_arena *arena = study->job->arena;
     const prad_voxel_model *model = &study->sets.items->models[territory];
     const prad_baseline *baseline = &study->intensities[territory].baseline;
-    saved_details details = {.threshold = model->threshold, .slope = model->fits.scale.slope, .offset = model->fits.scale.offset,
+    saved_details details = {.threshold = model->threshold,
+                             .slope = model->fits.scale.slope,
+                             .offset = model->fits.scale.offset,
+                             .knee = model->fits.scale.knee,
+                             .easing = model->fits.scale.easing,
                              .baseline_image = baseline->image != NULL ? baseline->image : "",
                              .baseline_falls = baseline->falls};
     PRAD_NEW(arena, details.aucs.items, model->ranking.count);
@@ -73,7 +81,10 @@ static prad_status load_part(prad_detection *study, const prad_model_part *part)
     PRAD_TRY(prad_settings_read(job->arena, &details_layout, part->details, &details, job->error));
     const prad_texts *inputs = prad_predictor_inputs(part->predictor);
     prad_voxel_model *model = &study->sets.items->models[territory];
-    *model = (prad_voxel_model){.fits = {.whole = part->predictor, .scale = {.slope = details.slope, .offset = details.offset}}, .threshold = details.threshold};
+    *model = (prad_voxel_model){
+        .fits = {.whole = part->predictor,
+                 .scale = {details.slope, details.offset, details.knee, .easing = details.easing}},
+        .threshold = details.threshold};
     bool agrees = details.ranking.count == inputs->count && details.aucs.count == inputs->count;
     PRAD_NEW(job->arena, model->ranking.items, inputs->count);
     for (size_t rank = 0; agrees && rank < inputs->count; rank++) {

@@ -70,8 +70,8 @@ static prad_status describe_models(prad_detection *study) {
         PRAD_TRY(PRAD_NOTE(
             arena, methods,
             "In fitting, each exam's cancer and each exam's benign tissue weigh about the "
-            "same. A slope and an offset, fitted to the same training voxels at "
-            "their true frequencies, then turn the score into a probability."));
+            "same. Platt's scaling with a knee, fitted to the same training voxels at "
+            "their true frequencies, then turns the score into a probability."));
     }
     for (prad_territory territory = 0; territory < PRAD_TERRITORIES; territory++) {
         const prad_predictor *predictor = study->sets.items->models[territory].fits.whole;
