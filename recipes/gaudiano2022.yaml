@@ -5,15 +5,12 @@ citation: Gaudiano et al., Cancers 2022
 
 default_images: [ADC]
 
-# Bins span each patient's own gland, so no range is left to learn.
 extraction:
   images:
     - name: ADC
       columns: [adc, dwi]
       map: adc
-      grey_range: &unused [0, 1]
     - name: other
-      grey_range: *unused
   families:
     - summary:
         of:

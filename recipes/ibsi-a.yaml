@@ -6,7 +6,6 @@ citation: Zwanenburg et al., Radiology 2020
 extraction:
   images:
     - name: other
-      grey_range: [0, 1] # Unused.
       keep_range: [-500, 400]
   families:
     - diagnostics

@@ -6,7 +6,6 @@ citation: Zwanenburg et al., Radiology 2020
 extraction:
   images:
     - name: other
-      grey_range: [0, 1] # Unused.
       spacing_mm: [2, 2, 2]
       rounded: true
       mask_threshold: 0.5

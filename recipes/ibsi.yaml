@@ -5,18 +5,14 @@ citation: Zwanenburg et al., Radiology 2020
 
 default_images: [T2W, ADC]
 
-# Every feature takes its grey levels from the lesion itself, so no range is left to learn.
 extraction:
   images:
     - name: T2W
       columns: [t2w]
-      grey_range: &unused [0, 1]
     - name: ADC
       columns: [adc, dwi]
       map: adc
-      grey_range: *unused
     - name: other
-      grey_range: *unused
   # A fixed number of bins suits any unit. An image of grey levels from 1 keeps them.
   families:
     - morphology

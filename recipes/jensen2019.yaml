@@ -5,19 +5,15 @@ citation: Jensen et al., Journal of Applied Clinical Medical Physics 2019
 
 default_images: [DWI, T2W]
 
-# Every feature takes its grey levels from the patch itself, so no range is left to learn.
 extraction:
   images:
     - name: DWI
       columns: [high_b, dwi]
       map: high_b
-      grey_range: &unused [0, 1]
     - name: T2W
       columns: [t2w]
       standardise: zscore
-      grey_range: *unused
     - name: other
-      grey_range: *unused
   square: {pixels: 61, pixel_mm: 0.5}
   families:
     - grey_matrices:

@@ -36,7 +36,7 @@ static prad_status extract_plan(prad_job *job, const prad_recipe *recipe, prad_p
     const size_t rows = plan->cohort->table.row_count;
     prad_texts learned = {0};
     for (size_t index = 0; index < plan->extraction.images.count; index++) {
-        if (prad_image_is_open(plan->sources[index].image)) {
+        if (prad_image_is_open(&plan->extraction, plan->sources[index].image)) {
             PRAD_TRY(prad_texts_add(job->arena, &learned, plan->sources[index].image->name));
         }
     }

@@ -87,19 +87,19 @@ static prad_status learn_settings(prad_job *job, const prad_view *view) {
     PRAD_TRY(prad_view_patch(&brief, &job->runtime, &view->lesion.box, &patch, job->error));
     PRAD_TRY(prad_region_values(&scratch, &view->lesion, &patch, &values));
     PRAD_TRY(prad_image_settings_measure(&brief, &job->runtime, &values, &measure, job->error));
-    return prad_image_settings_learn(job->arena, &measure, 1, view->source->image);
+    return prad_image_settings_learn(job->arena, &view->exam->plan->extraction, &measure, 1,
+                                     view->source->image);
 }
 
 static prad_status make_bank(prad_job *job, prad_plan *plan, const prad_view *view) {
     const prad_image_recipe *image = plan->sources->image;
-    const prad_instances *families = prad_image_families(&plan->extraction, image);
-    if ((image->grey_range.count == 0 && prad_families_use_grey_range(families)) ||
+    if (prad_image_lacks_grey_range(&plan->extraction, image) ||
         (image->landmarks.count == 0 && image->standardise == PRAD_STANDARDISE_NYUL)) {
         PRAD_TRY(PRAD_TELL(job, NOTE,
                            "The grey range or landmarks that the recipe leaves to a cohort were "
                            "learned on this image. To compare maps between images, use --model"));
     }
-    PRAD_TRY(prad_image_is_open(image) ? learn_settings(job, view) : PRAD_OK);
+    PRAD_TRY(prad_image_is_open(&plan->extraction, image) ? learn_settings(job, view) : PRAD_OK);
     return prad_source_make_bank(job, plan, plan->sources);
 }
 

@@ -253,8 +253,14 @@ size_t prad_extraction_reference(const prad_extraction *extraction) {
     return 0;
 }
 
-bool prad_image_is_open(const prad_image_recipe *image) {
-    return image->grey_range.count == 0 || image->coarse_windows.count > 0 ||
+bool prad_image_lacks_grey_range(const prad_extraction *extraction,
+                                 const prad_image_recipe *image) {
+    return image->grey_range.count == 0 &&
+           prad_families_use_grey_range(prad_image_families(extraction, image));
+}
+
+bool prad_image_is_open(const prad_extraction *extraction, const prad_image_recipe *image) {
+    return prad_image_lacks_grey_range(extraction, image) || image->coarse_windows.count > 0 ||
            (image->standardise == PRAD_STANDARDISE_NYUL && image->landmarks.count == 0);
 }
 

@@ -105,8 +105,11 @@ const prad_image_recipe *prad_extraction_image_like(const prad_extraction *extra
 /* The model that gives the image's map, and the map's position in it. NULL if it is not fitted. */
 const prad_signal_model *prad_image_signal_model(const prad_image_recipe *image, size_t *map);
 
+/* Whether it has no grey range, though one of its families reads that. */
+bool prad_image_lacks_grey_range(const prad_extraction *extraction, const prad_image_recipe *image);
+
 /* Whether a cohort must still supply some of its settings. */
-bool prad_image_is_open(const prad_image_recipe *image);
+bool prad_image_is_open(const prad_extraction *extraction, const prad_image_recipe *image);
 
 /* "NAME:digest" of all that decides an image's feature values. NULL if memory runs out. */
 const char *prad_image_fingerprint(prad_arena *arena, const prad_extraction *extraction,

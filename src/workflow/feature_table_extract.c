@@ -183,7 +183,7 @@ prad_status prad_feature_table_extract(prad_job *job, prad_plan *plan, const pra
     PRAD_NEW(job->arena, work.problems, plan->cohort->table.row_count);
     bool inspects = plan->is_for_training;
     for (size_t image = 0; image < images; image++) {
-        inspects |= prad_image_is_open(plan->sources[image].image);
+        inspects |= prad_image_is_open(&plan->extraction, plan->sources[image].image);
     }
     PRAD_TRY(inspects ? inspect_first(job, &work) : PRAD_OK);
     for (size_t image = 0; image < images; image++) {

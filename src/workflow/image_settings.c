@@ -80,8 +80,9 @@ static prad_status learn_landmarks(prad_arena *arena, const prad_image_measure *
     return PRAD_OK;
 }
 
-prad_status prad_image_settings_learn(prad_arena *arena, const prad_image_measure *measures,
-                                      size_t count, prad_image_recipe *image) {
+prad_status prad_image_settings_learn(prad_arena *arena, const prad_extraction *extraction,
+                                      const prad_image_measure *measures, size_t count,
+                                      prad_image_recipe *image) {
     if (image->coarse_windows.count > 0) {
         /* Headers store spacing in single precision, so 0.8 mm may read as a little less. */
         const double rounding_mm = 1e-4;
@@ -92,9 +93,10 @@ prad_status prad_image_settings_learn(prad_arena *arena, const prad_image_measur
         }
         image->coarse_windows = (prad_integers){0};
     }
-    if (image->grey_range.count == 0) {
+    if (prad_image_lacks_grey_range(extraction, image)) {
         PRAD_TRY(learn_grey_range(arena, measures, count, &image->grey_range));
     }
-    return needs_landmarks(image) && count > 0 ? learn_landmarks(arena, measures, count, &image->landmarks)
-                                  : PRAD_OK;
+    return needs_landmarks(image) && count > 0
+               ? learn_landmarks(arena, measures, count, &image->landmarks)
+               : PRAD_OK;
 }

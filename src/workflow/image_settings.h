@@ -19,7 +19,8 @@ prad_status prad_image_settings_measure(prad_view *view, const prad_runtime *run
                                         prad_error *error);
 
 /* Fills in the image's open settings from the measures. */
-prad_status prad_image_settings_learn(prad_arena *arena, const prad_image_measure *measures,
-                                      size_t count, prad_image_recipe *image);
+prad_status prad_image_settings_learn(prad_arena *arena, const prad_extraction *extraction,
+                                      const prad_image_measure *measures, size_t count,
+                                      prad_image_recipe *image);
 
 #endif

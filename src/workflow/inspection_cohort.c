@@ -122,7 +122,8 @@ prad_status prad_inspection_describe_adc(prad_job *job, const prad_inspection *i
     return prad_arena_status(job->arena);
 }
 
-prad_status prad_inspection_learn(prad_job *job, const prad_inspection *inspection, const bool *chosen, prad_plan *plan) {
+prad_status prad_inspection_learn(prad_job *job, const prad_inspection *inspection,
+                                  const bool *chosen, prad_plan *plan) {
     const size_t rows = plan->cohort->table.row_count;
     PRAD_SCRATCH(scratch);
     size_t *order = NULL;
@@ -133,11 +134,13 @@ prad_status prad_inspection_learn(prad_job *job, const prad_inspection *inspecti
         size_t count = 0;
         for (size_t position = 0; position < rows; position++) {
             const prad_inspected_row *found = &inspection->rows[order[position]];
-            if (found->problems.count == 0 && found->measures[image].file != NULL && (chosen == NULL || chosen[order[position]])) {
+            if (found->problems.count == 0 && found->measures[image].file != NULL &&
+                (chosen == NULL || chosen[order[position]])) {
                 usable[count++] = found->measures[image];
             }
         }
-        PRAD_TRY(prad_image_settings_learn(job->arena, usable, count, plan->sources[image].image));
+        PRAD_TRY(prad_image_settings_learn(job->arena, &plan->extraction, usable, count,
+                                           plan->sources[image].image));
     }
     return PRAD_OK;
 }

@@ -26,7 +26,7 @@ static prad_status note_undefined(prad_view *view, const char **reasons) {
 static prad_status note_grey_levels(prad_view *view, const prad_numbers *values) {
     const prad_image_recipe *image = view->source->image;
     const bool has_range =
-        !prad_image_is_open(image) &&
+        !prad_image_is_open(&view->exam->plan->extraction, image) &&
         prad_families_use_grey_range(prad_image_families(&view->exam->plan->extraction, image));
     size_t below = 0;
     size_t above = 0;

@@ -100,7 +100,7 @@ static prad_status parse_document(prad_job *job, const prad_bytes *bytes, prad_v
         PRAD_TRY(prad_texts_add(job->arena, &extraction->fingerprints, text != NULL ? text : ""));
     }
     for (size_t index = 0; index < extraction->images.count; index++) {
-        if (prad_image_is_open(&extraction->images.items[index])) {
+        if (prad_image_is_open(extraction, &extraction->images.items[index])) {
             return PRAD_FAIL(job->error, PRAD_ERROR_INPUT, "the learned settings of %s are missing",
                              extraction->images.items[index].name);
         }

@@ -141,7 +141,8 @@ static prad_status add_source(prad_job *job, const prad_extraction *extraction, 
     if (prad_image_families(extraction, source->image)->count == 0) {
         return refuse_empty_recipe(job);
     }
-    if (!plan->is_of_voxels && plan->masks[PRAD_MASK_LESION] == NULL && source->own_masks[PRAD_MASK_LESION] == NULL &&
+    if (!plan->is_of_voxels && plan->masks[PRAD_MASK_LESION] == NULL &&
+        source->own_masks[PRAD_MASK_LESION] == NULL &&
         (plan->point[0] == NULL || plan->point[1] == NULL || plan->point[2] == NULL) &&
         !prad_cohort_has_lesion_shapes(plan->cohort)) {
         return PRAD_FAIL(job->error, PRAD_ERROR_INPUT,
@@ -263,8 +264,11 @@ prad_status prad_plan_copy(prad_arena *arena, const prad_plan *plan, prad_plan *
 
 prad_status prad_source_make_bank(prad_job *job, const prad_plan *plan, prad_source *source) {
     const prad_image_recipe *image = source->image;
-    const prad_texture_scale scale = {image->windows, image->grey_range.items[0],
-                                      image->grey_range.items[1]};
+    prad_texture_scale scale = {.windows = image->windows};
+    if (image->grey_range.count > 0) {
+        scale.grey_low = image->grey_range.items[0];
+        scale.grey_high = image->grey_range.items[1];
+    }
     return prad_bank_create(job->arena, prad_image_families(&plan->extraction, image), &scale,
                             &source->bank, job->error);
 }
