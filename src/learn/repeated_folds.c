@@ -100,7 +100,20 @@ prad_status prad_repeated_folds_run(prad_arena *arena, const prad_trial *trial,
     PRAD_TRY(compare_within_folds(trial->dataset, held_out, evaluation->scores, tallies));
     held_out->for_curve = held_out->by_model;
     PRAD_TRY(list_aucs(arena, tallies, plan.count, 1, &evaluation->fold_aucs));
+    for (size_t fold = 0; fold < plan.count; fold++) {
+        if (trial->design->validation.average == PRAD_AVERAGE_FOLDS && tallies[fold].pairs > 0) {
+            tallies[fold] = (prad_tally){.wins = evaluation->fold_aucs.items[fold], .pairs = 1};
+        }
+    }
     return list_aucs(arena, tallies, split->repeats, split->folds, &evaluation->repeat_aucs);
+}
+
+bool prad_repeated_folds_are_calls(const prad_repeated_folds *split) {
+    bool are_calls = true;
+    for (size_t index = 0; index < split->repeats * split->rows && are_calls; index++) {
+        are_calls = split->scores[index] == 0 || split->scores[index] == 1;
+    }
+    return are_calls;
 }
 
 /* Over the pairs of repeats that put both rows in one fold. */

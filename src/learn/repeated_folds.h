@@ -13,6 +13,9 @@ prad_status prad_repeated_folds_run(prad_arena *arena, const prad_trial *trial,
                                     prad_held_out *held_out, prad_evaluation *evaluation,
                                     prad_error *error);
 
+/* Whether every score is 0 or 1. */
+bool prad_repeated_folds_are_calls(const prad_repeated_folds *split);
+
 /* See prad_training_variation. */
 double prad_repeated_folds_disagreement(const prad_repeated_folds *split,
                                         const prad_dataset *dataset);

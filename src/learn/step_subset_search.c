@@ -5,6 +5,7 @@
 #include "learn/validate.h"
 
 #include <math.h>
+#include <stdio.h>
 
 /* Holm's correction needs every subset's p in memory. */
 static const double most_tests = 5e6;
@@ -36,7 +37,7 @@ typedef struct search_learned {
 
 /* By the count alone, and never by a clock, so that a job is refused on every machine or on none.
  */
-static double seconds_for(const prad_subset_search *search, const search_settings *settings) {
+static double hours_for(const prad_subset_search *search, const search_settings *settings) {
     const prad_instance *learner = search->context.learner;
     const prad_step *step = prad_step_of(learner);
     const size_t rows = search->training->rows;
@@ -47,33 +48,67 @@ static double seconds_for(const prad_subset_search *search, const search_setting
                               : step->screen != NULL
                                   ? step->screen->seconds(learner->settings, rows)
                                   : one_fit * settings->folds;
-    return prad_subset_search_count(search) * one_subset * (double)search->context.fits;
+    return prad_subset_search_count(search) * one_subset * (double)search->context.fits / 3600;
+}
+
+static bool has_too_many_tests(const prad_subset_search *search, const search_settings *settings) {
+    return settings->criterion == BY_RANK_SUM && prad_subset_search_count(search) > most_tests;
+}
+
+static bool is_hopeless(const prad_subset_search *search, const search_settings *settings) {
+    return has_too_many_tests(search, settings) || hours_for(search, settings) > settings->hours;
+}
+
+/* Adds the largest subsets, and the most features, that would each bring the search in reach. */
+static void advise(const prad_subset_search *search, const search_settings *settings,
+                   prad_error *error) {
+    prad_subset_search smaller = *search;
+    while (smaller.most > smaller.fewest && is_hopeless(&smaller, settings)) {
+        smaller.most--;
+    }
+    prad_training training = *search->training;
+    prad_subset_search narrower = *search;
+    narrower.training = &training;
+    while (training.columns > search->most && is_hopeless(&narrower, settings)) {
+        training.columns--;
+    }
+    char lower[64] = "";
+    if (!is_hopeless(&smaller, settings)) {
+        (void)snprintf(lower, sizeof lower, ", or set pipeline.subset_search.most=%zu",
+                       smaller.most);
+    }
+    const prad_error cause = *error;
+    prad_error_set(
+        error,
+        "%s. Offer at most %zu features, with --features or an earlier step such as "
+        "'auc_filter'%s%s",
+        cause.message, training.columns, lower,
+        has_too_many_tests(search, settings) ? "" : ", or raise pipeline.subset_search.hours");
 }
 
 static prad_status refuse_hopeless(const prad_subset_search *search,
                                    const search_settings *settings, prad_error *error) {
     const double count = prad_subset_search_count(search);
-    const double hours = seconds_for(search, settings) / 3600;
-    const char *remedy = "Lower pipeline.subset_search.most, offer fewer features with --features "
-                         "or an earlier step such as 'auc_filter'";
-    if (settings->criterion == BY_RANK_SUM && count > most_tests) {
-        return PRAD_FAIL(error, PRAD_ERROR_INPUT,
-                         "subset_search: %zu features have %.14g subsets of %zu to %zu, and rank "
-                         "sums can compare at most %.0f. %s",
-                         search->training->columns, count, search->fewest, search->most, most_tests,
-                         remedy);
+    if (!is_hopeless(search, settings)) {
+        return PRAD_OK;
     }
-    if (hours > settings->hours) {
-        return PRAD_FAIL(error, PRAD_ERROR_INPUT,
-                         "subset_search: %zu features have %.14g subsets of %zu to %zu. Searching "
-                         "them on %zu rows, %zu time%s for all folds, repeats and permutations, "
-                         "would take about %.3g hours of one processor, over the limit of %g. %s, "
-                         "or raise pipeline.subset_search.hours",
-                         search->training->columns, count, search->fewest, search->most,
-                         search->training->rows, search->context.fits,
-                         search->context.fits == 1 ? "" : "s", hours, settings->hours, remedy);
+    if (has_too_many_tests(search, settings)) {
+        prad_error_set(error,
+                       "subset_search: %zu features have %.14g subsets of %zu to %zu, and rank "
+                       "sums can compare at most %.0f",
+                       search->training->columns, count, search->fewest, search->most, most_tests);
+    } else {
+        prad_error_set(error,
+                       "subset_search: %zu features have %.14g subsets of %zu to %zu. Searching "
+                       "them on %zu rows, %zu time%s for all folds, repeats and permutations, "
+                       "would take about %.3g hours of one processor, over the limit of %g",
+                       search->training->columns, count, search->fewest, search->most,
+                       search->training->rows, search->context.fits,
+                       search->context.fits == 1 ? "" : "s", hours_for(search, settings),
+                       settings->hours);
     }
-    return PRAD_OK;
+    advise(search, settings, error);
+    return PRAD_ERROR_INPUT;
 }
 
 static prad_status list_varying(prad_arena *arena, const prad_training *training, size_t *varying,

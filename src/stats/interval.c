@@ -165,15 +165,17 @@ static double variance_of(const double *values, size_t count) {
 }
 
 /* The bootstrap takes the scores as given. In simulations the true variance was from one to eight
- * times as large, and no fixed factor covered. The three weights here were fitted to those
+ * times as large, and no fixed factor covered. The weights here were fitted to those
  * simulations; docs/validation.md gives the coverage on others. */
 static prad_estimate allow_for_training(double auc, double variance, cohort_size size,
                                         const prad_training_variation *training) {
     const prad_tally reference = prad_ranking_tally(training->reference);
     const double gap = reference.pairs > 0 ? auc - reference.wins / reference.pairs : 0;
+    const double resampled = variance > 0 ? variance / typical_variance(auc, size) : 1;
     /* Patients who are tested also train one another's models, which ties their errors. */
-    const double ratio = (variance > 0 ? variance / typical_variance(auc, size) : 1) +
-                         training_weight * training->disagreement;
+    const double tied = training_weight * training->disagreement;
+    /* A call of 0 or 1 flips at the least change of model, and such flips mostly average out. */
+    const double ratio = resampled + (training->averages_calls ? fmin(tied, resampled / 3) : tied);
     variance_model below = {.size = size, .ratio = ratio};
     /* Where there is signal but models disagree, the one trained on all rows tends to be better. */
     variance_model above = {

@@ -26,6 +26,7 @@ typedef struct prad_training_variation {
      * rows that both held out: 0 if they always agree, 1 if they are unrelated. */
     double disagreement;
     const prad_ranking *reference; /* What that cross-validation compared. */
+    bool averages_calls; /* The estimate is that same cross-validation's, and scores are 0 or 1. */
 } prad_training_variation;
 
 typedef struct prad_bootstrap {

@@ -1,5 +1,7 @@
 """jensen2019 and gaudiano2022 through the command. Their searches are cut down to save time."""
 
+import re
+
 import numpy as np
 import pytest
 from samples import (
@@ -51,7 +53,10 @@ def mean_auc(train, tables, *options):
 
 def test_the_nearest_neighbour_search_scores_on_noise_only_as_published(train):
     five = ("--set", "pipeline.subset_search.most=5")
-    found = headline(train(noise_rows(0), *JENSEN, *PUBLISHED, *five))
+    out = train(noise_rows(0), *JENSEN, *PUBLISHED, *five)
+    found = headline(out)
+    (measures,) = results(out)["analyses"]["measures"].values()
+    assert measures["repeat_aucs"] == pytest.approx([found["auc"]])
     assert found["auc"] > 0.85
     assert (found["protocol"], found["optimistic"], found["features"]) == ("published", True, 38)
     assert mean_auc(train, 20, *JENSEN, *FEW_SUBSETS, *FEW_FOLDS) == pytest.approx(0.5, abs=0.05)
@@ -98,6 +103,22 @@ def test_the_signature_finds_a_planted_subset_and_its_equation_is_the_model(
     assert training["sensitivity"] == pytest.approx(np.mean(found[positive] > 0))
     assert training["ppv"] == pytest.approx(np.mean(positive[found > 0]))
     assert training["npv"] == pytest.approx(np.mean(~positive[found <= 0]))
+
+
+def test_a_hopeless_search_is_refused_with_a_size_that_works(prostrad, tmp_path):
+    def train(features, *options, status=0):
+        table = write_rows(tmp_path / "table.csv", noise_rows(0, features=features))
+        limit = ("--set", "pipeline.subset_search.hours=0.00001", "--label", "outcome")
+        return prostrad(
+            "train", table, *JENSEN, *limit, *options, "-o", tmp_path / "out", status=status
+        ).stderr
+
+    message = train(38, status=1)
+    assert "38 features have 3344874 subsets of 3 to 6" in message
+    most = int(re.search(r"at most (\d+) features", message)[1])
+    train(most)
+    train(most + 1, status=1)
+    train(38, "--set", re.search(r"set (\S+most=\d)", message)[1])
 
 
 def graded_rows():

@@ -72,6 +72,28 @@ TEST(for_a_search_of_nearest_neighbours) {
     check_coverage("['scale', 'subset_search', 'knn']", own_folds);
 }
 
+/* On noise, the estimates' own spread says how wide the interval has to be. */
+TEST(and_calls_get_no_more_width_than_they_need) {
+    const size_t cohorts = 60;
+    const cohort_plan plan = {.patients = 60,
+                              .features = 10,
+                              .fewest_lesions = 1,
+                              .most_lesions = 1,
+                              .prevalence = {0.4}};
+    double squared_errors = 0;
+    double squared_reaches = 0;
+    for (size_t index = 0; index < cohorts; index++) {
+        PRAD_SCRATCH(arena);
+        const prad_design design =
+            design_of(&arena, "['scale', 'subset_search', 'knn']", own_folds);
+        const prad_dataset dataset = simulate_cohort(&arena, &plan, index).dataset;
+        const prad_estimate found = evaluate(&arena, &design, &dataset).estimate;
+        squared_errors += pow(found.auc - 0.5, 2);
+        squared_reaches += pow((found.auc - found.low) / 1.96, 2);
+    }
+    assert_between(sqrt(squared_reaches / squared_errors), 0.85, 1.5);
+}
+
 TEST(for_a_search_of_support_vector_machines) {
     check_coverage("[{'lasso': {'most': 6, 'folds': 3}}, 'scale', {'subset_search': {'fewest': 4, "
                    "'criterion': 'rank-sum'}}, 'augment', {'svm': {'c': [1], 'folds': 3}}]",
@@ -82,6 +104,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(for_a_hold_out),
         cmocka_unit_test(for_a_search_of_nearest_neighbours),
+        cmocka_unit_test(and_calls_get_no_more_width_than_they_need),
         cmocka_unit_test(for_a_search_of_support_vector_machines),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
