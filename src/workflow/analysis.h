@@ -13,10 +13,11 @@ typedef struct prad_findings {
     const prad_feature_table *table; /* With every row, labelled or not. */
     /* One, or else one for each task that could be validated. */
     PRAD_LIST_OF(prad_study) studies;
-    prad_verdicts verdicts; /* Those of the studies, and of any other part of a saved model. */
-    prad_report *report;    /* The one study's, or else that of the tasks together. */
-    prad_value *results;    /* A list, whose entries follow the studies' in results.json. */
-    prad_value *figures;    /* The map that results.json holds under "analyses". */
+    prad_verdicts verdicts;    /* Those of the studies, and of any other part of a saved model. */
+    const prad_sample *sample; /* The rows that are in any study. */
+    prad_report *report;       /* The one study's, or else that of the tasks together. */
+    prad_value *results;       /* A list, whose entries follow the studies' in results.json. */
+    prad_value *figures;       /* The map that results.json holds under "analyses". */
 } prad_findings;
 
 typedef struct prad_analysis {
@@ -68,13 +69,8 @@ prad_status prad_findings_write_results(const prad_findings *findings);
 /* Writes the recipe, the results and the page, and tells the result. */
 prad_status prad_findings_write_report(prad_findings *findings);
 
-/* The mean of several tasks' AUCs. The ends of their intervals are averaged too, which is right if
- * their errors go wholly together and too wide otherwise. */
-static inline void prad_estimate_add_share(prad_estimate *mean, const prad_estimate *one,
-                                           size_t count) {
-    mean->auc += one->auc / (double)count;
-    mean->low += one->low / (double)count;
-    mean->high += one->high / (double)count;
-}
+/* The mean of the AUCs of an evaluation for each study, with its interval. */
+prad_status prad_findings_mean_estimate(const prad_findings *findings,
+                                        const prad_evaluation *evaluations, prad_estimate *mean);
 
 #endif

@@ -66,6 +66,7 @@ prad_status prad_study_fit(prad_study *study) {
     PRAD_TRY(prad_study_survey_images(study));
     PRAD_TRY(scatter(study, study->headline.scores, &study->verdict->scores));
     PRAD_TRY(scatter(study, study->headline.calls.margins, &study->verdict->margins));
+    PRAD_TRY(scatter(study, study->headline.calls.positive_shares, &study->verdict->calls));
     return scatter(study, study->headline.calls.probabilities, &study->verdict->probabilities);
 }
 

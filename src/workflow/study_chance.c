@@ -43,7 +43,6 @@ static prad_status validate_leak_free(prad_findings *findings, prad_evaluation *
     recipe.protocol = PRAD_PROTOCOL_LEAK_FREE;
     recipe.permutations = 0;
     twins[count] = *findings->report->headline;
-    twins[count].estimate = (prad_estimate){0};
     twins[count].folds = 0;
     for (size_t index = 0; index < count; index++) {
         prad_study study = findings->studies.items[index];
@@ -52,9 +51,9 @@ static prad_status validate_leak_free(prad_findings *findings, prad_evaluation *
         study.most_evaluations = 0;
         PRAD_ASSIGN_OR_RETURN(name, prad_arena_format(arena, "%s, leak-free", study.headline.name));
         PRAD_TRY(prad_study_evaluate(&study, name, NULL, &study.dataset, &twins[index]));
-        prad_estimate_add_share(&twins[count].estimate, &twins[index].estimate, count);
         twins[count].folds += twins[index].folds;
     }
+    PRAD_TRY(prad_findings_mean_estimate(findings, twins, &twins[count].estimate));
     twins[count].protocol = twins[0].protocol;
     twins[count].method_name = twins[0].method_name;
     twins[count].name = prad_arena_format(arena, "%s, leak-free", recipe.name);

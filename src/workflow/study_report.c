@@ -81,17 +81,19 @@ static prad_status average_tasks(const prad_findings *findings, prad_study *whol
                               .rows = whole->dataset.rows,
                               .patients = whole->dataset.patients,
                               .features = whole->dataset.features};
+    prad_evaluation *headlines = NULL;
+    PRAD_NEW(findings->job->arena, headlines, findings->studies.count);
     PRAD_NEW(findings->job->arena, report->tasks.items, findings->studies.count);
     for (size_t index = 0; index < findings->studies.count; index++) {
         const prad_study *study = &findings->studies.items[index];
         report->tasks.items[report->tasks.count++] = &study->report;
-        prad_estimate_add_share(&mean->estimate, &study->headline.estimate,
-                                findings->studies.count);
+        headlines[index] = study->headline;
         mean->folds += study->headline.folds;
         if (strcmp(study->headline.method_name, first->headline.method_name) != 0) {
             mean->method_name = "cross-validation of each task";
         }
     }
+    PRAD_TRY(prad_findings_mean_estimate(findings, headlines, &mean->estimate));
     report->has_grade_sets = first->verdict->scope.grades.count > 0;
     for (size_t row = 0; !report->has_grade_sets && row < mean->rows; row++) {
         mean->positives += whole->dataset.positive[row];
@@ -100,13 +102,12 @@ static prad_status average_tasks(const prad_findings *findings, prad_study *whol
     report->leaks = first->report.leaks;
     report->feature_columns = first->report.feature_columns;
     return prad_texts_add(findings->job->arena, &mean->methods,
-                          "The headline is the plain mean of the tasks' AUCs. Its interval is the "
-                          "mean of theirs, which is on the wide side, since their errors partly "
-                          "cancel.");
+                          "The headline is the plain mean of the tasks' AUCs. Its interval "
+                          "combines theirs, by how far the same patients sway them together.");
 }
 
 /* A study of every row that is in any task. It has no model of its own. */
-static prad_status join_tasks(const prad_findings *findings, prad_study **whole) {
+static prad_status join_tasks(prad_findings *findings, prad_study **whole) {
     prad_arena *arena = findings->job->arena;
     prad_feature_table *marked = NULL;
     PRAD_NEW(arena, *whole, 1);
@@ -116,6 +117,7 @@ static prad_status join_tasks(const prad_findings *findings, prad_study **whole)
     PRAD_TRY(merge_selections(findings, &(*whole)->selection));
     PRAD_TRY(mark_featureless(findings, &marked));
     PRAD_TRY(prad_study_start(*whole, marked));
+    findings->sample = &(*whole)->sample;
     return average_tasks(findings, *whole);
 }
 
@@ -159,6 +161,7 @@ prad_status prad_findings_describe(prad_findings *findings) {
         PRAD_TRY(describe_model(&findings->studies.items[index]));
     }
     prad_study *whole = &findings->studies.items[0];
+    findings->sample = &whole->sample;
     if (findings->studies.count > 1) {
         PRAD_TRY(join_tasks(findings, &whole));
     }

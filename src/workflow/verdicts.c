@@ -98,6 +98,22 @@ static void add_labels(const prad_verdict *verdict, size_t rows, double *labels)
     }
 }
 
+static prad_status add_set_columns(prad_arena *arena, const prad_verdict *verdict,
+                                   prad_table *table) {
+    PRAD_TRY(merge_column(arena, verdict, "margin", verdict->margins, table));
+    PRAD_TRY(merge_column(arena, verdict, "call", verdict->calls, table));
+    if (verdict->classes.column == NULL) {
+        return PRAD_OK;
+    }
+    double *labels = NULL;
+    PRAD_NEW(arena, labels, table->row_count);
+    for (size_t row = 0; row < table->row_count; row++) {
+        const prad_class own = verdict->classes.of_row[row];
+        labels[row] = prad_class_takes_part(own) ? (double)(own == PRAD_CLASS_POSITIVE) : NAN;
+    }
+    return merge_column(arena, verdict, "label", labels, table);
+}
+
 static prad_status add_grades(prad_arena *arena, const prad_verdicts *verdicts, double *scores,
                               prad_table *table) {
     double *grades = NULL;
@@ -127,7 +143,7 @@ prad_status prad_verdicts_tabulate(prad_arena *arena, const prad_verdicts *verdi
         PRAD_TRY(merge_column(arena, verdict, "score", verdict->scores, columns));
         PRAD_TRY(merge_column(arena, verdict, "probability", verdict->probabilities, columns));
         if (verdict->scope.grades.count > 0) {
-            PRAD_TRY(merge_column(arena, verdict, "margin", verdict->margins, columns));
+            PRAD_TRY(add_set_columns(arena, verdict, columns));
         }
         for (size_t row = 0; row < rows; row++) {
             (*is_scored)[row] |= !isnan(verdict->scores[row]);

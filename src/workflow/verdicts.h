@@ -9,7 +9,8 @@ typedef struct prad_verdict {
     prad_scope scope;
     prad_classes classes; /* Zeroed if the rows have no labels. */
     double *scores;
-    double *margins;       /* How clearly a row is positive. NULL without a threshold. */
+    double *margins; /* How clearly a row is positive. NULL without a threshold. */
+    double *calls;   /* The share of the models that held the row out and called it positive. */
     double *probabilities; /* NULL if the learner is not calibrated. */
 } prad_verdict;
 

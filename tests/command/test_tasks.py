@@ -91,10 +91,39 @@ def test_the_headline_is_the_mean_of_every_task_in_every_group(train):
     assert [task["positives"] for task in tasks] == [8 * len(each) for each in SETS.values()] * 2
     assert (mean["rows"], mean["patients"], mean["features"], mean["tasks"]) == (80, 40, 12, 10)
     assert mean["auc"] == pytest.approx(np.mean([task["auc"] for task in tasks]))
-    assert mean["auc_ci"] == pytest.approx(np.mean([task["auc_ci"] for task in tasks], axis=0))
     assert mean["auc"] > 0.75
     for task, features in results(out)["analyses"]["subsets"].items():
         assert {name[0] for name in features} == {"A" if task.startswith("PZ") else "B"}
+
+
+def test_the_errors_of_different_tasks_partly_cancel(train):
+    mean, *tasks = results(train(zoned_rows(signal=1)))["results"]
+    reaches = np.abs([np.subtract(task["auc_ci"], task["auc"]) for task in tasks])
+    reach = np.abs(np.subtract(mean["auc_ci"], mean["auc"]))
+    assert np.all((np.linalg.norm(reaches, axis=0) / 10 <= reach) & (reach < reaches.mean(axis=0)))
+
+
+def test_the_calls_give_back_each_tasks_figures(train):
+    out = train(zoned_rows(signal=2))
+    for task in results(out)["results"][1:]:
+        name = task["name"].split(": ")[1]
+        rows = read_rows(out / "predictions.csv")
+        rows = [row for row in rows if (row["zone"] == "PZ") == (task["group"] == "PZ")]
+        label, call = np.array(
+            [[row[f"label_{name}"], row[f"call_{name}"]] for row in rows], float
+        ).T
+        assert list(label) == [int(row["grade"]) in SETS[name] for row in rows]
+        measures = results(out)["analyses"]["measures"][task["name"]]
+        sensitivity, specificity = call[label == 1].mean(), 1 - call[label == 0].mean()
+        assert sensitivity == pytest.approx(measures["sensitivity"])
+        assert specificity == pytest.approx(measures["specificity"])
+        assert (sensitivity + specificity) / 2 == pytest.approx(task["auc"], abs=0.05)
+
+
+def test_a_task_that_is_asked_twice_does_not_narrow_the_interval(train):
+    twice = "task.grade_sets=[{name: One, grades: [3]}, {name: Same, grades: [3]}]"
+    mean, one, _ = results(train(without(zoned_rows(), "zone"), "--set", twice))["results"]
+    assert mean["auc_ci"] == pytest.approx(one["auc_ci"])
 
 
 def test_a_task_gives_the_same_among_others_as_alone(train):
