@@ -36,7 +36,7 @@ enum {
 
 static const option_row rows[] = {
     {"output", "PATH", "Where to write", FIELD(options.output, TEXT), FOR_WORK, 'o'},
-    {"recipe", "NAME|FILE", "The study to follow; 'prostrad recipes' lists them",
+    {"recipe", "NAME|FILE", "The study to follow in place of 'default'; 'prostrad recipes' lists them",
      FIELD(options.recipe, TEXT),
      FOR_STUDIES | FOR_MAPS | FOR_REPEATABILITY | FOR_EXTRACT | FOR_CHECK, 'r'},
     {"set", "KEY=VALUE", "Change one setting of the recipe; may be repeated",
@@ -53,6 +53,8 @@ static const option_row rows[] = {
      FIELD(options.features, TEXT), FOR_STUDIES | FOR_MAPS | FOR_REPEATABILITY, 0},
     {"exclude", "PATTERNS", "Leave out the features that match", FIELD(options.exclude, TEXT),
      FOR_STUDIES | FOR_MAPS | FOR_REPEATABILITY, 0},
+    {"unit", "NAME", "lesion (default), or patient: one label each, and the highest lesion's score",
+     FIELD(options.unit, TEXT), FOR_STUDIES | FOR_PREDICT, 0},
     {"protocol", "NAME", "leak-free (default), or published for the paper's, leaks included",
      FIELD(options.protocol, TEXT), FOR_STUDIES, 0},
     {"compare", NULL, "Also run the recipe's variants, which give the paper's tables",

@@ -2,8 +2,59 @@ format: 1
 name: default
 title: Prostate MRI radiomics
 
+default_images: [T2W, ADC, high_b, Ktrans, T2, other]
+
+# Grey levels span each lesion's own values, so no range is left to learn.
+extraction:
+  images:
+    - name: T2W
+      columns: [t2w]
+      standardise: nyul
+      bias_correction: endorectal
+      grey_range: [1, 4095]
+    - name: ADC
+      columns: [adc, dwi]
+      map: adc
+      grey_range: &unused [0, 1]
+    - name: high_b
+      columns: [high_b, dwi]
+      map: high_b
+      standardise: zscore
+      grey_range: *unused
+    - name: Ktrans
+      columns: [ktrans]
+      standardise: log
+      grey_range: *unused
+    - name: T2
+      columns: [t2_echoes]
+      map: t2
+      grey_range: *unused
+    - name: other
+      grey_range: *unused
+  families:
+    - statistics: {features: [stat_mean, stat_p10, stat_p90]}
+    - grey_matrices: {bins: 16, dimensions: [2_5D], directions: [comb], features: [cm_corr]}
+    - contrast: {radii_mm: [2.5, 5, 8], measures: [mean, p10, p90, deviation, ring]}
+  # A disc around a point mixes lesion and other tissue, so most texture waits for an outline.
+  where_given:
+    shape:
+      - morphology:
+          features: [morph_volume, morph_sphericity, morph_diam, morph_pca_elongation]
+    outline:
+      - statistics: {features: [stat_iqr, stat_skew, stat_kurt]}
+      - grey_matrices:
+          bins: 16
+          dimensions: [2_5D]
+          directions: [comb]
+          features: [cm_joint_entr, rlm_sre, szm_z_perc]
+    gland:
+      - contrast: {radii_mm: [2.5], measures: [gland]}
+    zones:
+      - contrast: {radii_mm: [2.5], measures: [zone]}
+
 task:
   positive_grades: [2, 3, 4, 5]
+  zone_input: true
 
 pipeline:
   - icc_filter: {above: 0.5, needs_repeats: false}
@@ -18,3 +69,19 @@ validation:
   folds: 5
   repeats: 5
   reference: own
+
+drivers: 3
+
+# One that has no input in the data, or only those of an earlier one, is left out.
+baselines:
+  - name: Zone alone
+    features: ["zone=*"]
+  - name: Volume, mean intensities and zone
+    features: [&volume "*morph_volume", &mesh_volume "*original_shape_MeshVolume",
+               &mean "*stat_mean", &first_order_mean "*original_firstorder_Mean", "zone=*"]
+  - name: Clinical covariates
+    features: ["covariate:*"]
+  - name: All baseline inputs together
+    features: [*volume, *mesh_volume, *mean, *first_order_mean, "zone=*", "covariate:*"]
+
+analyses: [added_value, held_out_sites]

@@ -40,6 +40,7 @@ typedef struct prad_options {
     prad_repeated_option column; /* Each is ROLE=NAME. */
     const char *features;        /* Patterns for the columns that are features. */
     const char *exclude;         /* Patterns for those that are not. */
+    const char *unit;            /* "lesion" or "patient". */
     const char *protocol;        /* "leak-free" or "published". */
     const char *seed;
     const char *encoding; /* Of the table, as iconv names it. */

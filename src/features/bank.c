@@ -168,6 +168,10 @@ bool prad_bank_uses_stored(const prad_bank *bank) {
     return bank->uses_stored;
 }
 
+bool prad_bank_uses_zone(const prad_bank *bank) {
+    return bank->uses_zone;
+}
+
 prad_box prad_bank_scope(const prad_bank *bank, const prad_region *region,
                          const prad_region *gland) {
     if (!bank->uses_gland) {

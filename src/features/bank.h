@@ -38,6 +38,9 @@ bool prad_bank_uses_gland(const prad_bank *bank);
 /* Whether any feature needs the scene's `stored`. */
 bool prad_bank_uses_stored(const prad_bank *bank);
 
+/* Whether any feature looks at the scene's zone. */
+bool prad_bank_uses_zone(const prad_bank *bank);
+
 /* The box of the voxels at which features are taken: the region's, and for a bank that uses the
  * gland also the gland's, or the region's whole slices if the gland is empty. */
 prad_box prad_bank_scope(const prad_bank *bank, const prad_region *region,

@@ -65,6 +65,7 @@ static prad_status add_features(prad_layout *layout, const filtered_plan *plan) 
     size_t part = 0;
     PRAD_TRY(prad_layout_part(layout, &outline, &part));
     layout->bank->uses_gland |= prad_bank_uses_gland(plan->bank);
+    layout->bank->uses_zone |= prad_bank_uses_zone(plan->bank);
     for (size_t output = 0; output < outline.output_count; output++) {
         const char *response = plan->responses.items[output / names->count];
         const size_t feature = output % names->count;

@@ -27,6 +27,7 @@ struct prad_bank {
     int margin[3]; /* The furthest that any feature reads beyond a region. */
     bool uses_gland;
     bool uses_stored;
+    bool uses_zone;
     bool uses_gland_grey; /* Some part is told the gland's grey range. */
 };
 

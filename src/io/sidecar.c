@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/number.h"
 #include "codec/json.h"
+#include "io/scanner.h"
 
 #include <math.h>
 #include <string.h>
@@ -121,11 +122,19 @@ static const prad_value *frame_times_in(const prad_value *document) {
     return starts != NULL ? starts : prad_value_find(document, "VolumeTiming");
 }
 
+static uint64_t scanner_in(const prad_value *document) {
+    const prad_value *maker = prad_value_find(document, "Manufacturer");
+    const prad_value *model = prad_value_find(document, "ManufacturersModelName");
+    const prad_value *field = prad_value_find(document, "MagneticFieldStrength");
+    return prad_scanner_digest(maker != NULL ? maker->text : NULL, model != NULL ? model->text : NULL, field != NULL ? field->number : 0);
+}
+
 static prad_status read_facts(prad_arena *arena, const char *path, bool is_alone,
                               prad_volume *volume, prad_error *error) {
     PRAD_SCRATCH(scratch);
     prad_value *document = NULL;
     PRAD_TRY(read_json(&scratch, path, &document, error));
+    volume->scanner = scanner_in(document);
     const prad_value *units = prad_value_find(document, "Units");
     if (units != NULL && units->kind == PRAD_VALUE_TEXT) {
         volume->adc_unit = adc_unit_named(units->text);

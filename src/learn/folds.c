@@ -1,5 +1,6 @@
 #include "learn/folds.h"
 
+#include "learn/by_patient.h"
 #include "learn/calls.h"
 
 #include <stdatomic.h>
@@ -21,6 +22,7 @@ typedef struct fold_choice {
 
 typedef struct fold_run {
     const prad_trial *trial;
+    const prad_training *whole;
     const prad_fold_plan *plan;
     const void *prepared;
     size_t bench_count;
@@ -37,7 +39,7 @@ static prad_status score_held_out(const fold_run *run, size_t fold, const prad_f
                                   const prad_pipeline *pipeline, bench *own) {
     PRAD_SCRATCH(scratch);
     prad_batch batch = {.rows = context->held_count};
-    prad_training held = run->trial->whole;
+    prad_training held = *run->whole;
     held.rows = batch.rows;
     held.stored_row = context->held;
     size_t *site = NULL;
@@ -50,21 +52,35 @@ static prad_status score_held_out(const fold_run *run, size_t fold, const prad_f
     batch.margins = batch.scores + batch.rows;
     PRAD_TRY(
         prad_pipeline_score(pipeline, context->runtime->isa, &held, batch.scores, batch.margins));
-    run->plan->record(run->plan->state, fold, context->held, batch.scores, batch.rows);
+    if (run->trial->lesions != NULL) {
+ PRAD_TRY(prad_keep_highest_lesions(&scratch, run->whole, &batch, &held));
+ }
+    run->plan->record(run->plan->state, fold, held.stored_row, batch.scores, batch.rows);
     return prad_calls_of(&own->lists, pipeline, &batch, &held, &run->calls[fold]);
+}
+
+/* The dataset's row that a row of the training set counts for. */
+static size_t place_of(const fold_run *run, size_t row) {
+ return run->trial->lesions != NULL ? run->whole->patient[row] : row;
 }
 
 static prad_status score_whole(const fold_run *run, const prad_fit_context *context,
                                const prad_pipeline *pipeline, prad_scored_whole *scored) {
-    const prad_training *whole = &run->trial->whole;
-    PRAD_TRY(prad_pipeline_score(pipeline, context->runtime->isa, whole, scored->scores, NULL));
+    const prad_training *whole = run->whole;
+    PRAD_SCRATCH(scratch);
+    double *scores = NULL;
+    PRAD_NEW(&scratch, scores, whole->rows);
+    PRAD_TRY(prad_pipeline_score(pipeline, context->runtime->isa, whole, scores, NULL));
     scored->threshold = prad_pipeline_threshold(pipeline);
     for (size_t row = 0; row < whole->rows; row++) {
-        scored->probabilities[row] = prad_pipeline_probability(pipeline, scored->scores[row],
-                                                               prad_training_site_name(whole, row));
+        const size_t place = place_of(run, row);
+        if (row == 0 || place != place_of(run, row - 1) || scores[row] > scored->scores[place]) {
+            scored->scores[place] = scores[row];
+            scored->probabilities[place] = prad_pipeline_probability(pipeline, scores[row], prad_training_site_name(whole, row));
+        }
     }
     for (size_t index = 0; index < context->held_count; index++) {
-        scored->is_held[context->held[index]] = true;
+        scored->is_held[place_of(run, context->held[index])] = true;
     }
     return PRAD_OK;
 }
@@ -82,7 +98,7 @@ static prad_status note_features(const fold_run *run, size_t fold, const prad_pi
         size_t *features = NULL;
         PRAD_NEW(&own->lists, features, pipeline->input_count);
         for (size_t input = 0; input < pipeline->input_count; input++) {
-            features[input] = run->trial->whole.feature[pipeline->inputs[input]];
+            features[input] = run->whole->feature[pipeline->inputs[input]];
         }
         run->features[fold].items = features;
     }
@@ -104,18 +120,21 @@ static prad_status run_on_bench(fold_run *run, size_t fold, const prad_runtime *
                                 prad_error *error) {
     PRAD_SCRATCH(scratch);
     size_t *held = NULL;
-    PRAD_NEW_UNSET(&scratch, held, run->trial->whole.rows);
+    PRAD_NEW_UNSET(&scratch, held, run->whole->rows);
     prad_fit_context context = prad_trial_context(run->trial, runtime);
     context.prepared = run->prepared;
     context.held = held;
     context.held_count = run->plan->hold_out(run->plan->state, fold, held);
-    prad_training training = run->trial->whole;
+    if (run->trial->lesions != NULL) {
+ PRAD_TRY(prad_list_lesions(run->whole, held, &context.held_count));
+ }
+    prad_training training = *run->whole;
     training.workspace = &own->workspace;
     PRAD_TRY(prad_training_hold_out(&scratch, &training, held, context.held_count));
     prad_pipeline pipeline;
     PRAD_TRY(
         prad_pipeline_fit(&scratch, &context, &run->trial->steps, &training, &pipeline, error));
-    PRAD_TRY(prad_pipeline_cut_down(&scratch, run->trial->whole.columns, &pipeline));
+    PRAD_TRY(prad_pipeline_cut_down(&scratch, run->whole->columns, &pipeline));
     for (size_t step = 0; step < pipeline.count; step++) {
         run->departures[step * run->plan->count + fold] = pipeline.steps[step].departure;
     }
@@ -145,7 +164,7 @@ static prad_status set_up(prad_arena *arena, fold_run *run) {
     const prad_step *first = prad_step_of(&run->trial->steps.items[0]);
     if (first->prepare != NULL) {
         PRAD_TRY(first->prepare(arena, runtime, run->trial->steps.items[0].settings,
-                                &run->trial->whole, &run->prepared));
+                                run->whole, &run->prepared));
     }
     const size_t threads = runtime->threads > 0 ? runtime->threads : 1;
     run->bench_count = threads < run->plan->count ? threads : run->plan->count;
@@ -157,7 +176,7 @@ static prad_status set_up(prad_arena *arena, fold_run *run) {
     }
     PRAD_NEW(arena, run->benches, run->bench_count);
     for (size_t index = 0; index < run->bench_count; index++) {
-        PRAD_NEW(arena, run->benches[index].uses, run->trial->whole.columns);
+        PRAD_NEW(arena, run->benches[index].uses, run->whole->columns);
     }
     return PRAD_OK;
 }
@@ -165,12 +184,12 @@ static prad_status set_up(prad_arena *arena, fold_run *run) {
 static prad_status report_uses(prad_arena *arena, const fold_run *run,
                                prad_evaluation *evaluation) {
     PRAD_NEW(arena, evaluation->fold_shares, run->trial->dataset->features);
-    for (size_t column = 0; column < run->trial->whole.columns; column++) {
+    for (size_t column = 0; column < run->whole->columns; column++) {
         size_t uses = 0;
         for (size_t index = 0; index < run->bench_count; index++) {
             uses += run->benches[index].uses[column];
         }
-        evaluation->fold_shares[run->trial->whole.feature[column]] =
+        evaluation->fold_shares[run->whole->feature[column]] =
             (double)uses / (double)run->plan->count;
     }
     return PRAD_OK;
@@ -242,7 +261,7 @@ static prad_status report_tuning(prad_arena *arena, const fold_run *run,
 prad_status prad_run_folds(prad_arena *arena, const prad_trial *trial, const prad_fold_plan *plan,
                            prad_evaluation *evaluation, prad_error *error) {
     PRAD_SCRATCH(scratch);
-    fold_run run = {.trial = trial, .plan = plan, .arena = arena};
+    fold_run run = {.trial = trial, .whole = prad_trial_training(trial), .plan = plan, .arena = arena};
     PRAD_TRY(set_up(&scratch, &run));
     const prad_status status =
         prad_parallel_for(trial->runtime, trial->stage, plan->count, run_fold, &run, error);

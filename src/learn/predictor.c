@@ -57,6 +57,7 @@ static prad_status find_ranges(prad_arena *arena, const prad_dataset *dataset,
 prad_status prad_predictor_fit(prad_arena *arena, const prad_runtime *runtime,
                                const prad_design *design, const prad_dataset *dataset,
                                const prad_predictor **predictor, prad_error *error) {
+    dataset = dataset->lesions != NULL ? dataset->lesions : dataset;
     PRAD_TRY(prad_design_check(design, error));
     PRAD_TRY(prad_check_classes(dataset, 1, error));
     const prad_instances *steps = &design->pipeline;

@@ -1,5 +1,7 @@
 #include "learn/trial.h"
 
+#include "learn/by_patient.h"
+
 #include <math.h>
 
 prad_fit_context prad_trial_context(const prad_trial *trial, const prad_runtime *runtime) {
@@ -42,7 +44,22 @@ static prad_status follow_rows(prad_arena *arena, prad_trial *trial) {
     return PRAD_OK;
 }
 
+static prad_status start_by_patient(prad_arena *arena, prad_trial *trial, prad_error *error) {
+    const prad_dataset *patients = trial->dataset;
+    prad_training *lesions = NULL;
+    PRAD_TRY(prad_lesions_of_patients(arena, patients, &trial->dataset));
+    PRAD_TRY(prad_trial_start(arena, trial, error));
+    PRAD_NEW(arena, lesions, 1);
+    *lesions = trial->whole;
+    trial->lesions = lesions;
+    trial->dataset = patients;
+    return prad_training_of(arena, patients, NULL, &trial->whole);
+}
+
 prad_status prad_trial_start(prad_arena *arena, prad_trial *trial, prad_error *error) {
+    if (trial->dataset->lesions != NULL) {
+        return start_by_patient(arena, trial, error);
+    }
     prad_instances before = {0};
     PRAD_TRY(divide_steps(arena, trial->design, &before, &trial->steps));
     PRAD_TRY(prad_training_of(arena, trial->dataset, NULL, &trial->whole));

@@ -16,7 +16,12 @@ typedef struct prad_trial {
     prad_training whole;  /* What they start from, with no row or column left out. */
     bool is_null;         /* The labels are shuffled, and only the AUC is wanted. */
     size_t fits;          /* How often each validation fits them. */
+    const prad_training *lesions; /* For a dataset of patients: what the steps start from instead. */
 } prad_trial;
+
+static inline const prad_training *prad_trial_training(const prad_trial *trial) {
+    return trial->lesions != NULL ? trial->lesions : &trial->whole;
+}
 
 /* Fits the steps before the split. The trial's first four fields and `is_null` must be set. */
 prad_status prad_trial_start(prad_arena *arena, prad_trial *trial, prad_error *error);

@@ -51,6 +51,7 @@ typedef struct prad_report {
     prad_texts images;
 
     const char *sentence; /* If not NULL, it says the result in place of the usual one. */
+    prad_texts conclusions; /* Sentences that follow the usual one. */
     const char *protocol; /* For a report with no headline. */
     const prad_evaluation *headline; /* If NULL, the cohort and the performance are left out. */
     const bool *positive;            /* The label of each of the headline's scores. */

@@ -93,5 +93,8 @@ const char *prad_report_sentence(prad_arena *arena, const prad_report *report) {
     const char *sentence =
         prad_html_plain(arena, "%s %s%s%s.", figure(arena, report), setting(arena, report),
                         caution(arena, report), unlabelled(arena, report->unlabelled_rows));
+    for (size_t index = 0; index < report->conclusions.count; index++) {
+        sentence = prad_html_plain(arena, "%s %s", sentence, report->conclusions.items[index]);
+    }
     return prad_arena_status(arena) == PRAD_OK ? sentence : NULL;
 }

@@ -9,6 +9,7 @@ extern const prad_analysis prad_grade_counts_analysis, prad_measures_analysis,
     prad_scores_by_grade_analysis, prad_local_maps_analysis;
 
 #define ROW(name) extern const prad_analysis name;
+#include "workflow/rows_lesion.inc"
 #include "workflow/rows_repeat.inc"
 #undef ROW
 #define ROW(name) &(name).component,
@@ -20,6 +21,7 @@ const prad_component *const prad_analyses[] = {
     &prad_signature_analysis.component,
     &prad_scores_by_grade_analysis.component,
     &prad_local_maps_analysis.component,
+#include "workflow/rows_lesion.inc"
 #include "workflow/rows_repeat.inc"
     NULL,
 };

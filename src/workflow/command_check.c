@@ -8,24 +8,23 @@
 #include "workflow/scope.h"
 
 static prad_status check_labels(prad_job *job, const prad_cohort *cohort,
-                                const prad_task_recipe *task) {
-    if (*task->label == '\0' && prad_label_role(cohort, task) == NULL) {
+                                const prad_task_recipe *task, prad_classes *classes) {
+ if (*task->label == '\0' && prad_label_role(cohort, task) == NULL) {
         return PRAD_TELL(
             job, NOTE,
             "There is no grade column, so no labels were checked. Name them with --label");
     }
-    prad_classes classes;
-    const prad_status status = prad_classes_find(job, cohort, task, &classes);
+    const prad_status status = prad_classes_find(job, cohort, task, classes);
     if (status != PRAD_OK) {
         return prad_job_problem(job, status);
     }
-    const size_t *counts = classes.counts;
+    const size_t *counts = classes->counts;
     PRAD_TRY(PRAD_TELL(
         job, RESULT, "Labels: %zu positive (%s), %zu negative (%s), %zu left out, %zu missing",
-        counts[PRAD_CLASS_POSITIVE], classes.positive_name, counts[PRAD_CLASS_NEGATIVE],
-        classes.negative_name, counts[PRAD_CLASS_LEFT_OUT], counts[PRAD_CLASS_UNLABELLED]));
+        counts[PRAD_CLASS_POSITIVE], classes->positive_name, counts[PRAD_CLASS_NEGATIVE],
+        classes->negative_name, counts[PRAD_CLASS_LEFT_OUT], counts[PRAD_CLASS_UNLABELLED]));
     /* Such a cohort is still good for extracting and predicting. */
-    return prad_classes_require_both(job, cohort, &classes) == PRAD_OK
+    return prad_classes_require_both(job, cohort, classes) == PRAD_OK
                ? PRAD_OK
                : PRAD_TELL(job, NOTE, "With one class only, no model can be trained");
 }
@@ -134,7 +133,8 @@ static prad_status check(prad_job *job) {
     PRAD_TRY(prad_recipe_load_or_default(job, &recipe));
     PRAD_TRY(prad_cohort_read(job, job->inputs[0], &recipe.input, false, &cohort));
     PRAD_TRY(prad_job_problem(job, prad_cohort_require_patients(job, &cohort)));
-    PRAD_TRY(check_labels(job, &cohort, &recipe.task));
+    prad_classes classes = {0};
+    PRAD_TRY(check_labels(job, &cohort, &recipe.task, &classes));
     PRAD_TRY(check_zones(job, &cohort));
     prad_texts images = {0};
     PRAD_TRY(has_recipe ? prad_images_for_groups(job, &recipe, &cohort, &images) : PRAD_OK);
@@ -154,6 +154,7 @@ static prad_status check(prad_job *job) {
     PRAD_TRY(prad_inspect(job, &inspection));
     PRAD_TRY(tell_rows(job, &inspection, &page));
     PRAD_TRY(compare_rows(job, &inspection));
+    PRAD_TRY(prad_inspection_note_scanners(job, &inspection, &classes));
     return finish(job, &inspection, &page);
 }
 

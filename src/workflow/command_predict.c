@@ -1,5 +1,8 @@
 /* predict: a saved model on new images, or on a table of their features. */
 #include "workflow/detection.h"
+#include "workflow/explanations.h"
+#include "workflow/facts.h"
+#include "workflow/patient_unit.h"
 #include "workflow/identifiers.h"
 #include "workflow/results_file.h"
 #include "workflow/row_files.h"
@@ -147,31 +150,37 @@ static prad_status predict_lesions(prad_job *job, prad_model *model) {
     prad_cohort cohort;
     prad_verdicts verdicts;
     prad_texts inputs;
+    prad_texts facts;
     prad_feature_table table;
     bool has_labels = false;
     PRAD_TRY(prad_cohort_read(job, job->inputs[1], &model->recipe.input,
                               job->options->column.count == 0, &cohort));
     PRAD_TRY(prad_scoring_start(job, &cohort, model, &verdicts, &inputs));
+    PRAD_TRY(prad_facts_set_apart(job->arena, task, &inputs, &facts));
     PRAD_TRY(find_labels(job, task, &cohort, &verdicts.items[0].scope, &has_labels));
     PRAD_TRY(open_folder(job));
     PRAD_TRY(get_features(job, model, &verdicts, &cohort, &inputs, &table));
+    PRAD_TRY(prad_facts_add_named(job, task, &facts, &table));
     PRAD_TRY(prad_scoring_apply(job, model, &table, &verdicts));
     for (size_t index = 0; has_labels && index < verdicts.count; index++) {
         prad_verdict *verdict = &verdicts.items[index];
         PRAD_TRY(prad_scope_classes(job, task, &verdict->scope, &table, &verdict->classes));
     }
     const char *path = NULL;
+    prad_table remarks;
+    PRAD_TRY(prad_explain_scores(job, model, &table, &verdicts, &remarks));
     PRAD_TRY(prad_results_remove_earlier(job));
-    PRAD_TRY(prad_write_predictions(job, &table, &verdicts, true));
+    PRAD_TRY(prad_write_predictions(job, &table, &verdicts, &remarks));
     PRAD_TRY(prad_job_output_path(job, "predictions.csv", &path));
-    PRAD_TRY(PRAD_TELL(job, RESULT, "Scored %zu of %zu rows into %s",
-                       cohort.table.row_count - job->failures.count, cohort.table.row_count, path));
+    PRAD_TRY(PRAD_TELL(job, RESULT, "Scored %zu of %zu rows into %s%s", cohort.table.row_count - job->failures.count, cohort.table.row_count, path,
+ task->unit == PRAD_UNIT_PATIENT ? ", which lists each patient's highest" : ""));
     return has_labels ? prad_study_external(job, model, &table, &verdicts) : PRAD_OK;
 }
 
 static prad_status predict(prad_job *job) {
     prad_model model;
     PRAD_TRY(prad_model_read(job, job->inputs[0], &model));
+    PRAD_TRY(prad_patient_unit_check(job, &model.recipe));
     if (prad_recipe_is_of_voxels(&model.recipe)) {
         PRAD_TRY(open_folder(job));
         return prad_detection_predict(job, &model, job->inputs[1]);

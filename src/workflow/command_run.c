@@ -1,6 +1,7 @@
 /* run, demo and train: the commands that end in a validated model. */
 #include "base/file.h"
 #include "workflow/detection.h"
+#include "workflow/facts.h"
 #include "workflow/feature_columns.h"
 #include "workflow/identifiers.h"
 #include "workflow/phantom.h"
@@ -14,12 +15,13 @@ enum {
     DEMO_PATIENTS = 40
 };
 
-static const char demo_recipe[] = "toivonen2019";
+
 
 static prad_status read_labelled_table(prad_job *job, const char *path, const prad_recipe *recipe,
                                        prad_cohort *cohort) {
     PRAD_TRY(prad_cohort_read(job, path, &recipe->input, false, cohort));
-    return prad_scopes_check_labels(job, &recipe->task, cohort);
+    PRAD_TRY(prad_scopes_check_labels(job, &recipe->task, cohort));
+    return prad_facts_check(job, &recipe->task, cohort);
 }
 
 /* The headline's images, then any others that the comparisons use and the cohort can give. */
@@ -133,6 +135,7 @@ static prad_status run_cohort(prad_job *job, const char *path, const prad_recipe
     }
     prad_feature_table narrowed = table;
     PRAD_TRY(narrow_features(job, &recipe->task, &narrowed));
+    PRAD_TRY(prad_facts_add(job, &recipe->task, &narrowed));
     PRAD_TRY(prad_study_train(job, recipe, &narrowed, &headline));
     return is_rerun ? prad_write_features(job, &table, features_path) : PRAD_OK;
 }
@@ -147,9 +150,7 @@ static prad_status run(prad_job *job) {
 static prad_status demo(prad_job *job) {
     const prad_options *options = job->options;
     prad_recipe recipe;
-    PRAD_TRY(
-        prad_recipe_read(job, options->recipe != NULL ? options->recipe : demo_recipe, &recipe));
-    PRAD_TRY(prad_recipe_apply_options(job, &recipe));
+    PRAD_TRY(prad_recipe_load(job, &recipe));
     PRAD_TRY(prad_study_check_recipe(job, &recipe));
     const char *folder = NULL;
     const char *table = NULL;
@@ -193,6 +194,7 @@ static prad_status train(prad_job *job) {
     if (table.fingerprints.count > 0) {
         PRAD_TRY(prad_image_settings_read(job, path, &table.fingerprints, &table.extraction));
     }
+    PRAD_TRY(prad_facts_add(job, &recipe.task, &table));
     PRAD_TRY(open_folder(job, &recipe));
     return prad_study_train(job, &recipe, &table, &recipe.images);
 }

@@ -91,10 +91,10 @@ static const prad_setting image_table[] = {
      .help = "The map to make when the column is a series: adc, adck, k, t2, high_b, or a kinetic "
              "map such as time_to_peak."},
     {PRAD_FIELD(prad_image_recipe, standardise, CHOICE), .fallback = "none",
-     .choices = (const char *const[]){"none", "nyul", "zscore", NULL},
+     .choices = (const char *const[]){"none", "nyul", "zscore", "log", NULL},
      .help =
-         "none, nyul to match histogram landmarks across exams, or zscore for a mean of 0 and a "
-         "deviation of 1 over the whole volume."},
+         "none, nyul to match histogram landmarks across exams, zscore for a mean of 0 and a "
+"deviation of 1 over the whole volume, or log for skewed values such as Ktrans."},
     {PRAD_FIELD(prad_image_recipe, landmark_region, CHOICE), .fallback = "auto",
      .choices = (const char *const[]){"auto", "gland", "image", NULL},
      .help = "Where landmarks are measured: gland, image, or auto for the gland if every row has "
@@ -136,6 +136,8 @@ static const prad_setting image_table[] = {
     {PRAD_FIELD(prad_image_recipe, keep_deviations, NUMBER), .fallback = "0", .maximum = 100,
      .help = "Above 0, voxels further than so many standard deviations from the mean of those in "
              "that range are left out too."},
+    {PRAD_FIELD(prad_image_recipe, needs_outline, FLAG), .fallback = "false",
+     .help = "Whether a lesion that is only a point is refused. where_given sets it."},
     {PRAD_FIELD(prad_image_recipe, families, COMPONENTS), .registry = prad_families,
      .help = "If given, these replace the extraction's families for this image."},
     {0},
@@ -186,6 +188,21 @@ static const prad_setting perturbation_table[] = {
 static const prad_component perturbation_settings = {
     .name = "perturbation", .settings = perturbation_table, .size = sizeof(prad_perturbation)};
 
+static const prad_setting where_given_table[] = {
+    {PRAD_FIELD(prad_families_where_given, shape, COMPONENTS), .registry = prad_families,
+     .help = "With lesion outlines, on the T2w image or else the first."},
+    {PRAD_FIELD(prad_families_where_given, outline, COMPONENTS), .registry = prad_families,
+     .help = "With lesion outlines, on each image."},
+    {PRAD_FIELD(prad_families_where_given, gland, COMPONENTS), .registry = prad_families,
+     .help = "With a gland or zones mask, on each image."},
+    {PRAD_FIELD(prad_families_where_given, zones, COMPONENTS), .registry = prad_families,
+     .help = "With a zones mask, on each image."},
+    {0},
+};
+
+static const prad_component where_given_settings = {
+    .name = "where_given", .settings = where_given_table, .size = sizeof(prad_families_where_given)};
+
 static const prad_setting extraction_table[] = {
     {PRAD_FIELD(prad_extraction, images, SECTIONS), .section = &prad_image_settings,
      .help = "The images that can be asked for, and how each comes from the cohort."},
@@ -193,6 +210,8 @@ static const prad_setting extraction_table[] = {
      .maximum = 100, .help = "The region around a lesion that is given as a point."},
     {PRAD_FIELD(prad_extraction, families, COMPONENTS), .registry = prad_families,
      .help = "The features of each image."},
+    {PRAD_FIELD(prad_extraction, where_given, SECTION), .section = &where_given_settings,
+     .help = "Further features, if every row has the mask that they need."},
     {PRAD_FIELD(prad_extraction, square, SECTION), .section = &square_settings,
      .help = "A square on one slice, centred on the lesion, that serves as its region."},
     {PRAD_FIELD(prad_extraction, perturbation, SECTION), .section = &perturbation_settings,

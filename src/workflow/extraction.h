@@ -13,6 +13,7 @@ typedef enum prad_standardisation {
     PRAD_STANDARDISE_NONE,
     PRAD_STANDARDISE_NYUL,
     PRAD_STANDARDISE_ZSCORE,
+    PRAD_STANDARDISE_LOG,
 } prad_standardisation;
 
 typedef enum prad_bias_correction {
@@ -49,6 +50,7 @@ typedef struct prad_image_recipe {
     bool rounded;
     prad_numbers keep_range;
     double keep_deviations;
+    bool needs_outline;
     prad_instances families;
 } prad_image_recipe;
 
@@ -61,10 +63,19 @@ typedef struct prad_square {
     double pixel_mm;
 } prad_square;
 
+/* Families that need a mask. A plan adds them to its images if every row has one. */
+typedef struct prad_families_where_given {
+    prad_instances shape;
+    prad_instances outline;
+    prad_instances gland;
+    prad_instances zones;
+} prad_families_where_given;
+
 typedef struct prad_extraction {
     PRAD_LIST_OF(prad_image_recipe) images;
     double disc_radius_mm;
     prad_instances families;
+    prad_families_where_given where_given;
     prad_square square;
     prad_perturbation perturbation;
     /* Not a setting: those that were saved with it. They are never worked out again, because a

@@ -33,6 +33,7 @@ static prad_value *deciding_settings(prad_arena *arena, const prad_extraction *a
         }
     }
     remove_key(settings, "perturbation");
+    remove_key(settings, "where_given");
     if (alone->square.pixels == 0) {
         remove_key(settings, "square");
     }

@@ -18,6 +18,8 @@ typedef struct prad_feature_table {
     double **values;       /* At [feature][row]. */
     /* Perturbed copy c, from 1, follows at [feature][c * row_count + row]. Copies are no lesions. */
     size_t copy_count;
+    size_t facts; /* So many of the last features are no image's; see facts.h. */
+    prad_texts *novelties; /* Of each row: its categories that a saved model lacks. May be NULL. */
     const char **failures; /* Of each row; NULL for one that finished. */
     prad_texts *notes;     /* Of each row. */
     const char **zones;    /* Of each row, from the table or the zones mask; "" if unknown. */
@@ -28,6 +30,7 @@ typedef struct prad_feature_table {
     const char *adc_summary;           /* For the report, or NULL. */
     prad_texts fingerprints;           /* Of the settings of each image; none if unknown. */
     const prad_extraction *extraction; /* NULL if unknown. */
+    const struct prad_inspection *inspection; /* NULL unless settings were learned from them. */
     const prad_plan *plan;             /* NULL unless the images are at hand. */
 } prad_feature_table;
 
@@ -42,6 +45,11 @@ prad_status prad_feature_table_add(prad_arena *arena, prad_feature_table *table,
  * `wanted`, or all for NULL. A row that fails is told and marked; it is an error if all do. */
 prad_status prad_feature_table_extract(prad_job *job, prad_plan *plan, const prad_texts *wanted,
                                        prad_feature_table *table);
+
+/* Learns what `recipe` leaves open from the `chosen` rows alone, and gives a copy of an inspected
+ * table the features under that. Window sides stay, since the features' names hold them. */
+prad_status prad_feature_table_relearn(const prad_job *job, const prad_extraction *recipe,
+                                       const bool *chosen, prad_feature_table *table);
 
 /* For a table that is to be written, if there are copies. The first follows the columns that name
  * the rows, and adds those that name copies. The second follows the features, which come last, and

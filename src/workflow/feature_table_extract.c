@@ -109,14 +109,17 @@ static prad_status compare_rows(prad_job *job, const prad_inspection *inspection
 }
 
 static prad_status inspect_first(prad_job *job, const batch *work) {
-    prad_inspection inspection = {.plan = work->plan};
-    PRAD_TRY(prad_inspect(job, &inspection));
+    prad_inspection *inspection = NULL;
+    PRAD_NEW(job->arena, inspection, 1);
+    inspection->plan = work->plan;
+    work->table->inspection = inspection;
+    PRAD_TRY(prad_inspect(job, inspection));
     for (size_t row = 0; row < work->plan->cohort->table.row_count; row++) {
-        work->problems[row] = inspection.rows[row].problems;
+        work->problems[row] = inspection->rows[row].problems;
     }
     PRAD_TRY(tell_failures(job, work));
-    PRAD_TRY(compare_rows(job, &inspection, work->table));
-    return prad_inspection_learn(job, &inspection, NULL, work->plan);
+    PRAD_TRY(compare_rows(job, inspection, work->table));
+    return prad_inspection_learn(job, inspection, NULL, work->plan);
 }
 
 static prad_status prepare_to_extract(prad_job *job, const batch *work, size_t image) {

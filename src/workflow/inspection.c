@@ -38,6 +38,31 @@ static prad_status digest_image(const prad_volume *volume, uint64_t *digest) {
     return PRAD_OK;
 }
 
+/* Scanners write b-values a little apart from the protocol's, by direction. */
+static double nominal_b_value(double b_value) {
+    return b_value < 200 ? 10 * round(b_value / 10) : 50 * round(b_value / 50);
+}
+
+static prad_status look_at_scanner(const row_work *work, const prad_volume *volume) {
+    prad_inspected_row *found = work->found;
+    const size_t count = found->b_values == NULL && volume->frames > 1 ? volume->b_values.count : 0;
+    found->scanner = found->scanner != 0 ? found->scanner : volume->scanner;
+    double *sorted = NULL;
+    PRAD_NEW(work->arena, sorted, count);
+    for (size_t index = 0; index < count; index++) {
+        sorted[index] = nominal_b_value(volume->b_values.items[index]);
+    }
+    prad_sort(sorted, count);
+    prad_text text = {.arena = work->visit->kept};
+    for (size_t index = 0; index < count; index++) {
+        if (index == 0 || sorted[index] != sorted[index - 1]) {
+            prad_text_add_format(&text, "%s%g", index > 0 ? ", " : "", sorted[index]);
+            found->b_values = text.bytes;
+        }
+    }
+    return prad_arena_status(text.arena);
+}
+
 static prad_status look_at_lesion(const row_work *work, prad_view *view) {
     prad_inspected_row *found = work->found;
     /* One voxel is enough to find b-values that cannot be fitted, or a unit that is unclear. */
@@ -112,6 +137,7 @@ static prad_status inspect_image(row_work *work, size_t image) {
         return inspection->checks_all_masks ? read_masks_alone(work, source) : PRAD_OK;
     }
     PRAD_TRY(digest_image(&view.file->volume, &found->image_digests[image]));
+    PRAD_TRY(look_at_scanner(work, &view.file->volume));
     if (inspection->checks_all_masks) {
         PRAD_TRY(look_at_anatomy(work, &view));
     }
@@ -144,6 +170,7 @@ static prad_status look_at_gland(row_work *work, prad_view *view, const prad_reg
     prad_patch patch;
     prad_numbers values;
     PRAD_TRY(digest_image(&view->file->volume, &work->found->image_digests[image]));
+    PRAD_TRY(look_at_scanner(work, &view->file->volume));
     PRAD_TRY(prad_view_patch(view, visit->runtime, &gland->box, &patch, visit->error));
     PRAD_TRY(prad_region_values(view->arena, gland, &patch, &values));
     if (2 * values.count < gland->count) {

@@ -144,6 +144,9 @@ prad_status prad_lesion_features(prad_view *view, const prad_runtime *runtime, c
     if (prad_bank_uses_gland(bank)) {
         PRAD_TRY(find_gland(view, &scene.gland, error));
     }
+    if (prad_bank_uses_zone(bank)) {
+        PRAD_TRY(prad_view_zone_region(view, &scene.zone, error));
+    }
     const prad_box scope = prad_bank_scope(bank, &scene.region, &scene.gland);
     const prad_box reach = prad_bank_reach(bank, &view->lesion.grid, &scope);
     PRAD_TRY(prad_view_patch(view, runtime, &reach, &scene.patch, error));

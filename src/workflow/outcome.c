@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "workflow/outcome_grades.h"
+#include "workflow/patient_unit.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -216,6 +217,9 @@ prad_status prad_classes_find(prad_job *job, const prad_cohort *cohort,
     PRAD_TRY(is_gleason || role == prad_cohort_role(cohort, "grade")
                  ? prad_classify_grades(job, cohort, task, is_gleason, classes)
                  : classify_values(job, cohort, classes));
+    if (task->unit == PRAD_UNIT_PATIENT) {
+ PRAD_TRY(prad_classes_share_by_patient(job, cohort, classes));
+ }
     count_classes(cohort, classes);
     return PRAD_OK;
 }

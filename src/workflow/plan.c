@@ -4,6 +4,7 @@
 #include "workflow/correction.h"
 #include "workflow/outcome.h"
 #include "workflow/plan_masks.h"
+#include "workflow/plan_offers.h"
 
 #include <string.h>
 
@@ -11,8 +12,7 @@ static const prad_image_recipe *named_image(const prad_extraction *extraction, c
     return strcmp(name, PRAD_OTHER_IMAGE) != 0 ? prad_extraction_image(extraction, name) : NULL;
 }
 
-/* The column that gives the image of that name, or NULL. */
-static const prad_role *role_for(const prad_cohort *cohort, const prad_extraction *extraction,
+const prad_role *prad_cohort_image_role(const prad_cohort *cohort, const prad_extraction *extraction,
                                  const char *name) {
     const prad_image_recipe *image = named_image(extraction, name);
     for (size_t index = 0; image != NULL && index < image->columns.count; index++) {
@@ -35,7 +35,7 @@ static const prad_role *role_for(const prad_cohort *cohort, const prad_extractio
 
 bool prad_cohort_gives_image(const prad_cohort *cohort, const prad_extraction *extraction,
                              const char *name) {
-    return role_for(cohort, extraction, name) != NULL;
+    return prad_cohort_image_role(cohort, extraction, name) != NULL;
 }
 
 static prad_status list_available(prad_arena *arena, const prad_cohort *cohort,
@@ -45,7 +45,7 @@ static prad_status list_available(prad_arena *arena, const prad_cohort *cohort,
         const char *name = index < extraction->images.count
                                ? extraction->images.items[index].name
                                : cohort->roles[index - extraction->images.count].name;
-        const prad_role *role = name != NULL ? role_for(cohort, extraction, name) : NULL;
+        const prad_role *role = name != NULL ? prad_cohort_image_role(cohort, extraction, name) : NULL;
         if (role != NULL && (index < extraction->images.count ||
                              prad_texts_find(&columns_used, role->name) == columns_used.count)) {
             prad_text_add_format(list, "%s%s", list->length > 0 ? "," : "", name);
@@ -111,7 +111,7 @@ static prad_status refuse_empty_recipe(prad_job *job) {
 
 static prad_status add_source(prad_job *job, const prad_extraction *extraction, const char *name,
                               prad_plan *plan) {
-    const prad_role *role = role_for(plan->cohort, extraction, name);
+    const prad_role *role = prad_cohort_image_role(plan->cohort, extraction, name);
     if (role == NULL) {
         return refuse_image(job, plan->cohort, extraction, name);
     }
@@ -183,7 +183,7 @@ static bool is_dispensed_with(const prad_job *job, const prad_cohort *cohort,
     if (image == NULL || !image->optional || job->options->images != NULL) {
         return false;
     }
-    const prad_role *role = role_for(cohort, extraction, name);
+    const prad_role *role = prad_cohort_image_role(cohort, extraction, name);
     bool is_lacking = role == NULL;
     for (size_t row = 0; row < cohort->table.row_count && !is_lacking; row++) {
         is_lacking = *prad_cell_if_given(role->column, row) == '\0';
@@ -220,6 +220,7 @@ static prad_status add_sources(prad_job *job, const prad_extraction *extraction,
                            prad_texts_join(job->arena, &columns, columns.count),
                            prad_texts_join(job->arena, &left_out, left_out.count)));
     }
+    PRAD_TRY(prad_plan_take_offers(job, plan));
     PRAD_TRY(prad_plan_add_corrections(job, plan));
     return prad_job_problem(job, prad_plan_refuse_stray_masks(job, plan));
 }

@@ -58,6 +58,9 @@ prad_status prad_plan_copy(prad_arena *arena, const prad_plan *plan, prad_plan *
 prad_status prad_plan_columns(prad_job *job, const prad_cohort *cohort, const prad_recipe *recipe,
                               prad_plan *plan);
 
+/* The column that gives the image of that name, or NULL. */
+const prad_role *prad_cohort_image_role(const prad_cohort *cohort, const prad_extraction *extraction, const char *name);
+
 bool prad_cohort_gives_image(const prad_cohort *cohort, const prad_extraction *extraction,
                              const char *name);
 

@@ -87,6 +87,10 @@ void prad_image_describe(const prad_image_recipe *image, prad_text *text) {
             text, " It is standardised by Nyúl's method, with landmarks measured in the %s.",
             image->landmark_region == PRAD_LANDMARKS_IN_GLAND ? "gland" : "whole image");
     }
+    if (image->standardise == PRAD_STANDARDISE_LOG) {
+        prad_text_add(text, " Its values are logarithms, taken after adding a tenth of the "
+                            "volume's mean positive value.");
+    }
     if (image->standardise == PRAD_STANDARDISE_ZSCORE) {
         prad_text_add(text, " Its values are z-scores over the whole volume.");
     }

@@ -61,6 +61,13 @@ static const prad_setting task_table[] = {
      .help = "If given, only columns that match one of these patterns are features (--features)."},
     {PRAD_FIELD(prad_task_recipe, exclude, TEXTS), .fallback = "",
      .help = "Columns that match one of these are not (--exclude)."},
+    {PRAD_FIELD(prad_task_recipe, zone_input, FLAG), .fallback = "false",
+     .help = "Whether the model is told the zone, as inputs such as zone=PZ."},
+    {PRAD_FIELD(prad_task_recipe, covariates, TEXTS), .fallback = "",
+     .help = "Clinical columns that the model is given too, as inputs such as covariate:psa."},
+    {PRAD_FIELD(prad_task_recipe, unit, CHOICE), .fallback = "lesion",
+     .choices = (const char *const[]){"lesion", "patient", NULL},
+     .help = "lesion, or patient for one label per patient and the score of the highest lesion (--unit)."},
     {PRAD_FIELD(prad_task_recipe, groups, SECTIONS),
      .section = SECTION_OF(prad_group_recipe, group_table),
      .help = "If given, each group of zones gets its own models, and other zones get none."},
@@ -110,7 +117,8 @@ static const prad_setting recipe_table[] = {
     {PRAD_FIELD(prad_recipe, input, SECTION), .section = SECTION_OF(prad_input_recipe, input_table),
      .help = "What your files do not say about themselves."},
     {PRAD_FIELD(prad_recipe, default_images, TEXTS), .fallback = "",
-     .help = "The images to take from a cohort."},
+     .help = "The images to take from a cohort. With 'other' among them, those that it has, and its "
+"other 3D images."},
     {PRAD_FIELD(prad_recipe, images, TEXTS), .fallback = "",
      .help = "If given, these replace them, and select a feature table's columns by their prefix "
              "(--images)."},
@@ -133,6 +141,9 @@ static const prad_setting recipe_table[] = {
      .section = SECTION_OF(prad_published, published_table), .help = "The paper's protocol."},
     {PRAD_FIELD(prad_recipe, top_share, NUMBER), .fallback = "0.01", .minimum = 1e-6, .maximum = 1,
      .help = "The share of each image's features whose families the report counts."},
+    {PRAD_FIELD(prad_recipe, drivers, INTEGER), .fallback = "0", .maximum = 1000,
+     .help = "How many inputs predict names for each score. Above 0 it also flags rows outside the "
+             "training range."},
     {PRAD_FIELD(prad_recipe, baselines, SECTIONS),
      .section = SECTION_OF(prad_variant, variant_table),
      .help = "Simpler models to set beside the headline."},

@@ -42,6 +42,11 @@ typedef struct prad_grade_set {
     prad_integers grades;
 } prad_grade_set;
 
+typedef enum prad_unit_of_analysis {
+    PRAD_UNIT_LESION,
+    PRAD_UNIT_PATIENT,
+} prad_unit_of_analysis;
+
 typedef struct prad_task_recipe {
     const char *label;
     prad_texts positive;
@@ -49,6 +54,9 @@ typedef struct prad_task_recipe {
     prad_integers left_out_grades;
     prad_texts features;
     prad_texts exclude;
+    bool zone_input;
+    prad_texts covariates;
+    prad_unit_of_analysis unit;
     PRAD_LIST_OF(prad_group_recipe) groups;
     PRAD_LIST_OF(prad_grade_set) grade_sets;
 } prad_task_recipe;
@@ -93,6 +101,7 @@ typedef struct prad_recipe {
     prad_protocol protocol;
     prad_published published;
     double top_share;
+    int drivers;
     PRAD_LIST_OF(prad_variant) baselines;
     bool compare;
     PRAD_LIST_OF(prad_comparison_recipe) comparisons;
@@ -121,7 +130,7 @@ prad_status prad_recipe_read(prad_job *job, const char *name, prad_recipe *recip
 /* Applies the job's options. */
 prad_status prad_recipe_apply_options(prad_job *job, prad_recipe *recipe);
 
-/* Both of those, for the recipe that the options name. */
+/* Both of those, for the recipe that the options name, or else the default one. */
 prad_status prad_recipe_load(prad_job *job, prad_recipe *recipe);
 
 /* The same, with every setting at its default if they name none. */

@@ -23,10 +23,7 @@ static prad_status find_text(prad_job *job, const char *name, prad_bytes *text) 
     prad_texts names = {0};
     PRAD_TRY(builtin_names(job->arena, &names));
     const char *choices = prad_texts_join(job->arena, &names, names.count);
-    if (name == NULL) {
-        return PRAD_FAIL(job->error, PRAD_ERROR_USAGE,
-                         "no recipe. Give -r with a recipe file or one of: %s", choices);
-    }
+    
     const size_t found = prad_texts_find(&names, name);
     if (found < names.count) {
         const char *builtin = prad_builtin_recipes[found].text;
@@ -71,6 +68,7 @@ static prad_status changes_from_options(prad_job *job, prad_value *changes) {
         {"task.label", options->label},
         {"task.features", options->features},
         {"task.exclude", options->exclude},
+        {"task.unit", options->unit},
         {"protocol", options->protocol},
         {"seed", options->seed},
         {"permutations", options->permutations},
@@ -117,7 +115,8 @@ prad_status prad_recipe_apply_options(prad_job *job, prad_recipe *recipe) {
 }
 
 prad_status prad_recipe_load(prad_job *job, prad_recipe *recipe) {
-    PRAD_TRY(prad_recipe_read(job, job->options->recipe, recipe));
+    const char *name = job->options->recipe;
+    PRAD_TRY(prad_recipe_read(job, name != NULL ? name : "default", recipe));
     return prad_recipe_apply_options(job, recipe);
 }
 
@@ -172,8 +171,8 @@ static prad_status list_recipes(prad_job *job) {
     for (size_t index = 0; index < names.count; index++) {
         prad_recipe recipe;
         PRAD_TRY(prad_recipe_read(job, names.items[index], &recipe));
-        PRAD_TRY(PRAD_TELL(job, RESULT, "%-14s %s (%s)", names.items[index], recipe.title,
-                           recipe.citation));
+        PRAD_TRY(PRAD_TELL(job, RESULT, "%-14s %s%s%s%s", names.items[index], recipe.title,
+ *recipe.citation != '\0' ? " (" : "", recipe.citation, *recipe.citation != '\0' ? ")" : ""));
     }
     return PRAD_OK;
 }

@@ -153,7 +153,7 @@ static prad_status add_lines(prad_arena *arena, const prad_cohort *cohort, prad_
 }
 
 prad_status prad_write_predictions(prad_job *job, const prad_feature_table *table,
-                                   const prad_verdicts *verdicts, bool with_status) {
+                                   const prad_verdicts *verdicts, const prad_table *remarks) {
     PRAD_SCRATCH(scratch);
     const prad_cohort *cohort = table->cohort;
     prad_table own;
@@ -161,6 +161,9 @@ prad_status prad_write_predictions(prad_job *job, const prad_feature_table *tabl
     prad_texts taken = {0};
     bool *is_scored = NULL;
     PRAD_TRY(prad_verdicts_tabulate(&scratch, verdicts, cohort->table.row_count, &own, &is_scored));
+    for (size_t index = 0; remarks != NULL && index < remarks->column_count; index++) {
+ PRAD_TRY(add_column(&scratch, &own, remarks->columns[index]));
+ }
     PRAD_TRY(prad_texts_add(&scratch, &taken, "line"));
     PRAD_TRY(prad_texts_add(&scratch, &taken, PRAD_STATUS_COLUMN));
     for (size_t index = 0; index < own.column_count; index++) {
@@ -171,8 +174,11 @@ prad_status prad_write_predictions(prad_job *job, const prad_feature_table *tabl
     for (size_t index = 0; index < own.column_count; index++) {
         PRAD_TRY(add_column(&scratch, &output, own.columns[index]));
     }
-    PRAD_TRY(with_status ? add_status(&scratch, table, &output)
-                         : keep_scored_rows(&scratch, is_scored, &output));
+    PRAD_TRY(remarks != NULL ? add_status(&scratch, table, &output) : PRAD_OK);
+    for (size_t row = 0; remarks != NULL && row < output.row_count; row++) {
+        is_scored[row] |= table->failures[row] != NULL;
+    }
+    PRAD_TRY(keep_scored_rows(&scratch, is_scored, &output));
     const char *path = NULL;
     PRAD_TRY(prad_job_output_path(job, "predictions.csv", &path));
     return prad_table_write(&job->runtime, path, &output, job->error);

@@ -13,6 +13,10 @@ enum {
     MOST_IMAGE_PREFIXES = 16
 };
 
+static bool is_fact(const prad_feature_table *table, size_t feature) {
+    return feature + table->facts >= table->names.count;
+}
+
 prad_status prad_select_features(prad_arena *arena, const prad_feature_table *table,
                                  const prad_texts *images, const prad_texts *patterns,
                                  prad_selection *selection) {
@@ -20,7 +24,7 @@ prad_status prad_select_features(prad_arena *arena, const prad_feature_table *ta
     PRAD_NEW(arena, selection->items, table->names.count);
     for (size_t feature = 0; feature < table->names.count; feature++) {
         const char *name = table->names.items[feature];
-        bool chosen = images == NULL || images->count == 0;
+        bool chosen = images == NULL || images->count == 0 || is_fact(table, feature);
         for (size_t index = 0; !chosen && index < images->count; index++) {
             chosen = prad_feature_is_of_image(name, images->items[index]);
         }
@@ -30,6 +34,14 @@ prad_status prad_select_features(prad_arena *arena, const prad_feature_table *ta
         }
     }
     return PRAD_OK;
+}
+
+size_t prad_selection_facts(const prad_feature_table *table, const prad_selection *selection) {
+    size_t facts = 0;
+    for (size_t index = 0; index < selection->count; index++) {
+        facts += is_fact(table, selection->items[index]);
+    }
+    return facts;
 }
 
 prad_status prad_select_named(prad_arena *arena, const prad_feature_table *table,
@@ -79,7 +91,8 @@ static bool is_prefix(const char *image, const char *name, size_t length) {
 prad_status prad_selection_images(prad_arena *arena, const prad_feature_table *table,
                                   const prad_selection *selection, prad_texts *images) {
     *images = (prad_texts){0};
-    for (size_t index = 0; index < selection->count; index++) {
+    const size_t count = selection->count - prad_selection_facts(table, selection);
+    for (size_t index = 0; index < count; index++) {
         const char *name = table->names.items[selection->items[index]];
         const size_t length = prefix_length(table, name);
         if (table->extraction == NULL && (length == 0 || images->count > MOST_IMAGE_PREFIXES)) {
@@ -104,7 +117,7 @@ prad_status prad_refuse_absent_images(prad_job *job, const prad_feature_table *t
         prad_selection selection;
         PRAD_TRY(prad_select_features(&scratch, table, &(prad_texts){1, &images->items[index]},
                                       NULL, &selection));
-        if (selection.count == 0) {
+        if (selection.count == table->facts) {
             prad_texts known;
             PRAD_TRY(prad_select_features(&scratch, table, NULL, NULL, &selection));
             PRAD_TRY(prad_selection_images(&scratch, table, &selection, &known));
@@ -124,12 +137,15 @@ static double value_or_missing(double value) {
 
 bool prad_row_has_features(const prad_feature_table *table, const prad_selection *selection,
                            size_t row) {
+    bool has_measures = false;
     for (size_t index = 0; index < selection->count; index++) {
-        if (isfinite(table->values[selection->items[index]][row])) {
+        const bool is_measure = !is_fact(table, selection->items[index]);
+        if (is_measure && isfinite(table->values[selection->items[index]][row])) {
             return true;
         }
+        has_measures |= is_measure;
     }
-    return selection->count == 0;
+    return !has_measures;
 }
 
 const char *prad_sample_cause_of_exclusion(const prad_sample *sample,
@@ -264,6 +280,17 @@ static prad_status number_images(prad_arena *arena, const prad_feature_table *ta
     return PRAD_OK;
 }
 
+static prad_status mark_facts(prad_arena *arena, const prad_feature_table *table,
+                              const prad_selection *selection, prad_dataset *dataset) {
+    bool *is_covariate = NULL;
+    PRAD_NEW(arena, is_covariate, selection->count);
+    for (size_t index = 0; index < selection->count; index++) {
+        is_covariate[index] = is_fact(table, selection->items[index]);
+        dataset->is_covariate = is_covariate[index] ? is_covariate : dataset->is_covariate;
+    }
+    return PRAD_OK;
+}
+
 static void take_rows(const prad_sample *sample, const double *column, double *values) {
     for (size_t row = 0; row < sample->labels.rows; row++) {
         values[row] = value_or_missing(column[sample->rows[row]]);
@@ -291,6 +318,13 @@ prad_status prad_sample_dataset(prad_arena *arena, const prad_sample *sample,
     }
     *dataset = sample->labels;
     dataset->features = selection->count;
+    PRAD_TRY(mark_facts(arena, table, selection, dataset));
+    if (sample->lesions != NULL) {
+        prad_dataset *lesions = NULL;
+        PRAD_NEW(arena, lesions, 1);
+        PRAD_TRY(prad_sample_dataset(arena, sample->lesions, selection, lesions));
+        dataset->lesions = lesions;
+    }
     dataset->feature_names = names;
     dataset->values = values;
     dataset->copy_count = table->copy_count;

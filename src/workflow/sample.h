@@ -12,16 +12,20 @@ typedef struct prad_sample {
     size_t *rows;        /* The table's row for each of the dataset's. */
     prad_dataset labels; /* A dataset with no features. */
     prad_row_remarks exclusions;
+    const struct prad_sample *lesions; /* If not NULL, the rows stand for the patients of these. */
 } prad_sample;
 
 /* Positions in a feature table. */
 typedef PRAD_LIST_OF(size_t) prad_selection;
 
 /* The features that belong to one of `images` and match one of `patterns`. An empty list, or NULL,
- * allows all. */
+ * allows all. Zones and covariates belong to every image. */
 prad_status prad_select_features(prad_arena *arena, const prad_feature_table *table,
                                  const prad_texts *images, const prad_texts *patterns,
                                  prad_selection *selection);
+
+/* How many of them are zones and covariates. They come last. */
+size_t prad_selection_facts(const prad_feature_table *table, const prad_selection *selection);
 
 /* The features of these names. `*missing` is the first that the table lacks, or NULL. */
 prad_status prad_select_named(prad_arena *arena, const prad_feature_table *table,
@@ -36,7 +40,8 @@ prad_status prad_selection_images(prad_arena *arena, const prad_feature_table *t
 prad_status prad_refuse_absent_images(prad_job *job, const prad_feature_table *table,
                                       const prad_texts *images);
 
-/* Whether any selected feature is defined on the row. True also if none is selected. */
+/* Whether any selected feature, other than zones and covariates, is defined on the row. True also
+ * if there is none. */
 bool prad_row_has_features(const prad_feature_table *table, const prad_selection *selection,
                            size_t row);
 

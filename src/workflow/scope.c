@@ -1,6 +1,7 @@
 #include "workflow/scope.h"
 
 #include "io/clinical.h"
+#include "workflow/plan_offers.h"
 #include "workflow/sample.h"
 
 static const prad_setting scope_table[] = {
@@ -65,8 +66,11 @@ prad_status prad_images_for_groups(prad_job *job, const prad_recipe *recipe,
             *images = *images_of(recipe, &groups[index]);
         }
     }
-    *images = images->count > 0 ? *images : *prad_recipe_images(recipe);
-    return PRAD_OK;
+    const prad_texts listed = images->count > 0 ? *images : *prad_recipe_images(recipe);
+    *images = listed;
+    return prad_texts_find(&listed, PRAD_OTHER_IMAGE) < listed.count
+               ? prad_images_on_offer(job, cohort, &recipe->extraction, &listed, images)
+               : PRAD_OK;
 }
 
 prad_status prad_source_serves(prad_arena *arena, const prad_texts *zones, prad_source *source) {

@@ -1,7 +1,7 @@
 #include "workflow/scoring.h"
 
 #include "base/name_index.h"
-#include "workflow/sample.h"
+#include "workflow/patient_unit.h"
 
 #include <math.h>
 
@@ -79,32 +79,39 @@ static prad_status find_inputs(prad_job *job, const prad_predictor *predictor,
     return PRAD_OK;
 }
 
+prad_status prad_scoring_rows(prad_job *job, prad_arena *arena, const prad_predictor *predictor,
+                              const prad_feature_table *table, prad_new_rows *rows) {
+    const prad_column *site = prad_cohort_column(table->cohort, "site");
+    prad_selection selection;
+    prad_sample everyone = {.table = table, .labels.rows = table->cohort->table.row_count};
+    prad_dataset dataset;
+    const char **sites = NULL;
+    PRAD_TRY(find_inputs(job, predictor, table, &selection));
+    PRAD_NEW(arena, everyone.rows, everyone.labels.rows);
+    PRAD_NEW(arena, sites, everyone.labels.rows);
+    for (size_t row = 0; row < everyone.labels.rows; row++) {
+        everyone.rows[row] = row;
+        sites[row] = prad_cell_if_given(site, row);
+    }
+    PRAD_TRY(prad_sample_dataset(arena, &everyone, &selection, &dataset));
+    *rows = (prad_new_rows){dataset.rows, dataset.values, sites};
+    return PRAD_OK;
+}
+
 prad_status prad_scoring_predict(prad_job *job, const prad_predictor *predictor,
                                  const prad_feature_table *table, prad_verdict *verdict) {
-    prad_selection selection;
-    PRAD_TRY(find_inputs(job, predictor, table, &selection));
-    const size_t rows = table->cohort->table.row_count;
     PRAD_SCRATCH(scratch);
-    prad_sample everyone = {.table = table, .labels.rows = rows};
-    prad_dataset dataset;
-    PRAD_NEW(&scratch, everyone.rows, rows);
-    for (size_t row = 0; row < rows; row++) {
-        everyone.rows[row] = row;
+    prad_new_rows rows;
+    PRAD_TRY(prad_scoring_rows(job, &scratch, predictor, table, &rows));
+    PRAD_NEW(job->arena, verdict->scores, rows.count);
+    if (!isnan(prad_predictor_threshold(predictor))) {
+        PRAD_NEW(job->arena, verdict->margins, rows.count);
     }
-    PRAD_TRY(prad_sample_dataset(&scratch, &everyone, &selection, &dataset));
-    PRAD_NEW(job->arena, verdict->scores, rows);
-    PRAD_NEW(job->arena, verdict->margins, rows);
-    PRAD_TRY(prad_predictor_margins(&job->runtime, predictor, dataset.values, rows, verdict->scores,
-                                    verdict->margins));
-    verdict->margins = isnan(prad_predictor_threshold(predictor)) ? NULL : verdict->margins;
     if (!isnan(prad_predictor_probability(predictor, 0))) {
-        PRAD_NEW(job->arena, verdict->probabilities, rows);
-        for (size_t row = 0; row < rows; row++) {
-            verdict->probabilities[row] =
-                prad_predictor_probability(predictor, verdict->scores[row]);
-        }
+        PRAD_NEW(job->arena, verdict->probabilities, rows.count);
     }
-    return PRAD_OK;
+    return prad_predictor_predict(&job->runtime, predictor, &rows,
+        &(prad_predictions){verdict->scores, verdict->margins, verdict->probabilities, NULL});
 }
 
 /* Sets `reasons` for the rows of its zones that it cannot score. */
@@ -166,8 +173,6 @@ prad_status prad_scoring_apply(prad_job *job, const prad_model *model, prad_feat
         }
     }
     if (job->failures.count == cohort->table.row_count) {
-        return PRAD_FAIL(job->error, PRAD_ERROR_INPUT, "%s: no row could be scored",
-                         cohort->table.path);
-    }
-    return PRAD_OK;
+        return PRAD_FAIL(job->error, PRAD_ERROR_INPUT, "%s: no row could be scored", cohort->table.path); }
+ return model->recipe.task.unit == PRAD_UNIT_PATIENT ? prad_keep_highest_scores(cohort, verdicts->items[0].scores) : PRAD_OK;
 }

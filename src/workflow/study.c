@@ -1,6 +1,8 @@
 #include "workflow/study.h"
 
 #include "base/file.h"
+#include "workflow/patient_unit.h"
+#include "workflow/scoring.h"
 
 #include <math.h>
 
@@ -8,6 +10,8 @@ prad_status prad_study_start(prad_study *study, const prad_feature_table *table)
     prad_arena *arena = study->job->arena;
     const prad_classes *classes = &study->verdict->classes;
     PRAD_TRY(prad_sample_create(arena, table, classes, &study->selection, &study->sample));
+    const bool is_by_patient = study->recipe->task.unit == PRAD_UNIT_PATIENT;
+    PRAD_TRY(is_by_patient ? prad_sample_join_patients(arena, &study->sample) : PRAD_OK);
     PRAD_TRY(prad_sample_dataset(arena, &study->sample, &study->selection, &study->dataset));
     study->report = (prad_report){.title = study->recipe->title,
                                   .citation = study->recipe->citation,
@@ -16,7 +20,7 @@ prad_status prad_study_start(prad_study *study, const prad_feature_table *table)
                                   .negative_class = classes->negative_name,
                                   .headline = &study->headline,
                                   .positive = study->dataset.positive,
-                                  .row_noun = table->cohort->scan == NULL ? "lesion" : NULL,
+                                  .row_noun = is_by_patient ? "patient" : table->cohort->scan == NULL ? "lesion" : NULL,
                                   .top_share = study->recipe->top_share};
     return prad_selection_images(arena, table, &study->selection, &study->report.images);
 }
@@ -49,6 +53,12 @@ static prad_status gather(const prad_study *study, const double *by_row, double 
     return PRAD_OK;
 }
 
+/* In the outputs, a patient appears as the lesion that `scores` put highest. */
+static prad_status follow_highest(prad_study *study, const double *scores) {
+    prad_sample_follow_highest(&study->sample, scores);
+    return prad_sample_dataset(study->job->arena, &study->sample, &study->selection, &study->dataset);
+}
+
 prad_status prad_study_fit(prad_study *study) {
     prad_job *job = study->job;
     prad_design design;
@@ -64,6 +74,11 @@ prad_status prad_study_fit(prad_study *study) {
                            *study->name != '\0' ? " of " : "", study->name));
     }
     PRAD_TRY(prad_study_survey_images(study));
+    if (study->sample.lesions != NULL) {
+        prad_verdict final = {0};
+        PRAD_TRY(prad_scoring_predict(job, study->predictor, study->sample.table, &final));
+        PRAD_TRY(follow_highest(study, final.scores));
+    }
     PRAD_TRY(scatter(study, study->headline.scores, &study->verdict->scores));
     PRAD_TRY(scatter(study, study->headline.calls.margins, &study->verdict->margins));
     PRAD_TRY(scatter(study, study->headline.calls.positive_shares, &study->verdict->calls));
@@ -71,7 +86,7 @@ prad_status prad_study_fit(prad_study *study) {
 }
 
 static void count_calls(const prad_study *study, prad_confusion *confusion) {
-    const double threshold = prad_predictor_threshold(study->predictor);
+    const double threshold = study->predictor != NULL ? prad_predictor_threshold(study->predictor) : NAN;
     for (size_t row = 0; !isnan(threshold) && row < study->dataset.rows; row++) {
         const bool is_called = study->headline.scores[row] > threshold;
         *(study->dataset.positive[row]
@@ -89,6 +104,7 @@ prad_status prad_study_measure(prad_study *study) {
     prad_design design;
     double *scores = NULL;
     PRAD_TRY(prad_recipe_design(job, &recipe, NULL, &design));
+    PRAD_TRY(study->sample.lesions != NULL ? follow_highest(study, study->verdict->scores) : PRAD_OK);
     PRAD_TRY(gather(study, study->verdict->scores, &scores));
     PRAD_TRY(prad_validate_external(job->arena, &job->runtime, &design, &study->dataset, scores,
                                     headline, job->error));

@@ -55,7 +55,7 @@ prad_status prad_study_describe_features(prad_study *study) {
     for (size_t position = 0; position < dataset->features; position++) {
         prad_chosen_feature *feature = &described[order[position]];
         if (feature->in_final_model || feature->fold_share > 0) {
-            feature->family = prad_feature_kind_of(feature->name).family;
+            feature->family = dataset->is_covariate != NULL && dataset->is_covariate[order[position]] ? "Zone or covariate" : prad_feature_kind_of(feature->name).family;
             PRAD_TRY(prad_feature_auc(dataset, order[position], &feature->auc));
             order[report->chosen.count] = order[position];
             report->chosen.items[report->chosen.count++] = *feature;
@@ -80,6 +80,10 @@ static prad_status survey_image(prad_study *study, const char *image) {
     prad_dataset dataset;
     PRAD_TRY(prad_select_features(&scratch, study->sample.table,
                                   &(prad_texts){image != NULL, &image}, NULL, &selection));
+    selection.count -= prad_selection_facts(study->sample.table, &selection);
+    if (selection.count == 0) {
+        return PRAD_OK;
+    }
     PRAD_TRY(prad_sample_dataset(&scratch, &study->sample, &selection, &dataset));
     const char **families = NULL;
     bool *is_first_order = NULL;

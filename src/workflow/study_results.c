@@ -1,4 +1,5 @@
 /* What results.json says of a study of lesions. */
+#include "stats/interval.h"
 #include "workflow/analysis.h"
 #include "workflow/results_file.h"
 
@@ -48,6 +49,15 @@ static void name_task(prad_arena *arena, prad_value *list, size_t from, const pr
     }
 }
 
+static void add_baseline(prad_arena *arena, prad_value *list, const prad_study *study,
+                         const prad_evaluation *baseline) {
+    const prad_estimate gain = prad_estimate_difference(&study->headline, baseline);
+    prad_value *entry = prad_results_evaluation(arena, list, baseline);
+    prad_results_number(arena, entry, "difference", gain.auc);
+    prad_value_add(arena, entry, "difference_ci",
+                   prad_value_numbers(arena, (double[]){gain.low, gain.high}, 2));
+}
+
 static void add_variants(prad_arena *arena, prad_value *document, const prad_study *study) {
     const prad_report *report = &study->report;
     prad_value *results = prad_value_find(document, "results");
@@ -58,7 +68,7 @@ static void add_variants(prad_arena *arena, prad_value *document, const prad_stu
         add_comparison(arena, results, &report->comparisons.items[index]);
     }
     for (size_t index = 0; index < report->baselines.count; index++) {
-        prad_results_evaluation(arena, baselines, &report->baselines.items[index]);
+        add_baseline(arena, baselines, study, &report->baselines.items[index]);
     }
     for (size_t index = 0; index < report->surveys.count; index++) {
         const prad_image_survey *survey = &report->surveys.items[index];
@@ -77,6 +87,7 @@ prad_status prad_findings_write_results(const prad_findings *findings) {
     prad_value *document = prad_results_start(
         arena, report->has_grade_sets ? "each task's grades" : report->positive_class,
         report->has_grade_sets ? "the other grades" : report->negative_class, report->is_synthetic);
+    prad_results_text(arena, document, "unit", findings->recipe->task.unit == PRAD_UNIT_PATIENT ? "patient" : "lesion");
     prad_results_list(arena, document, "single_features");
     PRAD_TRY(prad_arena_status(arena));
     prad_value *results = prad_value_find(document, "results");

@@ -72,9 +72,10 @@ static bool is_named_as_grade(const char *name) {
 static prad_status refuse_label_copies(const prad_study *study) {
     const prad_dataset *dataset = &study->dataset;
     const prad_feature_table *table = study->sample.table;
-    for (size_t feature = 0; table->plan == NULL && feature < dataset->features; feature++) {
+    const size_t first_fact = dataset->features - prad_selection_facts(table, &study->selection);
+    for (size_t feature = table->plan != NULL ? first_fact : 0; feature < dataset->features; feature++) {
         const char *name = dataset->feature_names[feature];
-        if (is_named_as_grade(name) && prad_texts_find(&study->recipe->task.features, name) ==
+        if (feature < first_fact && is_named_as_grade(name) && prad_texts_find(&study->recipe->task.features, name) ==
                                            study->recipe->task.features.count) {
             return PRAD_FAIL(
                 study->job->error, PRAD_ERROR_INPUT,
@@ -86,8 +87,9 @@ static prad_status refuse_label_copies(const prad_study *study) {
             !prad_feature_is_known(name)) {
             return PRAD_FAIL(study->job->error, PRAD_ERROR_INPUT,
                              "%s: column '%s' is the label '%s' in another form: each of its few "
-                             "values goes with one class. Leave it out with --exclude",
-                             table->cohort->table.path, name, study->sample.classes->column->name);
+                             "values goes with one class. Leave it out %s",
+ table->cohort->table.path, name, study->sample.classes->column->name,
+ feature < first_fact ? "with --exclude" : "of task.covariates or task.zone_input");
         }
     }
     return PRAD_OK;

@@ -86,7 +86,7 @@ prad_status prad_study_train(prad_job *job, const prad_recipe *recipe,
     PRAD_TRY(prad_findings_test_chance(&findings));
     PRAD_TRY(prad_analyses_run(&findings));
     PRAD_TRY(prad_findings_write_model(&findings));
-    PRAD_TRY(prad_write_predictions(job, table, &findings.verdicts, false));
+    PRAD_TRY(prad_write_predictions(job, table, &findings.verdicts, NULL));
     return prad_findings_write_report(&findings);
 }
 

@@ -1,6 +1,8 @@
 /* Validating the headline model and the recipe's variants of it, all on the same rows. */
 #include "workflow/analysis.h"
 
+#include "workflow/patient_unit.h"
+
 prad_status prad_study_evaluate(prad_study *study, const char *name, const prad_variant *variant,
                                 const prad_dataset *dataset, prad_evaluation *evaluation) {
     prad_job *job = study->job;
@@ -45,22 +47,6 @@ static const prad_texts *headline_images(const prad_study *study) {
     return study->selection.count < study->sample.table->names.count ? &study->report.images : NULL;
 }
 
-static prad_status run_baselines(prad_study *study) {
-    const prad_recipe *recipe = study->recipe;
-    prad_report *report = &study->report;
-    PRAD_NEW(study->job->arena, report->baselines.items, recipe->baselines.count);
-    for (size_t index = 0; index < recipe->baselines.count; index++) {
-        const prad_variant *variant = &recipe->baselines.items[index];
-        prad_evaluation *evaluation = NULL;
-        PRAD_TRY(
-            evaluate_variant(study, variant->name, variant, headline_images(study), &evaluation));
-        if (evaluation != NULL) {
-            report->baselines.items[report->baselines.count++] = *evaluation;
-        }
-    }
-    return PRAD_OK;
-}
-
 static bool holds_all(const prad_texts *set, const prad_texts *names) {
     for (size_t index = 0; index < names->count; index++) {
         if (prad_texts_find(set, names->items[index]) == set->count) {
@@ -68,6 +54,53 @@ static bool holds_all(const prad_texts *set, const prad_texts *names) {
         }
     }
     return true;
+}
+
+static prad_status name_inputs(prad_study *study, const prad_variant *variant, prad_texts *names) {
+    PRAD_SCRATCH(scratch);
+    prad_selection selection;
+    PRAD_TRY(prad_select_features(&scratch, study->sample.table, headline_images(study),
+                                  &variant->features, &selection));
+    *names = (prad_texts){0};
+    for (size_t index = 0; index < selection.count; index++) {
+        PRAD_TRY(prad_texts_add(study->job->arena, names,
+                                study->sample.table->names.items[selection.items[index]]));
+    }
+    return PRAD_OK;
+}
+
+/* Where the data lack some inputs, a baseline can come down to an earlier one. */
+static bool repeats_earlier(const prad_study *study, const prad_texts *inputs, size_t last) {
+    const prad_variant *variants = study->recipe->baselines.items;
+    bool repeats = false;
+    for (size_t index = 0; index < last; index++) {
+        repeats |= inputs[index].count == inputs[last].count &&
+                   prad_value_equal(variants[index].set, variants[last].set) &&
+                   holds_all(&inputs[index], &inputs[last]);
+    }
+    return repeats;
+}
+
+static prad_status run_baselines(prad_study *study) {
+    const prad_recipe *recipe = study->recipe;
+    prad_report *report = &study->report;
+    prad_texts *inputs = NULL;
+    PRAD_NEW(study->job->arena, inputs, recipe->baselines.count);
+    PRAD_NEW(study->job->arena, study->baseline_inputs, recipe->baselines.count);
+    PRAD_NEW(study->job->arena, report->baselines.items, recipe->baselines.count);
+    for (size_t index = 0; index < recipe->baselines.count; index++) {
+        const prad_variant *variant = &recipe->baselines.items[index];
+        prad_evaluation *evaluation = NULL;
+        PRAD_TRY(name_inputs(study, variant, &inputs[index]));
+        if (!repeats_earlier(study, inputs, index)) {
+            PRAD_TRY(evaluate_variant(study, variant->name, variant, headline_images(study), &evaluation));
+        }
+        if (evaluation != NULL) {
+            study->baseline_inputs[report->baselines.count] = inputs[index];
+            report->baselines.items[report->baselines.count++] = *evaluation;
+        }
+    }
+    return PRAD_OK;
 }
 
 static prad_status add_row(prad_study *study, const prad_comparison_recipe *wanted,
@@ -161,6 +194,7 @@ prad_status prad_study_validate(prad_study *study) {
 
 prad_status prad_study_check_recipe(prad_job *job, const prad_recipe *recipe) {
     prad_design design;
+    PRAD_TRY(prad_patient_unit_check(job, recipe));
     PRAD_TRY(prad_recipe_design(job, recipe, NULL, &design));
     for (size_t index = 0; index < recipe->baselines.count; index++) {
         PRAD_TRY(prad_recipe_design(job, recipe, &recipe->baselines.items[index], &design));

@@ -42,6 +42,9 @@ static inline prad_status prad_view_gland(prad_view *view, prad_region *gland, p
 /* The zone that holds most of the lesion by the zones mask, or "" if that tells nothing. */
 prad_status prad_view_zone(prad_view *view, const char **zone, prad_error *error);
 
+/* That zone's voxels, or none. */
+prad_status prad_view_zone_region(prad_view *view, prad_region *zone, prad_error *error);
+
 /* Whether the row's lesion cannot do without the source's image, by its `needed_zones`. */
 prad_status prad_row_needs_image(prad_exam *exam, const prad_source *source, size_t row,
                                  bool *is_needed);

@@ -82,6 +82,34 @@ static prad_status take_z_scores(prad_view *view, const prad_runtime *runtime, p
     return PRAD_OK;
 }
 
+/* A fit that fails leaves 0, so the logarithm needs a floor. One that follows the volume's own level
+ * suits any unit, and a change of gain then only adds a constant. */
+static prad_status take_logarithms(prad_view *view, const prad_runtime *runtime, prad_patch *patch,
+                                   prad_error *error) {
+    prad_exam_file *file = view->file;
+    if (file->moments_key != view->source->image) {
+        prad_numbers values;
+        size_t positives = 0;
+        PRAD_TRY(all_values(view, runtime, &values, error));
+        for (size_t index = 0; index < values.count; index++) {
+            values.items[positives] = values.items[index];
+            positives += values.items[index] > 0;
+        }
+        file->moments = prad_moments_of(values.items, positives);
+        file->moments_key = view->source->image;
+    }
+    if (!(file->moments.mean > 0)) {
+        return PRAD_FAIL(error, PRAD_ERROR_INPUT,
+                         "%s: no voxel is above 0, so the image has no logarithm. Check the file",
+                         file->path);
+    }
+    for (size_t voxel = 0; voxel < prad_box_count(&patch->box); voxel++) {
+        const double value = patch->values[voxel];
+        patch->values[voxel] = log((value < 0 ? 0 : value) + file->moments.mean / 10);
+    }
+    return PRAD_OK;
+}
+
 /* Registration, spacing and perturbation all lie in the two grids, so voxels are resampled once. */
 static prad_status resampled_patch(prad_view *view, const prad_runtime *runtime,
                                    const prad_box *box, prad_patch *patch, prad_error *error) {
@@ -109,6 +137,9 @@ prad_status prad_view_patch(prad_view *view, const prad_runtime *runtime, const 
                             prad_patch *patch, prad_error *error) {
     const prad_image_recipe *image = view->source->image;
     PRAD_TRY(resampled_patch(view, runtime, box, patch, error));
+    if (image->standardise == PRAD_STANDARDISE_LOG) {
+        return take_logarithms(view, runtime, patch, error);
+    }
     if (image->standardise == PRAD_STANDARDISE_ZSCORE) {
         return take_z_scores(view, runtime, patch, error);
     }

@@ -133,6 +133,11 @@ prad_status prad_view_find_lesion(prad_view *view, const double *point, prad_err
         return PRAD_FAIL(error, PRAD_ERROR_INPUT,
                          "the row has neither a lesion mask nor a point. Fill in one of them");
     }
+    if (view->source->image->needs_outline) {
+        return PRAD_FAIL(error, PRAD_ERROR_INPUT,
+                         "the model measures outlines, and the row has only a point. Give a "
+                         "lesion_mask, or train on points");
+    }
     /* Where a square is to follow, the disc only tells the zone. */
     prad_texts unused = {0};
     prad_texts *notes = plan->extraction.square.pixels > 0 ? &unused : &view->notes;
@@ -183,7 +188,7 @@ prad_status prad_view_gland_on(prad_view *view, const prad_grid *grid, prad_regi
 }
 
 static prad_status find_zone(prad_view *view, const prad_row_mask *opened, const char **zone,
-                             prad_error *error) {
+ size_t *segment, prad_error *error) {
     const prad_mask *mask = &opened->mask;
     size_t zones = 0;
     size_t most = 0;
@@ -199,6 +204,7 @@ static prad_status find_zone(prad_view *view, const prad_row_mask *opened, const
         PRAD_TRY(place_anatomy(view, &one, &view->outline.grid, &region, &unused, error));
         const size_t shared = prad_regions_overlap(&view->outline, &region);
         *zone = shared > most ? name : *zone;
+        *segment = shared > most ? index : *segment;
         most = shared > most ? shared : most;
         zones++;
     }
@@ -213,13 +219,31 @@ static prad_status find_zone(prad_view *view, const prad_row_mask *opened, const
     return PRAD_OK;
 }
 
+/* Leaves that zone alone in the mask. */
+static prad_status open_zone(prad_view *view, prad_row_mask *opened, const char **zone, prad_error *error) {
+    size_t segment = 0;
+    *zone = "";
+    PRAD_TRY(prad_row_mask_open(view, PRAD_MASK_ZONES, opened, error));
+    if (opened->path == NULL) {
+        return PRAD_OK;
+    }
+    PRAD_TRY(prad_row_mask_blame(view, opened, find_zone(view, opened, zone, &segment, error), error));
+    opened->mask = **zone != '\0' ? prad_mask_only(&opened->mask, segment) : opened->mask;
+    return PRAD_OK;
+}
+
 prad_status prad_view_zone(prad_view *view, const char **zone, prad_error *error) {
     prad_row_mask opened;
-    *zone = "";
-    PRAD_TRY(prad_row_mask_open(view, PRAD_MASK_ZONES, &opened, error));
-    return opened.path != NULL
-               ? prad_row_mask_blame(view, &opened, find_zone(view, &opened, zone, error), error)
-               : PRAD_OK;
+    return open_zone(view, &opened, zone, error);
+}
+
+prad_status prad_view_zone_region(prad_view *view, prad_region *zone, prad_error *error) {
+    prad_row_mask opened;
+    const char *name = NULL;
+    prad_texts unused = {0};
+    *zone = (prad_region){0};
+    PRAD_TRY(open_zone(view, &opened, &name, error));
+    return *name != '\0' ? place_anatomy(view, &opened, &view->grid, zone, &unused, error) : PRAD_OK;
 }
 
 prad_status prad_row_needs_image(prad_exam *exam, const prad_source *source, size_t row,

@@ -1,0 +1,1 @@
+ROW(prad_contrast_family)

@@ -1,0 +1,2 @@
+ROW(prad_added_value_analysis)
+ROW(prad_held_out_sites_analysis)
