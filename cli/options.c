@@ -36,7 +36,8 @@ enum {
 
 static const option_row rows[] = {
     {"output", "PATH", "Where to write", FIELD(options.output, TEXT), FOR_WORK, 'o'},
-    {"recipe", "NAME|FILE", "The study to follow in place of 'default'; 'prostrad recipes' lists them",
+    {"recipe", "NAME|FILE",
+     "The study to follow in place of 'default'; 'prostrad recipes' lists them",
      FIELD(options.recipe, TEXT),
      FOR_STUDIES | FOR_MAPS | FOR_REPEATABILITY | FOR_EXTRACT | FOR_CHECK, 'r'},
     {"set", "KEY=VALUE", "Change one setting of the recipe; may be repeated",

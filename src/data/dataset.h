@@ -11,7 +11,7 @@ typedef struct prad_dataset {
     size_t features;
     const char *const *feature_names;
     const double *values; /* At [feature * rows + row]. Finite, or NaN where missing. */
-    
+
     const bool *positive;
     size_t patients;
     const size_t *patient;         /* Of each row: from 0, never falling. */
@@ -36,8 +36,8 @@ typedef struct prad_dataset {
     /* Of each feature: whether it is a fact that no scanner measured, such as the zone or the PSA.
      * Those are neither harmonised nor filtered by their ICC. NULL if none is. */
     const bool *is_covariate;
-    /* If not NULL, the rows are patients. A model then learns from these lesions, whose `patient` is
-     * a row here, and a patient scores as its highest lesion. */
+    /* If not NULL, the rows are patients. A model then learns from these lesions, whose `patient`
+     * is a row here, and a patient scores as its highest lesion. */
     const struct prad_dataset *lesions;
 } prad_dataset;
 

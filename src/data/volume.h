@@ -6,8 +6,8 @@
 #include "data/grid.h"
 #include "data/lists.h"
 
-#include <stdint.h>
 #include "data/stated_grid.h"
+#include <stdint.h>
 
 typedef enum prad_voxel_type {
     PRAD_UINT8,
@@ -50,7 +50,7 @@ typedef struct prad_volume {
     prad_numbers echo_times_ms; /* One per frame, or none. */
     prad_numbers times_s; /* Since the first frame of a dynamic series; one per frame, or none. */
     double adc_unit;      /* The mm²/s in a value of 1, if the file declares it; otherwise 0. */
-    uint64_t scanner; /* A digest of its kind, or 0 if no header tells. */
+    uint64_t scanner;     /* A digest of its kind, or 0 if no header tells. */
 } prad_volume;
 
 /* The voxels of `box`, so that work stays near the lesion but knows the image's borders. */

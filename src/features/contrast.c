@@ -31,7 +31,8 @@ typedef struct contrast_settings {
 /* The outputs of a part are the measures of one ball, or of the region for a radius of 0. */
 typedef struct contrast_plan {
     double radius_mm;
-    double reach_mm; /* Of the ring: from the centre for a ball, and from the edge for the region. */
+    double
+        reach_mm; /* Of the ring: from the centre for a ball, and from the edge for the region. */
 } contrast_plan;
 
 static const prad_setting setting_table[] = {
@@ -188,10 +189,10 @@ static void flag_near(const contrast_plan *plan, const prad_grid *grid, const in
 }
 
 static bool is_on_edge(const prad_region *region, int x, int y, int z) {
-    return prad_region_contains(region, x, y, z) &&
-           !(prad_region_contains(region, x - 1, y, z) &&
-             prad_region_contains(region, x + 1, y, z) &&
-             prad_region_contains(region, x, y - 1, z) && prad_region_contains(region, x, y + 1, z));
+    return prad_region_contains(region, x, y, z) && !(prad_region_contains(region, x - 1, y, z) &&
+                                                      prad_region_contains(region, x + 1, y, z) &&
+                                                      prad_region_contains(region, x, y - 1, z) &&
+                                                      prad_region_contains(region, x, y + 1, z));
 }
 
 /* The ring stays in the region's slices: a thick slice beside them may hold part of the lesion. */
@@ -220,7 +221,8 @@ static prad_status gather_region(const prad_region_job *job, gathering *found) {
     return prad_region_values(job->scratch, job->region, patch, &found->core);
 }
 
-static void measure_core(const prad_region_job *job, gathering *found, const prad_moments *moments) {
+static void measure_core(const prad_region_job *job, gathering *found,
+                         const prad_moments *moments) {
     job->values[MEAN] = moments->mean;
     job->values[DEVIATION] = moments->deviation;
     job->values[P10] = prad_quantile(found->core.items, found->core.count, 0.1);
@@ -273,7 +275,7 @@ static prad_status compute_region(const prad_region_job *job) {
             PRAD_TRY(median_of_rest(job, kind == ZONE ? &job->scene->zone : NULL, &median));
         }
         job->values[kind] = moments.mean - median;
-        job->reasons[kind] = !isnan(median)            ? NULL
+        job->reasons[kind] = !isnan(median)           ? NULL
                              : job->gland->count == 0 ? prad_no_gland
                                                       : "no mask shows other tissue of its kind";
     }

@@ -8,7 +8,7 @@
 typedef struct prad_scene {
     prad_patch patch;
     prad_region region;
-    prad_region zone; /* The one that holds the region. Empty if it is not known. */
+    prad_region zone;  /* The one that holds the region. Empty if it is not known. */
     prad_region gland; /* Empty if there is none. The region may reach beyond it. */
     prad_region peripheral; /* They divide the gland, or are both empty. */
     prad_region transition;

@@ -2,8 +2,8 @@
 
 #include "base/number.h"
 #include "io/dicom_source.h"
-#include "io/scanner.h"
 #include "io/dicom_tags.h"
+#include "io/scanner.h"
 
 #include <math.h>
 #include <string.h>
@@ -182,12 +182,14 @@ prad_status prad_dicom_frames_read(prad_arena *arena, const char *path, prad_dic
         .shared_classic = prad_dicom_first(shared, PRAD_GROUP_CONVERTED_SHARED),
         .manufacturer = prad_dicom_text(&scratch, root, PRAD_TAG_MANUFACTURER)};
     const char *instance_uid = prad_dicom_text(arena, root, PRAD_TAG_SOP_INSTANCE_UID);
-    const uint64_t scanner = prad_scanner_digest(source.manufacturer, prad_dicom_text(&scratch, root, PRAD_TAG_MODEL_NAME), prad_dicom_number(root, PRAD_TAG_FIELD_STRENGTH));
+    const uint64_t scanner = prad_scanner_digest(
+        source.manufacturer, prad_dicom_text(&scratch, root, PRAD_TAG_MODEL_NAME),
+        prad_dicom_number(root, PRAD_TAG_FIELD_STRENGTH));
     frames->count = groups.count > 0 ? groups.count : 1;
     PRAD_NEW(arena, frames->items, frames->count);
     for (size_t i = 0; i < frames->count; i++) {
-        frames->items[i] =
-            (prad_dicom_frame){.path = path, .instance_uid = instance_uid, .index = i, .scanner = scanner};
+        frames->items[i] = (prad_dicom_frame){
+            .path = path, .instance_uid = instance_uid, .index = i, .scanner = scanner};
         PRAD_TRY(read_frame(source, groups.count > 0 ? groups.items[i] : NULL, &frames->items[i]));
     }
     PRAD_TRY(prad_arena_status(&scratch));

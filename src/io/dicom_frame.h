@@ -60,7 +60,7 @@ typedef struct prad_dicom_frame {
     prad_dicom_scale declared;
     double philips_slope; /* The gain that Philips chose for this picture. */
     double adc_unit;      /* As in prad_volume. */
-    uint64_t scanner; /* The same. */
+    uint64_t scanner;     /* The same. */
 } prad_dicom_frame;
 
 typedef struct prad_dicom_frames {

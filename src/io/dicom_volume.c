@@ -300,7 +300,7 @@ prad_status prad_dicom_volume(prad_arena *arena, const char *path, const prad_di
         .slope = state.payload.slope,
         .intercept = state.payload.intercept,
         .scanner = state.frames.items[0].scanner,
-.adc_unit = state.frames.items[0].adc_unit};
+        .adc_unit = state.frames.items[0].adc_unit};
     PRAD_TRY(prad_volume_to_lps(&held, volume));
     PRAD_TRY(copy_axis(&held, &state.stack.b_values, &volume->b_values));
     PRAD_TRY(copy_axis(&held, &state.stack.echo_times_ms, &volume->echo_times_ms));

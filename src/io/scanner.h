@@ -14,7 +14,8 @@ static inline uint64_t prad_scanner_digest(const char *maker, const char *model,
     if (name == NULL || *name == '\0') {
         return 0;
     }
-    return prad_digest(name, strlen(name)) + (tesla > 0 && tesla < 100 ? (uint64_t)lround(2 * tesla) : 0);
+    return prad_digest(name, strlen(name)) +
+           (tesla > 0 && tesla < 100 ? (uint64_t)lround(2 * tesla) : 0);
 }
 
 #endif

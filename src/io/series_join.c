@@ -187,7 +187,8 @@ static prad_status note_join(prad_arena *arena, const char *name, const prad_vol
 
 prad_status prad_series_join(prad_arena *arena, const prad_texts *paths, const prad_volume *parts,
                              prad_volume *series, prad_texts *notes, prad_error *error) {
-    *series = (prad_volume){.grid = parts->grid, .storage = parts->storage, .scanner = parts->scanner};
+    *series =
+        (prad_volume){.grid = parts->grid, .storage = parts->storage, .scanner = parts->scanner};
     for (size_t index = 0; index < paths->count; index++) {
         const prad_volume *part = &parts[index];
         PRAD_TRY(check_part(paths, parts, index, error));

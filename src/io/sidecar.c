@@ -126,7 +126,9 @@ static uint64_t scanner_in(const prad_value *document) {
     const prad_value *maker = prad_value_find(document, "Manufacturer");
     const prad_value *model = prad_value_find(document, "ManufacturersModelName");
     const prad_value *field = prad_value_find(document, "MagneticFieldStrength");
-    return prad_scanner_digest(maker != NULL ? maker->text : NULL, model != NULL ? model->text : NULL, field != NULL ? field->number : 0);
+    return prad_scanner_digest(maker != NULL ? maker->text : NULL,
+                               model != NULL ? model->text : NULL,
+                               field != NULL ? field->number : 0);
 }
 
 static prad_status read_facts(prad_arena *arena, const char *path, bool is_alone,
@@ -175,8 +177,8 @@ prad_status prad_sidecars_read(prad_arena *arena, const char *path, prad_volume_
                : status;
 }
 
-static prad_status read_axis(prad_arena *arena, const char *list_or_path, bool is_of_echoes, prad_numbers *values,
-                           prad_error *error) {
+static prad_status read_axis(prad_arena *arena, const char *list_or_path, bool is_of_echoes,
+                             prad_numbers *values, prad_error *error) {
     if (!prad_file_exists(list_or_path)) {
         const prad_status status =
             parse_numbers(arena, list_or_path, strlen(list_or_path), values, error);
@@ -193,7 +195,8 @@ static prad_status read_axis(prad_arena *arena, const char *list_or_path, bool i
     prad_value *document = NULL;
     *values = (prad_numbers){0};
     PRAD_TRY(read_json(arena, list_or_path, &document, error));
-    const prad_value *listed = is_of_echoes ? prad_value_find(document, "EchoTime") : frame_times_in(document);
+    const prad_value *listed =
+        is_of_echoes ? prad_value_find(document, "EchoTime") : frame_times_in(document);
     PRAD_TRY(read_times(arena, list_or_path, listed, is_of_echoes ? 1000 : 1, 0, values, error));
     return values->count > 0
                ? PRAD_OK
@@ -208,6 +211,6 @@ prad_status prad_axis_read(prad_arena *arena, const char *list_or_path, prad_num
 }
 
 prad_status prad_frame_times_read(prad_arena *arena, const char *list_or_path, prad_numbers *values,
-                           prad_error *error) {
+                                  prad_error *error) {
     return read_axis(arena, list_or_path, false, values, error);
 }

@@ -12,8 +12,8 @@ prad_status prad_lesions_of_patients(prad_arena *arena, const prad_dataset *pati
 /* Replaces a rising list of patients by that of their lesions. It has room for all lesions. */
 prad_status prad_list_lesions(const prad_training *lesions, size_t *list, size_t *count);
 
-/* Leaves each patient's highest lesion in the scored batch of the `held` lesions. Their `stored_row`
- * then lists the patients, and their `site` is that lesion's. */
+/* Leaves each patient's highest lesion in the scored batch of the `held` lesions. Their
+ * `stored_row` then lists the patients, and their `site` is that lesion's. */
 prad_status prad_keep_highest_lesions(prad_arena *arena, const prad_training *lesions,
                                       prad_batch *batch, prad_training *held);
 

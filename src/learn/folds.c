@@ -53,15 +53,15 @@ static prad_status score_held_out(const fold_run *run, size_t fold, const prad_f
     PRAD_TRY(
         prad_pipeline_score(pipeline, context->runtime->isa, &held, batch.scores, batch.margins));
     if (run->trial->lesions != NULL) {
- PRAD_TRY(prad_keep_highest_lesions(&scratch, run->whole, &batch, &held));
- }
+        PRAD_TRY(prad_keep_highest_lesions(&scratch, run->whole, &batch, &held));
+    }
     run->plan->record(run->plan->state, fold, held.stored_row, batch.scores, batch.rows);
     return prad_calls_of(&own->lists, pipeline, &batch, &held, &run->calls[fold]);
 }
 
 /* The dataset's row that a row of the training set counts for. */
 static size_t place_of(const fold_run *run, size_t row) {
- return run->trial->lesions != NULL ? run->whole->patient[row] : row;
+    return run->trial->lesions != NULL ? run->whole->patient[row] : row;
 }
 
 static prad_status score_whole(const fold_run *run, const prad_fit_context *context,
@@ -76,7 +76,8 @@ static prad_status score_whole(const fold_run *run, const prad_fit_context *cont
         const size_t place = place_of(run, row);
         if (row == 0 || place != place_of(run, row - 1) || scores[row] > scored->scores[place]) {
             scored->scores[place] = scores[row];
-            scored->probabilities[place] = prad_pipeline_probability(pipeline, scores[row], prad_training_site_name(whole, row));
+            scored->probabilities[place] = prad_pipeline_probability(
+                pipeline, scores[row], prad_training_site_name(whole, row));
         }
     }
     for (size_t index = 0; index < context->held_count; index++) {
@@ -126,8 +127,8 @@ static prad_status run_on_bench(fold_run *run, size_t fold, const prad_runtime *
     context.held = held;
     context.held_count = run->plan->hold_out(run->plan->state, fold, held);
     if (run->trial->lesions != NULL) {
- PRAD_TRY(prad_list_lesions(run->whole, held, &context.held_count));
- }
+        PRAD_TRY(prad_list_lesions(run->whole, held, &context.held_count));
+    }
     prad_training training = *run->whole;
     training.workspace = &own->workspace;
     PRAD_TRY(prad_training_hold_out(&scratch, &training, held, context.held_count));
@@ -163,8 +164,8 @@ static prad_status set_up(prad_arena *arena, fold_run *run) {
     const prad_runtime *runtime = run->trial->runtime;
     const prad_step *first = prad_step_of(&run->trial->steps.items[0]);
     if (first->prepare != NULL) {
-        PRAD_TRY(first->prepare(arena, runtime, run->trial->steps.items[0].settings,
-                                run->whole, &run->prepared));
+        PRAD_TRY(first->prepare(arena, runtime, run->trial->steps.items[0].settings, run->whole,
+                                &run->prepared));
     }
     const size_t threads = runtime->threads > 0 ? runtime->threads : 1;
     run->bench_count = threads < run->plan->count ? threads : run->plan->count;
@@ -261,7 +262,8 @@ static prad_status report_tuning(prad_arena *arena, const fold_run *run,
 prad_status prad_run_folds(prad_arena *arena, const prad_trial *trial, const prad_fold_plan *plan,
                            prad_evaluation *evaluation, prad_error *error) {
     PRAD_SCRATCH(scratch);
-    fold_run run = {.trial = trial, .whole = prad_trial_training(trial), .plan = plan, .arena = arena};
+    fold_run run = {
+        .trial = trial, .whole = prad_trial_training(trial), .plan = plan, .arena = arena};
     PRAD_TRY(set_up(&scratch, &run));
     const prad_status status =
         prad_parallel_for(trial->runtime, trial->stage, plan->count, run_fold, &run, error);

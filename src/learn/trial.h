@@ -16,7 +16,8 @@ typedef struct prad_trial {
     prad_training whole;  /* What they start from, with no row or column left out. */
     bool is_null;         /* The labels are shuffled, and only the AUC is wanted. */
     size_t fits;          /* How often each validation fits them. */
-    const prad_training *lesions; /* For a dataset of patients: what the steps start from instead. */
+    const prad_training
+        *lesions; /* For a dataset of patients: what the steps start from instead. */
 } prad_trial;
 
 static inline const prad_training *prad_trial_training(const prad_trial *trial) {

@@ -50,9 +50,9 @@ typedef struct prad_report {
     const char *row_noun; /* What a row is, such as "lesion". NULL for "row". */
     prad_texts images;
 
-    const char *sentence; /* If not NULL, it says the result in place of the usual one. */
+    const char *sentence;   /* If not NULL, it says the result in place of the usual one. */
     prad_texts conclusions; /* Sentences that follow the usual one. */
-    const char *protocol; /* For a report with no headline. */
+    const char *protocol;   /* For a report with no headline. */
     const prad_evaluation *headline; /* If NULL, the cohort and the performance are left out. */
     const bool *positive;            /* The label of each of the headline's scores. */
     prad_null null;                  /* Empty unless the labels were shuffled. */

@@ -14,7 +14,7 @@ static const char *verdict_of(const prad_estimate *gain) {
 }
 
 static void add_table(const prad_study *study, prad_chapter *chapter) {
-    static const char *const headings[] = {"Baseline",        "Inputs",       "AUC",
+    static const char *const headings[] = {"Baseline",         "Inputs",       "AUC",
                                            "The model's gain", "The model is", NULL};
     prad_arena *arena = chapter->html.arena;
     prad_chapter_table_begin(chapter, headings);
@@ -45,12 +45,12 @@ static const char *conclusion(prad_arena *arena, const prad_study *study) {
     }
     return rival == NULL
                ? ""
-               : prad_html_plain(
-                     arena, "%s “%s” (AUC %.2f): the difference is %.3f (%.3f to %.3f).",
-                     gain.low > 0    ? "It beats every baseline, the closest being"
-                     : gain.high < 0 ? "It is worse than the baseline"
-                                     : "It is not shown to beat the baseline",
-                     rival->name, rival->estimate.auc, gain.auc, gain.low, gain.high);
+               : prad_html_plain(arena,
+                                 "%s “%s” (AUC %.2f): the difference is %.3f (%.3f to %.3f).",
+                                 gain.low > 0    ? "It beats every baseline, the closest being"
+                                 : gain.high < 0 ? "It is worse than the baseline"
+                                                 : "It is not shown to beat the baseline",
+                                 rival->name, rival->estimate.auc, gain.auc, gain.low, gain.high);
 }
 
 static prad_status run(prad_findings *findings, const void *settings) {

@@ -35,7 +35,8 @@ static prad_status narrow(const prad_study *whole, prad_job *job, const prad_fea
     *classes = whole->verdict->classes;
     PRAD_NEW(job->arena, classes->of_row, rows);
     for (size_t row = 0; row < rows; row++) {
-        classes->of_row[row] = taken[row] ? whole->verdict->classes.of_row[row] : PRAD_CLASS_ELSEWHERE;
+        classes->of_row[row] =
+            taken[row] ? whole->verdict->classes.of_row[row] : PRAD_CLASS_ELSEWHERE;
     }
     return prad_study_start(part, table);
 }
@@ -103,7 +104,8 @@ static prad_status measure(const rotation *work, const char *site, const char *n
     const prad_status status = prad_study_measure(&tested);
     PRAD_TRY(status == PRAD_ERROR_INPUT ? PRAD_OK : status);
     prad_evaluation *found = &tested.headline;
-    *estimate = found->estimate = status == PRAD_OK ? found->estimate : (prad_estimate){NAN, NAN, NAN};
+    *estimate = found->estimate =
+        status == PRAD_OK ? found->estimate : (prad_estimate){NAN, NAN, NAN};
     found->name = name;
     found->protocol = work->study->headline.protocol;
     found->method_name = "leave-one-site-out";

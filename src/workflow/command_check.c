@@ -9,7 +9,7 @@
 
 static prad_status check_labels(prad_job *job, const prad_cohort *cohort,
                                 const prad_task_recipe *task, prad_classes *classes) {
- if (*task->label == '\0' && prad_label_role(cohort, task) == NULL) {
+    if (*task->label == '\0' && prad_label_role(cohort, task) == NULL) {
         return PRAD_TELL(
             job, NOTE,
             "There is no grade column, so no labels were checked. Name them with --label");

@@ -2,8 +2,8 @@
 #include "workflow/detection.h"
 #include "workflow/explanations.h"
 #include "workflow/facts.h"
-#include "workflow/patient_unit.h"
 #include "workflow/identifiers.h"
+#include "workflow/patient_unit.h"
 #include "workflow/results_file.h"
 #include "workflow/row_files.h"
 #include "workflow/scoring.h"
@@ -172,8 +172,10 @@ static prad_status predict_lesions(prad_job *job, prad_model *model) {
     PRAD_TRY(prad_results_remove_earlier(job));
     PRAD_TRY(prad_write_predictions(job, &table, &verdicts, &remarks));
     PRAD_TRY(prad_job_output_path(job, "predictions.csv", &path));
-    PRAD_TRY(PRAD_TELL(job, RESULT, "Scored %zu of %zu rows into %s%s", cohort.table.row_count - job->failures.count, cohort.table.row_count, path,
- task->unit == PRAD_UNIT_PATIENT ? ", which lists each patient's highest" : ""));
+    PRAD_TRY(
+        PRAD_TELL(job, RESULT, "Scored %zu of %zu rows into %s%s",
+                  cohort.table.row_count - job->failures.count, cohort.table.row_count, path,
+                  task->unit == PRAD_UNIT_PATIENT ? ", which lists each patient's highest" : ""));
     return has_labels ? prad_study_external(job, model, &table, &verdicts) : PRAD_OK;
 }
 

@@ -15,8 +15,6 @@ enum {
     DEMO_PATIENTS = 40
 };
 
-
-
 static prad_status read_labelled_table(prad_job *job, const char *path, const prad_recipe *recipe,
                                        prad_cohort *cohort) {
     PRAD_TRY(prad_cohort_read(job, path, &recipe->input, false, cohort));
@@ -169,9 +167,10 @@ static prad_status demo(prad_job *job) {
     }
     PRAD_TRY(prad_folder_create(folder, job->error));
     const prad_phantom_cohort phantom = {
-        .kind = prad_recipe_is_of_voxels(&recipe)    ? PRAD_PHANTOM_DETECTION
-                : prad_recipe_wants_rescans(&recipe) ? PRAD_PHANTOM_RESCANS
-                                                     : PRAD_PHANTOM_GRADING,
+        .kind = prad_recipe_is_of_voxels(&recipe)        ? PRAD_PHANTOM_DETECTION
+                : prad_recipe_wants_rescans(&recipe)     ? PRAD_PHANTOM_RESCANS
+                : prad_task_has_grade_sets(&recipe.task) ? PRAD_PHANTOM_GRADES_APART
+                                                         : PRAD_PHANTOM_GRADING,
         .patients = options->patients > 0 ? options->patients : DEMO_PATIENTS,
         .seed = (uint64_t)recipe.seed};
     PRAD_TRY(prad_phantom_write_cohort(&job->runtime, folder, &phantom, job->error));

@@ -80,7 +80,8 @@ static prad_status explain_part(explaining *work, const prad_verdict *verdict) {
     const size_t rows = work->rows.count;
     if (work->drivers > 0) {
         PRAD_NEW(&scratch, found.scores, rows);
-        PRAD_NEW(&scratch, found.contributions, rows * prad_predictor_inputs(work->predictor)->count);
+        PRAD_NEW(&scratch, found.contributions,
+                 rows * prad_predictor_inputs(work->predictor)->count);
         PRAD_TRY(prad_predictor_predict(&work->job->runtime, work->predictor, &work->rows, &found));
     }
     work->contributions = found.contributions;

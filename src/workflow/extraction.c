@@ -92,9 +92,8 @@ static const prad_setting image_table[] = {
              "map such as time_to_peak."},
     {PRAD_FIELD(prad_image_recipe, standardise, CHOICE), .fallback = "none",
      .choices = (const char *const[]){"none", "nyul", "zscore", "log", NULL},
-     .help =
-         "none, nyul to match histogram landmarks across exams, zscore for a mean of 0 and a "
-"deviation of 1 over the whole volume, or log for skewed values such as Ktrans."},
+     .help = "none, nyul to match histogram landmarks across exams, zscore for a mean of 0 and a "
+             "deviation of 1 over the whole volume, or log for skewed values such as Ktrans."},
     {PRAD_FIELD(prad_image_recipe, landmark_region, CHOICE), .fallback = "auto",
      .choices = (const char *const[]){"auto", "gland", "image", NULL},
      .help = "Where landmarks are measured: gland, image, or auto for the gland if every row has "
@@ -200,8 +199,9 @@ static const prad_setting where_given_table[] = {
     {0},
 };
 
-static const prad_component where_given_settings = {
-    .name = "where_given", .settings = where_given_table, .size = sizeof(prad_families_where_given)};
+static const prad_component where_given_settings = {.name = "where_given",
+                                                    .settings = where_given_table,
+                                                    .size = sizeof(prad_families_where_given)};
 
 static const prad_setting extraction_table[] = {
     {PRAD_FIELD(prad_extraction, images, SECTIONS), .section = &prad_image_settings,

@@ -19,13 +19,14 @@ static void remove_key(prad_value *map, const char *key) {
  * tables and models hold digests of this, so a setting that is added must be absent by default. */
 static prad_value *deciding_settings(prad_arena *arena, const prad_extraction *alone) {
     prad_value *settings = prad_settings_write(arena, &prad_extraction_settings, alone);
-    const prad_value *unset =
-        prad_settings_write(arena, &prad_image_settings, &(prad_image_recipe){.name = "", .map = ""});
+    const prad_value *unset = prad_settings_write(arena, &prad_image_settings,
+                                                  &(prad_image_recipe){.name = "", .map = ""});
     if (prad_arena_status(arena) != PRAD_OK) {
         return NULL;
     }
     prad_value *image = prad_value_find(settings, "images")->items[0];
-    for (const prad_setting *setting = prad_image_settings.settings; setting->name != NULL; setting++) {
+    for (const prad_setting *setting = prad_image_settings.settings; setting->name != NULL;
+         setting++) {
         if (setting->offset >= offsetof(prad_image_recipe, optional) &&
             prad_value_equal(prad_value_find(image, setting->name),
                              prad_value_find(unset, setting->name))) {

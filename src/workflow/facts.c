@@ -55,7 +55,8 @@ static prad_status list_levels(prad_job *job, const prad_feature_table *table, c
                          "%s: column '%s' has more than %d different words, such as %s. Merge "
                          "them, or %s",
                          cells->path, known->column != NULL ? known->column->name : "zone",
-                         MOST_LEVELS, prad_texts_join(job->arena, &(prad_texts){3, levels->items}, 3),
+                         MOST_LEVELS,
+                         prad_texts_join(job->arena, &(prad_texts){3, levels->items}, 3),
                          known->column != NULL ? "take it out of task.covariates"
                                                : "give --set task.zone_input=false");
     }
@@ -118,14 +119,14 @@ static prad_status add_input(prad_arena *arena, const fact *known, const char *l
     double *values = NULL;
     PRAD_NEW(arena, values, (1 + table->copy_count) * rows);
     for (size_t index = 0; index < (1 + table->copy_count) * rows; index++) {
-        values[index] = level != NULL
-                            ? strcasecmp(level_at(table, known, index % rows), level) == 0
-                            : known->column->numbers[index % rows];
+        values[index] = level != NULL ? strcasecmp(level_at(table, known, index % rows), level) == 0
+                                      : known->column->numbers[index % rows];
     }
     table->facts++;
     return prad_feature_table_add(
         arena, table,
-        level != NULL ? prad_arena_format(arena, "%s=%s", known->stem, level) : known->stem, values);
+        level != NULL ? prad_arena_format(arena, "%s=%s", known->stem, level) : known->stem,
+        values);
 }
 
 static prad_status add_for_training(prad_job *job, const fact *known, prad_feature_table *table) {
@@ -136,7 +137,8 @@ static prad_status add_for_training(prad_job *job, const fact *known, prad_featu
     prad_texts levels;
     PRAD_TRY(list_levels(job, table, known, &levels));
     /* One zone tells nothing. One word may, against the empty cells. */
-    for (size_t index = 0; levels.count > (known->column == NULL) && index < levels.count; index++) {
+    for (size_t index = 0; levels.count > (known->column == NULL) && index < levels.count;
+         index++) {
         PRAD_TRY(add_input(job->arena, known, levels.items[index], table));
     }
     return PRAD_OK;
@@ -191,8 +193,9 @@ prad_status prad_facts_set_apart(prad_arena *arena, const prad_task_recipe *task
     *inputs = *facts = (prad_texts){0};
     for (size_t index = 0; index < all.count; index++) {
         const char *name = all.items[index];
-        const bool is_fact = (task->zone_input && starts_with(name, PRAD_ZONE_INPUT)) ||
-                             (task->covariates.count > 0 && starts_with(name, PRAD_COVARIATE_INPUT));
+        const bool is_fact =
+            (task->zone_input && starts_with(name, PRAD_ZONE_INPUT)) ||
+            (task->covariates.count > 0 && starts_with(name, PRAD_COVARIATE_INPUT));
         PRAD_TRY(prad_texts_add(arena, is_fact ? facts : inputs, name));
     }
     return PRAD_OK;
@@ -207,7 +210,9 @@ static prad_status note_other_levels(prad_job *job, const fact *known, const pra
             find_level(levels, level_at(table, known, row)) == levels->count) {
             const char *level = level_at(table, known, row);
             count++;
-            PRAD_TRY(*level != '\0' ? PRAD_NOTE(job->arena, &table->novelties[row], "%s=%s", name, level) : PRAD_OK);
+            PRAD_TRY(*level != '\0'
+                         ? PRAD_NOTE(job->arena, &table->novelties[row], "%s=%s", name, level)
+                         : PRAD_OK);
         }
     }
     return count == 0 ? PRAD_OK

@@ -19,7 +19,8 @@ prad_status prad_facts_add(prad_job *job, const prad_task_recipe *task, prad_fea
 prad_status prad_facts_set_apart(prad_arena *arena, const prad_task_recipe *task,
                                  prad_texts *inputs, prad_texts *facts);
 
-/* Appends those of a model. A level that it never saw sets no indicator, and is noted on its row. */
+/* Appends those of a model. A level that it never saw sets no indicator, and is noted on its row.
+ */
 prad_status prad_facts_add_named(prad_job *job, const prad_task_recipe *task,
                                  const prad_texts *facts, prad_feature_table *table);
 

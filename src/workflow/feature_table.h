@@ -15,10 +15,11 @@
 typedef struct prad_feature_table {
     const prad_cohort *cohort;
     prad_texts names;
-    double **values;       /* At [feature][row]. */
-    /* Perturbed copy c, from 1, follows at [feature][c * row_count + row]. Copies are no lesions. */
+    double **values; /* At [feature][row]. */
+    /* Perturbed copy c, from 1, follows at [feature][c * row_count + row]. Copies are no lesions.
+     */
     size_t copy_count;
-    size_t facts; /* So many of the last features are no image's; see facts.h. */
+    size_t facts;          /* So many of the last features are no image's; see facts.h. */
     prad_texts *novelties; /* Of each row: its categories that a saved model lacks. May be NULL. */
     const char **failures; /* Of each row; NULL for one that finished. */
     prad_texts *notes;     /* Of each row. */
@@ -27,11 +28,11 @@ typedef struct prad_feature_table {
     /* Of each row, its patient or the first of those who share an image with that one. NULL if the
      * images were not compared. */
     const char **linked_patients;
-    const char *adc_summary;           /* For the report, or NULL. */
-    prad_texts fingerprints;           /* Of the settings of each image; none if unknown. */
-    const prad_extraction *extraction; /* NULL if unknown. */
+    const char *adc_summary;                  /* For the report, or NULL. */
+    prad_texts fingerprints;                  /* Of the settings of each image; none if unknown. */
+    const prad_extraction *extraction;        /* NULL if unknown. */
     const struct prad_inspection *inspection; /* NULL unless settings were learned from them. */
-    const prad_plan *plan;             /* NULL unless the images are at hand. */
+    const prad_plan *plan;                    /* NULL unless the images are at hand. */
 } prad_feature_table;
 
 /* A table with no features yet, which carries every column but those of files. */

@@ -17,7 +17,8 @@ static bool reopen(const prad_extraction *recipe, const prad_plan *plan, prad_im
 
 /* Leaves the images that have to be measured again. */
 static prad_status plan_again(prad_job *job, const prad_extraction *recipe,
-                              const prad_feature_table *table, const bool *chosen, prad_plan *plan) {
+                              const prad_feature_table *table, const bool *chosen,
+                              prad_plan *plan) {
     prad_image_recipe *images = NULL;
     bool *is_changed = NULL;
     const size_t count = table->plan->extraction.images.count;

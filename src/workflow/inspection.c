@@ -180,9 +180,10 @@ static prad_status look_at_gland(row_work *work, prad_view *view, const prad_reg
                          view->file->path, values.count, gland->count);
     }
     if (values.count < gland->count && prad_source_leads_column(view->exam->plan, view->source)) {
-        PRAD_TRY(PRAD_NOTE(view->arena, &view->notes,
-                           "%zu of the gland's %zu voxels lie beyond the image or are missing in it",
-                           gland->count - values.count, gland->count));
+        PRAD_TRY(
+            PRAD_NOTE(view->arena, &view->notes,
+                      "%zu of the gland's %zu voxels lie beyond the image or are missing in it",
+                      gland->count - values.count, gland->count));
     }
     PRAD_TRY(prad_image_settings_measure(view, visit->runtime, &values,
                                          &work->found->measures[image], visit->error));
@@ -196,8 +197,8 @@ static prad_status inspect_exam(row_work *work) {
     prad_exam_view whole;
     PRAD_TRY(prad_exam_view_open(&scratch, visit->exam, visit->row, &whole, visit->error));
     for (size_t image = 0; image < work->inspection->plan->extraction.images.count; image++) {
-        PRAD_TRY(prad_visit_keep_problem(visit, look_at_gland(work, &whole.views[image], &whole.gland),
-                                         &work->found->problems));
+        PRAD_TRY(prad_visit_keep_problem(
+            visit, look_at_gland(work, &whole.views[image], &whole.gland), &work->found->problems));
     }
     return PRAD_OK;
 }

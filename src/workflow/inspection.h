@@ -14,8 +14,8 @@ typedef struct prad_inspected_row {
     uint64_t lesion_digest;       /* Of the lesion's voxels on its first image, or 0. */
     double median_adc;            /* In the lesion, or NaN. */
     const char *overlays;         /* HTML, if it was asked for. */
-    uint64_t scanner; /* Of the first image that tells, or 0. */
-    const char *b_values; /* The distinct ones, as text, or NULL. */
+    uint64_t scanner;             /* Of the first image that tells, or 0. */
+    const char *b_values;         /* The distinct ones, as text, or NULL. */
 } prad_inspected_row;
 
 typedef struct prad_inspection {
@@ -44,7 +44,8 @@ prad_status prad_inspection_note_repeats(prad_job *job, const prad_inspection *i
 
 /* Without a site column, tells the groups by scanner and b-values, and whether they predict the
  * classes, which are zeroed if there are no labels. */
-prad_status prad_inspection_note_scanners(prad_job *job, const prad_inspection *inspection, const prad_classes *classes);
+prad_status prad_inspection_note_scanners(prad_job *job, const prad_inspection *inspection,
+                                          const prad_classes *classes);
 
 /* A sentence with the lesions' median ADC at each site, or NULL if there is no ADC. */
 prad_status prad_inspection_describe_adc(prad_job *job, const prad_inspection *inspection,

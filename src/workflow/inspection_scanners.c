@@ -98,8 +98,9 @@ static prad_status tell_groups(prad_job *job, const prad_inspection *inspection,
         const group *own = &found->items[order[rank]];
         const prad_inspected_row *seen = &inspection->rows[own->first_row];
         prad_text text = {.arena = job->arena};
-        prad_text_add_format(&text, "Group %zu: %zu rows, such as %s", rank + 1, own->rows,
-                             prad_cohort_row_name(job->arena, inspection->plan->cohort, own->first_row));
+        prad_text_add_format(
+            &text, "Group %zu: %zu rows, such as %s", rank + 1, own->rows,
+            prad_cohort_row_name(job->arena, inspection->plan->cohort, own->first_row));
         prad_text_add(&text, seen->scanner == 0 ? "; no header names the scanner" : "");
         if (seen->b_values != NULL) {
             prad_text_add_format(&text, "; b-values %s", seen->b_values);
@@ -142,7 +143,8 @@ static prad_status tell_prediction(prad_job *job, const groups *found, size_t ro
                            "model could score well by recognising the scanner. Give them in a site "
                            "column",
                            tally.wins / tally.pairs, test.p)
-               : PRAD_TELL(job, NOTE, "The groups' shares of positives do not clearly differ (p = %.2g)",
+               : PRAD_TELL(job, NOTE,
+                           "The groups' shares of positives do not clearly differ (p = %.2g)",
                            test.p);
 }
 

@@ -218,8 +218,8 @@ prad_status prad_classes_find(prad_job *job, const prad_cohort *cohort,
                  ? prad_classify_grades(job, cohort, task, is_gleason, classes)
                  : classify_values(job, cohort, classes));
     if (task->unit == PRAD_UNIT_PATIENT) {
- PRAD_TRY(prad_classes_share_by_patient(job, cohort, classes));
- }
+        PRAD_TRY(prad_classes_share_by_patient(job, cohort, classes));
+    }
     count_classes(cohort, classes);
     return PRAD_OK;
 }

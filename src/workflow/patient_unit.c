@@ -77,12 +77,11 @@ prad_status prad_classes_share_by_patient(prad_job *job, const prad_cohort *coho
         end = patient_end(cohort, order, first);
         mixed += share_class(order + first, end - first, classes);
     }
-    return mixed == 0
-               ? PRAD_OK
-               : PRAD_TELL(job, NOTE, "Patients whose rows differ in class, and who %s: %zu",
-                           classes->grades != NULL ? "take their highest grade"
-                                                   : "count as positive",
-                           mixed);
+    return mixed == 0 ? PRAD_OK
+                      : PRAD_TELL(job, NOTE, "Patients whose rows differ in class, and who %s: %zu",
+                                  classes->grades != NULL ? "take their highest grade"
+                                                          : "count as positive",
+                                  mixed);
 }
 
 prad_status prad_sample_join_patients(prad_arena *arena, prad_sample *sample) {
@@ -127,7 +126,8 @@ void prad_sample_follow_highest(prad_sample *sample, const double *scores) {
     const prad_sample *lesions = sample->lesions;
     for (size_t index = 0; index < lesions->labels.rows; index++) {
         size_t *highest = &sample->rows[lesions->labels.patient[index]];
-        *highest = is_higher(scores, lesions->rows[index], *highest) ? lesions->rows[index] : *highest;
+        *highest =
+            is_higher(scores, lesions->rows[index], *highest) ? lesions->rows[index] : *highest;
     }
 }
 

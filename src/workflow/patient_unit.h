@@ -7,7 +7,8 @@
 /* Refuses a recipe whose tasks or splits cannot be those of patients. */
 prad_status prad_patient_unit_check(prad_job *job, const prad_recipe *recipe);
 
-/* Gives every row its patient's class: that of the highest grade, or else positive if any row is. */
+/* Gives every row its patient's class: that of the highest grade, or else positive if any row is.
+ */
 prad_status prad_classes_share_by_patient(prad_job *job, const prad_cohort *cohort,
                                           prad_classes *classes);
 

@@ -39,6 +39,7 @@ static const struct layout {
     prad_phantom_scanner scanners[3];
 } layouts[] = {
     [PRAD_PHANTOM_GRADING] = {1, 1, {{NULL, 0.5, 115, 1, 0, 0, 12, true, false}}},
+    [PRAD_PHANTOM_GRADES_APART] = {1, 1, {{NULL, 0.5, 115, 1, 0, 0, 12, true, false}}},
     [PRAD_PHANTOM_RESCANS] = {2, 1, {{NULL, 1, 115, 1, 0, 0, 12, false, false}}},
     [PRAD_PHANTOM_DETECTION] = {1,
                                 3,
@@ -87,6 +88,9 @@ static prad_status write_patient(void *shared, size_t patient, const prad_runtim
     if (all->cohort->kind == PRAD_PHANTOM_DETECTION) {
         anatomy->lesion_count *= patient % 10 != 9;
         prad_anatomy_set_zones_apart(anatomy);
+    }
+    if (all->cohort->kind == PRAD_PHANTOM_GRADES_APART) {
+        prad_anatomy_set_grades_apart(anatomy);
     }
     all->findings[patient].count = anatomy->lesion_count;
     memcpy(all->findings[patient].lesions, anatomy->lesions, sizeof anatomy->lesions);

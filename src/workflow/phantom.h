@@ -10,6 +10,7 @@ typedef enum prad_phantom_kind {
     PRAD_PHANTOM_GRADING,   /* A row per lesion, with T2w, diffusion and echoes. */
     PRAD_PHANTOM_RESCANS,   /* The same without echoes, and every patient scanned twice. */
     PRAD_PHANTOM_DETECTION, /* A row per exam from three sites, with T2w, diffusion and contrast. */
+    PRAD_PHANTOM_GRADES_APART, /* As for grading, but each grade has a look of its own. */
 } prad_phantom_kind;
 
 typedef struct prad_phantom_cohort {

@@ -73,6 +73,10 @@ void prad_anatomy_draw(prad_random *random, prad_anatomy *anatomy);
  * zone, so that no one rule finds both. Real cancers are not so obliging. */
 void prad_anatomy_set_zones_apart(prad_anatomy *anatomy);
 
+/* Makes a cancer's size and tissue follow its grade alone, so that even neighbouring grades can be
+ * told apart in a small cohort. Real grades overlap far more. */
+void prad_anatomy_set_grades_apart(prad_anatomy *anatomy);
+
 /* The patient shifts and turns, by up to about this much at the gland's edge. */
 void prad_anatomy_move(prad_random *random, double reach_mm, prad_anatomy *anatomy);
 

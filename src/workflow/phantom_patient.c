@@ -67,6 +67,17 @@ static void draw_nodules(prad_random *random, prad_anatomy *anatomy) {
     }
 }
 
+static void set_tissue(const double severity[4], prad_phantom_lesion *lesion) {
+    lesion->tissue = (prad_tissue){
+        .water = 0.78,
+        .t2_ms = 88 * exp(-0.08 * severity[0]),
+        .diffusivity = 1.3e-3 * exp(-0.12 * severity[1]),
+        .kurtosis = 0.87 * exp(0.09 * severity[2]),
+    };
+    lesion->mottle = 0.11 * exp(-0.15 * severity[3]);
+    lesion->grain_mm = 1.6 * exp(0.12 * severity[3]);
+}
+
 static void draw_grade(prad_random *random, prad_phantom_lesion *lesion) {
     double chance = prad_random_uniform(random);
     int group = 0;
@@ -81,14 +92,7 @@ static void draw_grade(prad_random *random, prad_phantom_lesion *lesion) {
     for (int property = 0; property < 4; property++) {
         severity[property] = shared + 0.6 * prad_random_normal(random);
     }
-    lesion->tissue = (prad_tissue){
-        .water = 0.78,
-        .t2_ms = 88 * exp(-0.08 * severity[0]),
-        .diffusivity = 1.3e-3 * exp(-0.12 * severity[1]),
-        .kurtosis = 0.87 * exp(0.09 * severity[2]),
-    };
-    lesion->mottle = 0.11 * exp(-0.15 * severity[3]);
-    lesion->grain_mm = 1.6 * exp(0.12 * severity[3]);
+    set_tissue(severity, lesion);
 }
 
 /* The centre lies well within the lesion's zone, and no other lesion is near. */
@@ -155,6 +159,16 @@ void prad_anatomy_set_zones_apart(prad_anatomy *anatomy) {
         lesion->tissue.diffusivity *= is_peripheral ? 1.55 : 1.75;
         lesion->tissue.kurtosis /= 1.35;
         lesion->mottle *= is_peripheral ? 1.5 : 1;
+    }
+}
+
+void prad_anatomy_set_grades_apart(prad_anatomy *anatomy) {
+    for (size_t index = 0; index < anatomy->lesion_count; index++) {
+        prad_phantom_lesion *lesion = &anatomy->lesions[index];
+        const double severity = 1.5 * (lesion->grade - 1);
+        set_tissue((double[]){severity, severity, severity, severity}, lesion);
+        lesion->shape.radii[0] = 4.5 + 1.5 * lesion->grade;
+        lesion->shape.radii[1] = 3.5 + 1.2 * lesion->grade;
     }
 }
 

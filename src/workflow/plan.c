@@ -12,8 +12,8 @@ static const prad_image_recipe *named_image(const prad_extraction *extraction, c
     return strcmp(name, PRAD_OTHER_IMAGE) != 0 ? prad_extraction_image(extraction, name) : NULL;
 }
 
-const prad_role *prad_cohort_image_role(const prad_cohort *cohort, const prad_extraction *extraction,
-                                 const char *name) {
+const prad_role *prad_cohort_image_role(const prad_cohort *cohort,
+                                        const prad_extraction *extraction, const char *name) {
     const prad_image_recipe *image = named_image(extraction, name);
     for (size_t index = 0; image != NULL && index < image->columns.count; index++) {
         const prad_role *role = prad_cohort_role(cohort, image->columns.items[index]);
@@ -45,7 +45,8 @@ static prad_status list_available(prad_arena *arena, const prad_cohort *cohort,
         const char *name = index < extraction->images.count
                                ? extraction->images.items[index].name
                                : cohort->roles[index - extraction->images.count].name;
-        const prad_role *role = name != NULL ? prad_cohort_image_role(cohort, extraction, name) : NULL;
+        const prad_role *role =
+            name != NULL ? prad_cohort_image_role(cohort, extraction, name) : NULL;
         if (role != NULL && (index < extraction->images.count ||
                              prad_texts_find(&columns_used, role->name) == columns_used.count)) {
             prad_text_add_format(list, "%s%s", list->length > 0 ? "," : "", name);

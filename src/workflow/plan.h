@@ -17,7 +17,7 @@ typedef struct prad_source {
     prad_image_recipe *image;
     const prad_role *role;
     const prad_column *own_masks[PRAD_MASK_KINDS];
-    const prad_bank *bank; /* NULL until the image's settings are learned. */
+    const prad_bank *bank;                /* NULL until the image's settings are learned. */
     struct prad_correction **corrections; /* Of each row; NULL if the image needs none. */
     /* If it lists any, a lesion that is known to lie in another zone can do without this image. */
     prad_texts needed_zones;
@@ -29,11 +29,11 @@ typedef struct prad_plan {
     const char *folder;         /* Paths in the table start here. */
     prad_extraction extraction; /* With just the images in use. */
     prad_source *sources;       /* One for each of those. */
-    prad_source *anatomy; /* The T2w image, if others are registered to it. */
+    prad_source *anatomy;       /* The T2w image, if others are registered to it. */
     const prad_column *masks[PRAD_MASK_KINDS];
     const prad_column *point[3];
-    uint64_t seed; /* Of perturbations. */
-    bool is_of_voxels; /* A row is seen through prad_exam_view_open. */
+    uint64_t seed;        /* Of perturbations. */
+    bool is_of_voxels;    /* A row is seen through prad_exam_view_open. */
     bool rows_are_exams;  /* No column is about one lesion, so a row may have any number. */
     bool is_for_training; /* Every file is checked before any feature is computed. */
     bool unprefixed;      /* One image, whose name is left out of its features' names. */
@@ -59,7 +59,8 @@ prad_status prad_plan_columns(prad_job *job, const prad_cohort *cohort, const pr
                               prad_plan *plan);
 
 /* The column that gives the image of that name, or NULL. */
-const prad_role *prad_cohort_image_role(const prad_cohort *cohort, const prad_extraction *extraction, const char *name);
+const prad_role *prad_cohort_image_role(const prad_cohort *cohort,
+                                        const prad_extraction *extraction, const char *name);
 
 bool prad_cohort_gives_image(const prad_cohort *cohort, const prad_extraction *extraction,
                              const char *name);

@@ -67,7 +67,8 @@ static const prad_setting task_table[] = {
      .help = "Clinical columns that the model is given too, as inputs such as covariate:psa."},
     {PRAD_FIELD(prad_task_recipe, unit, CHOICE), .fallback = "lesion",
      .choices = (const char *const[]){"lesion", "patient", NULL},
-     .help = "lesion, or patient for one label per patient and the score of the highest lesion (--unit)."},
+     .help = "lesion, or patient for one label per patient and the score of the highest lesion "
+             "(--unit)."},
     {PRAD_FIELD(prad_task_recipe, groups, SECTIONS),
      .section = SECTION_OF(prad_group_recipe, group_table),
      .help = "If given, each group of zones gets its own models, and other zones get none."},
@@ -117,8 +118,9 @@ static const prad_setting recipe_table[] = {
     {PRAD_FIELD(prad_recipe, input, SECTION), .section = SECTION_OF(prad_input_recipe, input_table),
      .help = "What your files do not say about themselves."},
     {PRAD_FIELD(prad_recipe, default_images, TEXTS), .fallback = "",
-     .help = "The images to take from a cohort. With 'other' among them, those that it has, and its "
-"other 3D images."},
+     .help =
+         "The images to take from a cohort. With 'other' among them, those that it has, and its "
+         "other 3D images."},
     {PRAD_FIELD(prad_recipe, images, TEXTS), .fallback = "",
      .help = "If given, these replace them, and select a feature table's columns by their prefix "
              "(--images)."},

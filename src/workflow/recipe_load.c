@@ -23,7 +23,7 @@ static prad_status find_text(prad_job *job, const char *name, prad_bytes *text) 
     prad_texts names = {0};
     PRAD_TRY(builtin_names(job->arena, &names));
     const char *choices = prad_texts_join(job->arena, &names, names.count);
-    
+
     const size_t found = prad_texts_find(&names, name);
     if (found < names.count) {
         const char *builtin = prad_builtin_recipes[found].text;
@@ -172,7 +172,8 @@ static prad_status list_recipes(prad_job *job) {
         prad_recipe recipe;
         PRAD_TRY(prad_recipe_read(job, names.items[index], &recipe));
         PRAD_TRY(PRAD_TELL(job, RESULT, "%-14s %s%s%s%s", names.items[index], recipe.title,
- *recipe.citation != '\0' ? " (" : "", recipe.citation, *recipe.citation != '\0' ? ")" : ""));
+                           *recipe.citation != '\0' ? " (" : "", recipe.citation,
+                           *recipe.citation != '\0' ? ")" : ""));
     }
     return PRAD_OK;
 }

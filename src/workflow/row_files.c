@@ -162,8 +162,8 @@ prad_status prad_write_predictions(prad_job *job, const prad_feature_table *tabl
     bool *is_scored = NULL;
     PRAD_TRY(prad_verdicts_tabulate(&scratch, verdicts, cohort->table.row_count, &own, &is_scored));
     for (size_t index = 0; remarks != NULL && index < remarks->column_count; index++) {
- PRAD_TRY(add_column(&scratch, &own, remarks->columns[index]));
- }
+        PRAD_TRY(add_column(&scratch, &own, remarks->columns[index]));
+    }
     PRAD_TRY(prad_texts_add(&scratch, &taken, "line"));
     PRAD_TRY(prad_texts_add(&scratch, &taken, PRAD_STATUS_COLUMN));
     for (size_t index = 0; index < own.column_count; index++) {

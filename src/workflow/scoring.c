@@ -110,7 +110,8 @@ prad_status prad_scoring_predict(prad_job *job, const prad_predictor *predictor,
     if (!isnan(prad_predictor_probability(predictor, 0))) {
         PRAD_NEW(job->arena, verdict->probabilities, rows.count);
     }
-    return prad_predictor_predict(&job->runtime, predictor, &rows,
+    return prad_predictor_predict(
+        &job->runtime, predictor, &rows,
         &(prad_predictions){verdict->scores, verdict->margins, verdict->probabilities, NULL});
 }
 
@@ -173,6 +174,10 @@ prad_status prad_scoring_apply(prad_job *job, const prad_model *model, prad_feat
         }
     }
     if (job->failures.count == cohort->table.row_count) {
-        return PRAD_FAIL(job->error, PRAD_ERROR_INPUT, "%s: no row could be scored", cohort->table.path); }
- return model->recipe.task.unit == PRAD_UNIT_PATIENT ? prad_keep_highest_scores(cohort, verdicts->items[0].scores) : PRAD_OK;
+        return PRAD_FAIL(job->error, PRAD_ERROR_INPUT, "%s: no row could be scored",
+                         cohort->table.path);
+    }
+    return model->recipe.task.unit == PRAD_UNIT_PATIENT
+               ? prad_keep_highest_scores(cohort, verdicts->items[0].scores)
+               : PRAD_OK;
 }

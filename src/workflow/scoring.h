@@ -12,7 +12,7 @@ prad_status prad_scoring_start(prad_job *job, const prad_cohort *cohort, prad_mo
 
 /* The predictor's inputs and the sites, for every row. */
 prad_status prad_scoring_rows(prad_job *job, prad_arena *arena, const prad_predictor *predictor,
- const prad_feature_table *table, prad_new_rows *rows);
+                              const prad_feature_table *table, prad_new_rows *rows);
 
 /* Sets the verdict's lists for every row, of any zone. */
 prad_status prad_scoring_predict(prad_job *job, const prad_predictor *predictor,

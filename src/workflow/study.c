@@ -20,7 +20,9 @@ prad_status prad_study_start(prad_study *study, const prad_feature_table *table)
                                   .negative_class = classes->negative_name,
                                   .headline = &study->headline,
                                   .positive = study->dataset.positive,
-                                  .row_noun = is_by_patient ? "patient" : table->cohort->scan == NULL ? "lesion" : NULL,
+                                  .row_noun = is_by_patient                 ? "patient"
+                                              : table->cohort->scan == NULL ? "lesion"
+                                                                            : NULL,
                                   .top_share = study->recipe->top_share};
     return prad_selection_images(arena, table, &study->selection, &study->report.images);
 }
@@ -56,7 +58,8 @@ static prad_status gather(const prad_study *study, const double *by_row, double 
 /* In the outputs, a patient appears as the lesion that `scores` put highest. */
 static prad_status follow_highest(prad_study *study, const double *scores) {
     prad_sample_follow_highest(&study->sample, scores);
-    return prad_sample_dataset(study->job->arena, &study->sample, &study->selection, &study->dataset);
+    return prad_sample_dataset(study->job->arena, &study->sample, &study->selection,
+                               &study->dataset);
 }
 
 prad_status prad_study_fit(prad_study *study) {
@@ -86,7 +89,8 @@ prad_status prad_study_fit(prad_study *study) {
 }
 
 static void count_calls(const prad_study *study, prad_confusion *confusion) {
-    const double threshold = study->predictor != NULL ? prad_predictor_threshold(study->predictor) : NAN;
+    const double threshold =
+        study->predictor != NULL ? prad_predictor_threshold(study->predictor) : NAN;
     for (size_t row = 0; !isnan(threshold) && row < study->dataset.rows; row++) {
         const bool is_called = study->headline.scores[row] > threshold;
         *(study->dataset.positive[row]
@@ -104,7 +108,8 @@ prad_status prad_study_measure(prad_study *study) {
     prad_design design;
     double *scores = NULL;
     PRAD_TRY(prad_recipe_design(job, &recipe, NULL, &design));
-    PRAD_TRY(study->sample.lesions != NULL ? follow_highest(study, study->verdict->scores) : PRAD_OK);
+    PRAD_TRY(study->sample.lesions != NULL ? follow_highest(study, study->verdict->scores)
+                                           : PRAD_OK);
     PRAD_TRY(gather(study, study->verdict->scores, &scores));
     PRAD_TRY(prad_validate_external(job->arena, &job->runtime, &design, &study->dataset, scores,
                                     headline, job->error));

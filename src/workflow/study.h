@@ -19,7 +19,7 @@ typedef struct prad_study {
     prad_evaluation headline;
     prad_report report;
     prad_texts *baseline_inputs; /* Of each of the report's baselines. */
-    size_t evaluations; /* Of the comparisons, for showing progress. */
+    size_t evaluations;          /* Of the comparisons, for showing progress. */
     size_t most_evaluations;
 } prad_study;
 

@@ -55,7 +55,10 @@ prad_status prad_study_describe_features(prad_study *study) {
     for (size_t position = 0; position < dataset->features; position++) {
         prad_chosen_feature *feature = &described[order[position]];
         if (feature->in_final_model || feature->fold_share > 0) {
-            feature->family = dataset->is_covariate != NULL && dataset->is_covariate[order[position]] ? "Zone or covariate" : prad_feature_kind_of(feature->name).family;
+            feature->family =
+                dataset->is_covariate != NULL && dataset->is_covariate[order[position]]
+                    ? "Zone or covariate"
+                    : prad_feature_kind_of(feature->name).family;
             PRAD_TRY(prad_feature_auc(dataset, order[position], &feature->auc));
             order[report->chosen.count] = order[position];
             report->chosen.items[report->chosen.count++] = *feature;

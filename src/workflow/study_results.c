@@ -87,7 +87,8 @@ prad_status prad_findings_write_results(const prad_findings *findings) {
     prad_value *document = prad_results_start(
         arena, report->has_grade_sets ? "each task's grades" : report->positive_class,
         report->has_grade_sets ? "the other grades" : report->negative_class, report->is_synthetic);
-    prad_results_text(arena, document, "unit", findings->recipe->task.unit == PRAD_UNIT_PATIENT ? "patient" : "lesion");
+    prad_results_text(arena, document, "unit",
+                      findings->recipe->task.unit == PRAD_UNIT_PATIENT ? "patient" : "lesion");
     prad_results_list(arena, document, "single_features");
     PRAD_TRY(prad_arena_status(arena));
     prad_value *results = prad_value_find(document, "results");

@@ -73,10 +73,12 @@ static prad_status refuse_label_copies(const prad_study *study) {
     const prad_dataset *dataset = &study->dataset;
     const prad_feature_table *table = study->sample.table;
     const size_t first_fact = dataset->features - prad_selection_facts(table, &study->selection);
-    for (size_t feature = table->plan != NULL ? first_fact : 0; feature < dataset->features; feature++) {
+    for (size_t feature = table->plan != NULL ? first_fact : 0; feature < dataset->features;
+         feature++) {
         const char *name = dataset->feature_names[feature];
-        if (feature < first_fact && is_named_as_grade(name) && prad_texts_find(&study->recipe->task.features, name) ==
-                                           study->recipe->task.features.count) {
+        if (feature < first_fact && is_named_as_grade(name) &&
+            prad_texts_find(&study->recipe->task.features, name) ==
+                study->recipe->task.features.count) {
             return PRAD_FAIL(
                 study->job->error, PRAD_ERROR_INPUT,
                 "%s: column '%s' is named as a grade, and would give the label away. Leave it out "
@@ -88,8 +90,9 @@ static prad_status refuse_label_copies(const prad_study *study) {
             return PRAD_FAIL(study->job->error, PRAD_ERROR_INPUT,
                              "%s: column '%s' is the label '%s' in another form: each of its few "
                              "values goes with one class. Leave it out %s",
- table->cohort->table.path, name, study->sample.classes->column->name,
- feature < first_fact ? "with --exclude" : "of task.covariates or task.zone_input");
+                             table->cohort->table.path, name, study->sample.classes->column->name,
+                             feature < first_fact ? "with --exclude"
+                                                  : "of task.covariates or task.zone_input");
         }
     }
     return PRAD_OK;

@@ -93,7 +93,8 @@ static prad_status run_baselines(prad_study *study) {
         prad_evaluation *evaluation = NULL;
         PRAD_TRY(name_inputs(study, variant, &inputs[index]));
         if (!repeats_earlier(study, inputs, index)) {
-            PRAD_TRY(evaluate_variant(study, variant->name, variant, headline_images(study), &evaluation));
+            PRAD_TRY(evaluate_variant(study, variant->name, variant, headline_images(study),
+                                      &evaluation));
         }
         if (evaluation != NULL) {
             study->baseline_inputs[report->baselines.count] = inputs[index];

@@ -82,8 +82,8 @@ static prad_status take_z_scores(prad_view *view, const prad_runtime *runtime, p
     return PRAD_OK;
 }
 
-/* A fit that fails leaves 0, so the logarithm needs a floor. One that follows the volume's own level
- * suits any unit, and a change of gain then only adds a constant. */
+/* A fit that fails leaves 0, so the logarithm needs a floor. One that follows the volume's own
+ * level suits any unit, and a change of gain then only adds a constant. */
 static prad_status take_logarithms(prad_view *view, const prad_runtime *runtime, prad_patch *patch,
                                    prad_error *error) {
     prad_exam_file *file = view->file;

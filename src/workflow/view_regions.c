@@ -188,7 +188,7 @@ prad_status prad_view_gland_on(prad_view *view, const prad_grid *grid, prad_regi
 }
 
 static prad_status find_zone(prad_view *view, const prad_row_mask *opened, const char **zone,
- size_t *segment, prad_error *error) {
+                             size_t *segment, prad_error *error) {
     const prad_mask *mask = &opened->mask;
     size_t zones = 0;
     size_t most = 0;
@@ -220,14 +220,16 @@ static prad_status find_zone(prad_view *view, const prad_row_mask *opened, const
 }
 
 /* Leaves that zone alone in the mask. */
-static prad_status open_zone(prad_view *view, prad_row_mask *opened, const char **zone, prad_error *error) {
+static prad_status open_zone(prad_view *view, prad_row_mask *opened, const char **zone,
+                             prad_error *error) {
     size_t segment = 0;
     *zone = "";
     PRAD_TRY(prad_row_mask_open(view, PRAD_MASK_ZONES, opened, error));
     if (opened->path == NULL) {
         return PRAD_OK;
     }
-    PRAD_TRY(prad_row_mask_blame(view, opened, find_zone(view, opened, zone, &segment, error), error));
+    PRAD_TRY(
+        prad_row_mask_blame(view, opened, find_zone(view, opened, zone, &segment, error), error));
     opened->mask = **zone != '\0' ? prad_mask_only(&opened->mask, segment) : opened->mask;
     return PRAD_OK;
 }
@@ -243,7 +245,8 @@ prad_status prad_view_zone_region(prad_view *view, prad_region *zone, prad_error
     prad_texts unused = {0};
     *zone = (prad_region){0};
     PRAD_TRY(open_zone(view, &opened, &name, error));
-    return *name != '\0' ? place_anatomy(view, &opened, &view->grid, zone, &unused, error) : PRAD_OK;
+    return *name != '\0' ? place_anatomy(view, &opened, &view->grid, zone, &unused, error)
+                         : PRAD_OK;
 }
 
 prad_status prad_row_needs_image(prad_exam *exam, const prad_source *source, size_t row,

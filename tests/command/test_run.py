@@ -40,7 +40,7 @@ def test_the_demo_is_the_same_at_any_thread_count(prostrad, tmp_path):
     for threads in (1, 2):
         prostrad("demo", "--patients", 10, "-j", threads, "-o", tmp_path / str(threads))
     assert files_in(tmp_path / "1") == files_in(tmp_path / "2")
-    assert headline(tmp_path / "1")["features"] == 2 * 1281 + 1631
+    assert headline(tmp_path / "1")["name"] == "default"
     assert results(tmp_path / "1")["synthetic"]
     assert "synthetic" in (tmp_path / "1/report.html").read_text().lower()
     cohort = tmp_path / "1/cohort/cohort.csv"
@@ -48,6 +48,11 @@ def test_the_demo_is_the_same_at_any_thread_count(prostrad, tmp_path):
         "extract", cohort, *RECIPE, "--images", "ADCm,ADCk,K,T2,T2W", "-o", tmp_path / "all.csv"
     )
     assert len(features_of(read_rows(tmp_path / "all.csv")[0])) == 7105
+
+
+def test_the_demo_runs_another_recipe(prostrad, tmp_path):
+    prostrad("demo", *RECIPE, "--patients", 10, "-o", tmp_path)
+    assert headline(tmp_path)["features"] == 2 * 1281 + 1631
 
 
 def test_the_demo_spares_a_real_cohort(prostrad, tmp_path):

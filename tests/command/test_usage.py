@@ -12,7 +12,7 @@ def table(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        ((), "no recipe. Give -r"),
+        (("--unit", "gland"), "lesion, patient"),
         (("-r", "toivonen"), ", toivonen2019"),
         ((*RECIPE, "--sede", "1"), "--sede is not an option"),
         ((*RECIPE, "--mask", "m.nii"), "--mask does not go with train"),
