@@ -85,6 +85,13 @@ typedef struct prad_sources_of_error {
     double training_variance; /* What the luck of training adds. 0 for an external validation. */
 } prad_sources_of_error;
 
+/* Which scores were compared with which, so that the AUC can be taken again among some rows. */
+typedef struct prad_compared {
+    const struct prad_ranking *ranking;
+    size_t rows; /* Of the dataset that it refers to, which a step before the split may change. */
+    double disagreement; /* Of the folds' models. NaN if the interval takes the model as given. */
+} prad_compared;
+
 /* The validation of one model. */
 typedef struct prad_evaluation {
     const char *name;
@@ -95,6 +102,7 @@ typedef struct prad_evaluation {
     size_t features; /* Offered to the pipeline. */
     prad_estimate estimate;
     prad_sources_of_error errors;
+    prad_compared compared;
     size_t secondary_count;
     prad_secondary *secondary;
     prad_curve curve;

@@ -3,6 +3,7 @@
 #include "learn/classes.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
     MOST_SECONDARY = 3
@@ -101,6 +102,19 @@ static prad_status describe_interval(prad_arena *arena, figure headline,
                      headline.training.disagreement);
 }
 
+static prad_status keep_compared(prad_arena *arena, const prad_trial *trial,
+                                 const prad_findings *found, prad_compared *compared) {
+    const prad_ranking *own = &found->own.by_model.within_site;
+    prad_ranking *kept = NULL;
+    PRAD_NEW(arena, kept, 1);
+    PRAD_TRY(prad_ranking_start(arena, own->count, kept));
+    memcpy(kept->items, own->items, own->count * sizeof *own->items);
+    kept->count = own->count;
+    *compared = (prad_compared){kept, trial->dataset->rows,
+                                found->has_reference ? found->disagreement : NAN};
+    return PRAD_OK;
+}
+
 prad_status prad_summarise(prad_arena *arena, const prad_trial *trial, const prad_findings *found,
                            prad_evaluation *evaluation) {
     const prad_validation *validation = &trial->design->validation;
@@ -111,6 +125,7 @@ prad_status prad_summarise(prad_arena *arena, const prad_trial *trial, const pra
     PRAD_TRY(prad_find_sources_of_error(arena, &found->own.by_model.within_site, trial->dataset,
                                         found->has_reference ? &headline.training : NULL,
                                         &evaluation->errors));
+    PRAD_TRY(keep_compared(arena, trial, found, &evaluation->compared));
     estimate->auc = prad_headline_auc(validation, found, &evaluation->fold_aucs);
     estimate->low = fmin(estimate->low, estimate->auc);
     estimate->high = fmax(estimate->high, estimate->auc);

@@ -15,12 +15,19 @@
         va_end(arguments);                                                                         \
     }
 
-DEFINE_ELEMENT(prad_chapter_heading, "<h3>", "</h3>\n")
 DEFINE_ELEMENT(prad_chapter_paragraph, "<p>", "</p>\n")
 DEFINE_ELEMENT(prad_chapter_aside, "<p class=\"aside\">", "</p>\n")
 DEFINE_ELEMENT(prad_chapter_row, "\n<tr><th>", "")
 DEFINE_ELEMENT(prad_chapter_cell, "<td>", "")
 DEFINE_ELEMENT(prad_chapter_words, "<td class=\"words\">", "")
+
+void prad_chapter_heading(prad_chapter *chapter, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    chapter->heading = prad_html_plain_from(chapter->html.arena, format, &arguments);
+    va_end(arguments);
+    prad_html_add(&chapter->html, "<h3>%s</h3>\n", chapter->heading);
+}
 
 void prad_chapter_fold_begin(prad_chapter *chapter, const char *summary) {
     prad_element_fold_begin(&chapter->html, summary);
@@ -59,9 +66,13 @@ void prad_chapter_table_end(prad_chapter *chapter) {
     prad_element_table_end(&chapter->html);
 }
 
-static prad_text *begin_plot(prad_chapter *chapter) {
+static prad_canvas begin_plot(prad_chapter *chapter, const char *caption) {
+    prad_arena *arena = chapter->html.arena;
+    const char *title = prad_html_plain(
+        arena, "%s. %s", chapter->heading != NULL ? chapter->heading : chapter->title, caption);
+    chapter->figures.arena = arena;
     prad_text_add(&chapter->html, "<figure class=\"plot\">");
-    return &chapter->html;
+    return (prad_canvas){&chapter->html, chapter->warning, title, &chapter->figures};
 }
 
 static void end_plot(prad_chapter *chapter, const char *caption) {
@@ -70,33 +81,39 @@ static void end_plot(prad_chapter *chapter, const char *caption) {
 
 void prad_chapter_roc(prad_chapter *chapter, const char *caption, const prad_named_curve *curves,
                       size_t count) {
-    prad_plot_roc(begin_plot(chapter), curves, count, 252, chapter->warning);
+    const prad_canvas canvas = begin_plot(chapter, caption);
+    prad_plot_roc(&canvas, curves, count, 252);
     end_plot(chapter, caption);
 }
 
 void prad_chapter_points(prad_chapter *chapter, const char *caption, const prad_point_plot *plot) {
-    prad_plot_points(begin_plot(chapter), plot, chapter->warning);
+    const prad_canvas canvas = begin_plot(chapter, caption);
+    prad_plot_points(&canvas, plot);
     end_plot(chapter, caption);
 }
 
 void prad_chapter_boxes(prad_chapter *chapter, const char *caption, const prad_box_plot *plot) {
-    prad_plot_boxes(begin_plot(chapter), plot, chapter->warning);
+    const prad_canvas canvas = begin_plot(chapter, caption);
+    prad_plot_boxes(&canvas, plot);
     end_plot(chapter, caption);
 }
 
 void prad_chapter_bars(prad_chapter *chapter, const char *caption, const prad_bar_plot *plot) {
-    prad_plot_bars(begin_plot(chapter), plot, chapter->warning);
+    const prad_canvas canvas = begin_plot(chapter, caption);
+    prad_plot_bars(&canvas, plot);
     end_plot(chapter, caption);
 }
 
 void prad_chapter_waterfall(prad_chapter *chapter, const char *caption,
                             const prad_two_classes *classes) {
-    prad_plot_waterfall(begin_plot(chapter), classes, chapter->warning);
+    const prad_canvas canvas = begin_plot(chapter, caption);
+    prad_plot_waterfall(&canvas, classes);
     end_plot(chapter, caption);
 }
 
 void prad_chapter_null(prad_chapter *chapter, const char *caption, const prad_null_plot *plot) {
-    prad_plot_null(begin_plot(chapter), plot, chapter->warning);
+    const prad_canvas canvas = begin_plot(chapter, caption);
+    prad_plot_null(&canvas, plot);
     end_plot(chapter, caption);
 }
 
@@ -108,10 +125,12 @@ prad_status prad_chapter_viewer(prad_chapter *chapter, const prad_viewer *viewer
     return prad_viewer_add(&chapter->html, viewer);
 }
 
-prad_status prad_chapters_add_to(prad_page *page, const prad_chapters *chapters) {
+prad_status prad_chapters_add_to(prad_page *page, const prad_chapters *chapters,
+                                 prad_figures *figures) {
     for (size_t index = 0; index < chapters->count; index++) {
         const prad_chapter *chapter = &chapters->items[index];
         PRAD_TRY(prad_arena_status(chapter->html.arena));
+        PRAD_TRY(figures != NULL ? prad_figures_append(figures, &chapter->figures) : PRAD_OK);
         prad_page_add_section(page, prad_html_plain(page->body.arena, "chapter-%zu", index + 1),
                               chapter->title, &chapter->html);
     }
@@ -119,12 +138,13 @@ prad_status prad_chapters_add_to(prad_page *page, const prad_chapters *chapters)
 }
 
 prad_status prad_chapters_render(const char *kind, const char *title, const char *sentence,
-                                 const prad_chapters *chapters, prad_text *html) {
+                                 const prad_chapters *chapters, prad_text *html,
+                                 prad_figures *figures) {
     PRAD_SCRATCH(scratch);
     prad_page page = prad_page_start(&scratch);
     prad_html_add(&page.header,
                   "<p class=\"brand\">prostrad %s</p>\n<h1>%s</h1>\n<p class=\"result\">%s</p>\n",
                   kind, title, sentence);
-    PRAD_TRY(prad_chapters_add_to(&page, chapters));
+    PRAD_TRY(prad_chapters_add_to(&page, chapters, figures));
     return prad_page_render(&page, kind, title, html);
 }

@@ -16,6 +16,8 @@ typedef struct prad_chapter {
     const char *title;
     const char *warning; /* Such as "optimistic". It marks each table and plot from now on. */
     prad_text html;
+    const char *heading; /* The latest, which names the plots under it. */
+    prad_figures figures;
 } prad_chapter;
 
 typedef PRAD_LIST_OF(prad_chapter) prad_chapters;
@@ -55,10 +57,13 @@ void prad_chapter_null(prad_chapter *chapter, const char *caption, const prad_nu
 prad_status prad_chapter_pictures(prad_chapter *chapter, const prad_example *example);
 prad_status prad_chapter_viewer(prad_chapter *chapter, const prad_viewer *viewer);
 
-prad_status prad_chapters_add_to(prad_page *page, const prad_chapters *chapters);
+/* `figures` gains theirs, unless it is NULL. */
+prad_status prad_chapters_add_to(prad_page *page, const prad_chapters *chapters,
+                                 prad_figures *figures);
 
 /* A page of chapters alone, under a title and the result in a sentence. */
 prad_status prad_chapters_render(const char *kind, const char *title, const char *sentence,
-                                 const prad_chapters *chapters, prad_text *html);
+                                 const prad_chapters *chapters, prad_text *html,
+                                 prad_figures *figures);
 
 #endif

@@ -124,14 +124,14 @@ static int left_margin(const prad_chart_axis *y) {
     return (int)fmin(margin, WIDEST_NAME);
 }
 
-void prad_chart_begin(const prad_chart *chart) {
-    const int left = left_margin(&chart->y);
-    const double width = left + chart->width + MARGIN_RIGHT;
-    prad_html_add(chart->html,
-                  "<svg class=\"chart\" role=\"img\" aria-label=\"%s\" width=\"%.0f\" "
-                  "viewBox=\"%d %d %.0f %.0f\">\n",
-                  chart->description, width, -left, -MARGIN_TOP, width,
-                  MARGIN_TOP + chart->height + MARGIN_BOTTOM);
+void prad_chart_begin(prad_chart *chart) {
+    const double left = left_margin(&chart->y);
+    const double box[] = {-left, -MARGIN_TOP, left + chart->width + MARGIN_RIGHT,
+                          MARGIN_TOP + chart->height + MARGIN_BOTTOM};
+    chart->html = chart->canvas->html;
+    chart->figure = prad_figure_start(chart->canvas);
+    chart->start = prad_figure_begin_drawing(chart->canvas, chart->figure, chart->description, box);
+    prad_figure_name_axes(chart->canvas, chart->figure, chart->x.title, chart->y.title);
     const char *x_title = add_ticks(chart, &chart->x);
     const char *y_title =
         chart->y.names != NULL ? add_band_names(chart) : add_ticks(chart, &chart->y);
@@ -144,11 +144,11 @@ void prad_chart_begin(const prad_chart *chart) {
 }
 
 void prad_chart_end(const prad_chart *chart) {
-    if (chart->warning != NULL) {
+    if (chart->canvas->warning != NULL) {
         prad_html_add(chart->html, "<text class=\"end stamp\" x=\"%.0f\" y=\"-8\">%s</text>\n",
-                      chart->width, chart->warning);
+                      chart->width, chart->canvas->warning);
     }
-    prad_text_add(chart->html, "</svg>\n");
+    prad_figure_end_drawing(chart->canvas, chart->figure, chart->start);
 }
 
 void prad_chart_line(const prad_chart *chart, const char *style, const double *x, const double *y,
@@ -207,19 +207,31 @@ void prad_chart_rectangle(const prad_chart *chart, const char *style, double lef
 }
 
 void prad_chart_key(prad_text *html, const char *style, bool is_filled, const char *label) {
-    prad_html_add(html,
-                  "<div class=\"key\"><svg viewBox=\"0 0 28 12\"><path class=\"%s%s\" d=\"%s\"/>"
-                  "</svg><span>%s</span></div>\n",
-                  is_filled ? "" : "line ", style, is_filled ? "M7 1H21V11H7Z" : "M0 6H28", label);
+    prad_text_add(html, "<div class=\"key\"><svg viewBox=\"0 0 28 12\">");
+    prad_legend_key_add_shape(html, &(prad_legend_key){style, is_filled, label});
+    prad_html_add(html, "</svg><span>%s</span></div>\n", label);
 }
 
 const char *prad_chart_solid_style(prad_arena *arena, size_t index) {
     return prad_html_plain(arena, "solid %s", prad_chart_series_style(index));
 }
 
-void prad_chart_series_key(prad_text *html, size_t index, bool is_filled, const char *label) {
-    prad_chart_key(html,
-                   is_filled ? prad_chart_solid_style(html->arena, index)
-                             : prad_chart_series_style(index),
-                   is_filled, label);
+void prad_chart_legend(const prad_chart *chart, const char *style, bool is_filled,
+                       const char *label) {
+    prad_chart_key(chart->html, style, is_filled, label);
+    prad_figure_add_key(chart->canvas, chart->figure, (prad_legend_key){style, is_filled, label});
+}
+
+void prad_chart_series_legend(const prad_chart *chart, size_t index, bool is_filled,
+                              const char *label) {
+    prad_chart_legend(chart,
+                      is_filled ? prad_chart_solid_style(chart->html->arena, index)
+                                : prad_chart_series_style(index),
+                      is_filled, label);
+}
+
+void prad_chart_record(const prad_chart *chart, const char *series, const char *group, double x,
+                       double y) {
+    prad_figure_add_datum(chart->canvas, chart->figure,
+                          (prad_datum){series, group, x, y, NAN, NAN});
 }

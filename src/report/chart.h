@@ -2,7 +2,7 @@
 #ifndef PRAD_REPORT_CHART_H
 #define PRAD_REPORT_CHART_H
 
-#include "base/text.h"
+#include "report/figure.h"
 
 /* How to label the values of a range: divided by `factor`, which is ten to the `exponent`. */
 typedef struct prad_notation {
@@ -32,16 +32,19 @@ prad_chart_axis prad_chart_bands(const prad_texts *names);
 prad_chart_axis prad_chart_axis_over(const char *title, double low, double high);
 
 typedef struct prad_chart {
-    prad_text *html;
+    const prad_canvas *canvas;
     const char *description; /* For readers who cannot see it. */
-    const char *warning;     /* Stamped on the chart, so that it stays with a copy; or NULL. */
     double width;            /* Of the area within the axes, in pixels. */
     double height;
     prad_chart_axis x;
     prad_chart_axis y;
+    /* Set when it begins. */
+    prad_text *html;
+    prad_figure *figure;
+    size_t start;
 } prad_chart;
 
-void prad_chart_begin(const prad_chart *chart);
+void prad_chart_begin(prad_chart *chart);
 void prad_chart_end(const prad_chart *chart);
 
 /* A `style` is a class of the style sheet. Points that are not finite are passed over. */
@@ -70,6 +73,14 @@ const char *prad_chart_solid_style(prad_arena *arena, size_t index);
 /* A line of a legend, to follow the chart. */
 void prad_chart_key(prad_text *html, const char *style, bool is_filled, const char *label);
 
-void prad_chart_series_key(prad_text *html, size_t index, bool is_filled, const char *label);
+/* The same, and kept with the chart's figure. */
+void prad_chart_legend(const prad_chart *chart, const char *style, bool is_filled,
+                       const char *label);
+void prad_chart_series_legend(const prad_chart *chart, size_t index, bool is_filled,
+                              const char *label);
+
+/* Keeps the numbers behind a mark. `group` and `series` may be NULL, and `y` NaN. */
+void prad_chart_record(const prad_chart *chart, const char *series, const char *group, double x,
+                       double y);
 
 #endif

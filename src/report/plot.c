@@ -11,13 +11,12 @@ enum {
     MOST_BINS = 32
 };
 
-void prad_plot_roc(prad_text *html, const prad_named_curve *curves, size_t count, double side,
-                   const char *warning) {
+void prad_plot_roc(const prad_canvas *canvas, const prad_named_curve *curves, size_t count,
+                   double side) {
     static const double ends[] = {0, 1};
-    const prad_chart chart = {
-        .html = html,
+    prad_chart chart = {
+        .canvas = canvas,
         .description = "ROC curve",
-        .warning = warning,
         .width = side,
         .height = side,
         .x = prad_chart_axis_over("1 − specificity", 0, 1),
@@ -31,11 +30,16 @@ void prad_plot_roc(prad_text *html, const prad_named_curve *curves, size_t count
                         curve->true_positive_rate, curve->count);
     }
     prad_chart_end(&chart);
-    prad_text_add(html, "<div class=\"legend\">\n");
+    prad_text_add(canvas->html, "<div class=\"legend\">\n");
     for (size_t index = 0; index < count; index++) {
-        prad_chart_key(html, prad_chart_series_style(index), false, curves[index].label);
+        const prad_curve *curve = curves[index].curve;
+        prad_chart_series_legend(&chart, index, false, curves[index].label);
+        for (size_t corner = 0; corner < curve->count; corner++) {
+            prad_chart_record(&chart, curves[index].label, NULL, curve->false_positive_rate[corner],
+                              curve->true_positive_rate[corner]);
+        }
     }
-    prad_text_add(html, "</div>\n");
+    prad_text_add(canvas->html, "</div>\n");
 }
 
 typedef struct histogram {
@@ -70,13 +74,12 @@ static histogram count_classes(const prad_two_classes *classes) {
     return counted;
 }
 
-void prad_plot_histogram(prad_text *html, const prad_two_classes *classes, const char *warning) {
+void prad_plot_histogram(const prad_canvas *canvas, const prad_two_classes *classes) {
     static const char *const styles[] = {"negative", "positive"};
     const histogram counted = count_classes(classes);
-    const prad_chart chart = {
-        .html = html,
+    prad_chart chart = {
+        .canvas = canvas,
         .description = "Histogram by class",
-        .warning = warning,
         .width = 400,
         .height = 340,
         .x = counted.axis,
@@ -86,6 +89,9 @@ void prad_plot_histogram(prad_text *html, const prad_two_classes *classes, const
     for (int bin = 0; bin < counted.bins; bin++) {
         for (int side = 0; side < 2; side++) {
             const double left = counted.axis.low + (bin + 0.1 + 0.4 * side) * counted.bin_width;
+            prad_chart_record(&chart, classes->names[side], NULL,
+                              counted.axis.low + (bin + 0.5) * counted.bin_width,
+                              counted.percents[side][bin]);
             if (counted.percents[side][bin] > 0) {
                 prad_chart_rectangle(&chart, styles[side], left, left + 0.4 * counted.bin_width, 0,
                                      counted.percents[side][bin]);
@@ -94,9 +100,9 @@ void prad_plot_histogram(prad_text *html, const prad_two_classes *classes, const
     }
     prad_chart_end(&chart);
     for (int side = 0; side < 2; side++) {
-        prad_chart_key(html, styles[side], true,
-                       prad_html_plain(html->arena, "%s (n = %zu)", classes->names[side],
-                                       counted.totals[side]));
+        prad_chart_legend(&chart, styles[side], true,
+                          prad_html_plain(canvas->html->arena, "%s (n = %zu)", classes->names[side],
+                                          counted.totals[side]));
     }
 }
 

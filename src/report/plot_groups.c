@@ -25,7 +25,8 @@ static prad_numbers sorted_values(prad_arena *arena, const prad_numbers *values)
 }
 
 /* Tukey's: whiskers reach the last values within one and a half boxes of the box. */
-static void add_box(const prad_chart *chart, double middle, const prad_numbers *values) {
+static void add_box(const prad_chart *chart, size_t group, const prad_numbers *values) {
+    const double middle = -0.5 - (double)group;
     prad_arena *arena = chart->html->arena;
     const prad_numbers sorted = sorted_values(arena, values);
     double *heights = prad_arena_unset(arena, sorted.count, sizeof *heights);
@@ -39,6 +40,7 @@ static void add_box(const prad_chart *chart, double middle, const prad_numbers *
     for (size_t index = 0; index < sorted.count; index++) {
         const double value = sorted.items[index];
         const bool is_near = fmax(lower - value, value - upper) <= 1.5 * (upper - lower);
+        prad_chart_record(chart, NULL, chart->y.names[group], value, NAN);
         prad_plot_span_add(&whiskers, &value, is_near);
         /* Steps of the golden ratio spread neighbours apart. */
         const double offset = 0.4 * (fmod(0.618 * (double)index + 0.5, 1) - 0.5);
@@ -50,65 +52,64 @@ static void add_box(const prad_chart *chart, double middle, const prad_numbers *
     prad_chart_dots(chart, "fifth many", sorted.items, heights, sorted.count);
 }
 
-static prad_chart banded_chart(prad_text *html, const char *description, const char *warning,
+static prad_chart banded_chart(const prad_canvas *canvas, const char *description,
                                const prad_texts *names, double band_height, prad_chart_axis x) {
-    return (prad_chart){.html = html,
+    return (prad_chart){.canvas = canvas,
                         .description = description,
-                        .warning = warning,
                         .width = WIDTH,
                         .height = band_height * (double)names->count,
                         .x = x,
                         .y = prad_chart_bands(names)};
 }
 
-void prad_plot_boxes(prad_text *html, const prad_box_plot *plot, const char *warning) {
+void prad_plot_boxes(const prad_canvas *canvas, const prad_box_plot *plot) {
     prad_plot_span span = prad_plot_span_start(&plot->values);
     for (size_t group = 0; group < plot->names.count; group++) {
         prad_plot_span_add(&span, plot->groups[group].items, plot->groups[group].count);
     }
-    const prad_chart chart =
-        banded_chart(html, "Box plot", warning, &plot->names, plot->names.count > 8 ? 20 : 40,
+    prad_chart chart =
+        banded_chart(canvas, "Box plot", &plot->names, plot->names.count > 8 ? 20 : 40,
                      prad_plot_span_axis(&span, plot->values.title));
     prad_chart_begin(&chart);
     for (size_t group = 0; group < plot->names.count; group++) {
-        add_box(&chart, -0.5 - (double)group, &plot->groups[group]);
+        add_box(&chart, group, &plot->groups[group]);
     }
     prad_chart_end(&chart);
 }
 
-void prad_plot_bars(prad_text *html, const prad_bar_plot *plot, const char *warning) {
+void prad_plot_bars(const prad_canvas *canvas, const prad_bar_plot *plot) {
     const size_t series = plot->series.count;
     prad_plot_span span = prad_plot_span_start(&plot->values);
     prad_plot_span_add(&span, &(double){0}, 1);
     prad_plot_span_add(&span, plot->lengths, plot->names.count * series);
-    const prad_chart chart =
-        banded_chart(html, "Bar chart", warning, &plot->names, 12 + 9 * (double)series,
-                     prad_plot_span_axis(&span, plot->values.title));
+    prad_chart chart = banded_chart(canvas, "Bar chart", &plot->names, 12 + 9 * (double)series,
+                                    prad_plot_span_axis(&span, plot->values.title));
     const double thickness = 0.76 / (double)series;
     prad_chart_begin(&chart);
     for (size_t name = 0; name < plot->names.count; name++) {
         for (size_t index = 0; index < series; index++) {
             const double length = plot->lengths[name * series + index];
             const double top = -0.12 - (double)name - thickness * (double)index;
+            prad_chart_record(&chart, plot->series.items[index], plot->names.items[name], length,
+                              NAN);
             if (isfinite(length)) {
-                prad_chart_rectangle(&chart, prad_chart_solid_style(html->arena, index), 0, length,
-                                     top - 0.9 * thickness, top);
+                prad_chart_rectangle(&chart, prad_chart_solid_style(canvas->html->arena, index), 0,
+                                     length, top - 0.9 * thickness, top);
             }
         }
     }
     prad_chart_end(&chart);
     for (size_t index = 0; series > 1 && index < series; index++) {
-        prad_chart_series_key(html, index, true, plot->series.items[index]);
+        prad_chart_series_legend(&chart, index, true, plot->series.items[index]);
     }
 }
 
-void prad_plot_null(prad_text *html, const prad_null_plot *plot, const char *warning) {
+void prad_plot_null(const prad_canvas *canvas, const prad_null_plot *plot) {
     prad_plot_span span = {NAN, NAN};
     prad_plot_span_add(&span, &plot->observed, 1);
     prad_plot_span_add(&span, plot->nulls.items, plot->nulls.count);
-    prad_chart chart = {.html = html,
+    prad_chart chart = {.canvas = canvas,
                         .description = "Histogram of the null",
-                        .warning = warning,
                         .width = WIDTH,
                         .height = HEIGHT,
                         .x = prad_plot_span_axis(&span, plot->title)};
@@ -131,42 +132,47 @@ void prad_plot_null(prad_text *html, const prad_null_plot *plot, const char *war
                                  counts[bin]);
         }
     }
+    prad_chart_record(&chart, "Real labels", NULL, plot->observed, NAN);
+    for (size_t index = 0; index < plot->nulls.count; index++) {
+        prad_chart_record(&chart, "Shuffled labels", NULL, plot->nulls.items[index], NAN);
+    }
     prad_chart_segment(&chart, "first", plot->observed, 0, plot->observed,
                        prad_chart_axis_end(&chart.y));
     prad_chart_end(&chart);
-    prad_chart_key(html, "first", false, "Real labels");
-    prad_chart_key(html, "null", true, "Shuffled labels");
+    prad_chart_legend(&chart, "first", false, "Real labels");
+    prad_chart_legend(&chart, "null", true, "Shuffled labels");
 }
 
-void prad_plot_waterfall(prad_text *html, const prad_two_classes *classes, const char *warning) {
+void prad_plot_waterfall(const prad_canvas *canvas, const prad_two_classes *classes) {
     static const char *const styles[] = {"negative", "positive"};
-    double *keys = prad_arena_unset(html->arena, classes->count, sizeof *keys);
-    size_t *order = prad_arena_unset(html->arena, classes->count, sizeof *order);
+    double *keys = prad_arena_unset(canvas->html->arena, classes->count, sizeof *keys);
+    size_t *order = prad_arena_unset(canvas->html->arena, classes->count, sizeof *order);
     size_t shown = 0;
     for (size_t row = 0; keys != NULL && row < classes->count; row++) {
         keys[row] = isfinite(classes->values[row]) ? classes->values[row] : INFINITY;
         shown += isfinite(keys[row]) != 0;
     }
     if (keys == NULL || order == NULL || prad_sort_order(keys, classes->count, order) != PRAD_OK) {
-        html->arena->exhausted = true;
+        canvas->html->arena->exhausted = true;
         return;
     }
     prad_plot_span span = {0, 0};
     prad_plot_span_add(&span, classes->values, classes->count);
-    const prad_chart chart = {.html = html,
-                              .description = "Waterfall plot",
-                              .warning = warning,
-                              .width = 440,
-                              .height = HEIGHT,
-                              .x = prad_chart_axis_over("Rank", 0, fmax((double)shown, 4)),
-                              .y = prad_plot_span_axis(&span, classes->title)};
+    prad_chart chart = {.canvas = canvas,
+                        .description = "Waterfall plot",
+                        .width = 440,
+                        .height = HEIGHT,
+                        .x = prad_chart_axis_over("Rank", 0, fmax((double)shown, 4)),
+                        .y = prad_plot_span_axis(&span, classes->title)};
     prad_chart_begin(&chart);
     for (size_t rank = 0; rank < shown; rank++) {
+        prad_chart_record(&chart, classes->names[classes->positive[order[rank]]], NULL,
+                          (double)rank + 1, keys[order[rank]]);
         prad_chart_rectangle(&chart, styles[classes->positive[order[rank]]], (double)rank + 0.08,
                              (double)rank + 0.92, 0, keys[order[rank]]);
     }
     prad_chart_end(&chart);
     for (int side = 0; side < 2; side++) {
-        prad_chart_key(html, styles[side], true, classes->names[side]);
+        prad_chart_legend(&chart, styles[side], true, classes->names[side]);
     }
 }

@@ -27,11 +27,11 @@ typedef struct prad_null_plot {
     double observed;
 } prad_null_plot;
 
-void prad_plot_boxes(prad_text *html, const prad_box_plot *plot, const char *warning);
-void prad_plot_bars(prad_text *html, const prad_bar_plot *plot, const char *warning);
-void prad_plot_null(prad_text *html, const prad_null_plot *plot, const char *warning);
+void prad_plot_boxes(const prad_canvas *canvas, const prad_box_plot *plot);
+void prad_plot_bars(const prad_canvas *canvas, const prad_bar_plot *plot);
+void prad_plot_null(const prad_canvas *canvas, const prad_null_plot *plot);
 
 /* The values in rising order as bars from 0, coloured by class. */
-void prad_plot_waterfall(prad_text *html, const prad_two_classes *classes, const char *warning);
+void prad_plot_waterfall(const prad_canvas *canvas, const prad_two_classes *classes);
 
 #endif

@@ -48,17 +48,31 @@ static void add_rule(const prad_chart *chart, const prad_plot_rule *rule) {
     }
 }
 
-void prad_plot_points(prad_text *html, const prad_point_plot *plot, const char *warning) {
-    prad_chart chart = {
-        .html = html, .description = "Plot", .warning = warning, .width = 252, .height = 240};
+static void record(const prad_chart *chart, const prad_point_series *series) {
+    for (size_t index = 0; index < series->count; index++) {
+        const bool has_band = series->low != NULL;
+        if (isfinite(series->x[index] + series->y[index])) {
+            prad_figure_add_datum(chart->canvas, chart->figure,
+                                  (prad_datum){series->label, NULL, series->x[index],
+                                               series->y[index],
+                                               has_band ? series->low[index] : NAN,
+                                               has_band ? series->high[index] : NAN});
+        }
+    }
+}
+
+void prad_plot_points(const prad_canvas *canvas, const prad_point_plot *plot) {
+    prad_chart chart = {.canvas = canvas, .description = "Plot", .width = 252, .height = 240};
     fit_axes(plot, &chart);
     prad_chart_begin(&chart);
     for (size_t index = 0; index < plot->rule_count; index++) {
         add_rule(&chart, &plot->rules[index]);
     }
+
     for (size_t index = 0; index < plot->series_count; index++) {
         const prad_point_series *series = &plot->series[index];
         const char *style = prad_chart_series_style(index);
+        record(&chart, series);
         if (series->low != NULL) {
             prad_chart_band(&chart, style, series->x, series->low, series->high, series->count);
         }
@@ -69,7 +83,7 @@ void prad_plot_points(prad_text *html, const prad_point_plot *plot, const char *
     for (size_t index = 0; index < plot->series_count; index++) {
         const prad_point_series *series = &plot->series[index];
         if (series->label != NULL) {
-            prad_chart_series_key(html, index, !series->is_line, series->label);
+            prad_chart_series_legend(&chart, index, !series->is_line, series->label);
         }
     }
 }

@@ -44,8 +44,9 @@ typedef struct prad_point_plot {
     const prad_point_series *series;
     size_t rule_count;
     const prad_plot_rule *rules;
+
 } prad_point_plot;
 
-void prad_plot_points(prad_text *html, const prad_point_plot *plot, const char *warning);
+void prad_plot_points(const prad_canvas *canvas, const prad_point_plot *plot);
 
 #endif

@@ -13,6 +13,7 @@ static const struct {
     {"comparison", "Comparison", prad_section_comparison},
     {"examples", "Examples", prad_section_examples},
     {"methods", "Methods", prad_section_methods},
+    {"checklists", "Checklists", prad_section_checklist},
 };
 
 prad_status prad_report_render(prad_arena *arena, const prad_report *report, prad_text *html) {
@@ -24,7 +25,7 @@ prad_status prad_report_render(prad_arena *arena, const prad_report *report, pra
         PRAD_TRY(sections[index].write(report, &part));
         prad_page_add_section(&page, sections[index].anchor, sections[index].heading, &part);
         if (sections[index].write == prad_section_performance) {
-            PRAD_TRY(prad_chapters_add_to(&page, &report->chapters));
+            PRAD_TRY(prad_chapters_add_to(&page, &report->chapters, report->figures));
         }
     }
     if (html->arena == NULL) {

@@ -39,6 +39,15 @@ typedef struct prad_comparison {
     const prad_evaluation **cells; /* At [row * columns.count + column]; NULL if not run. */
 } prad_comparison;
 
+/* What the chapters cover, for the checklists. */
+typedef struct prad_report_topics {
+    bool baselines;
+    bool calibration;
+    bool thresholds;
+    bool sites;
+    bool repeats;
+} prad_report_topics;
+
 typedef struct prad_report {
     const char *title;  /* The recipe's. */
     const char *source; /* The name of the user's table. */
@@ -82,6 +91,9 @@ typedef struct prad_report {
     prad_texts feature_columns; /* Listed when the table came from another tool. */
     const char *citation;
     const char *recipe_yaml;
+
+    prad_report_topics shows;
+    prad_figures *figures; /* Gains each plot as the page is rendered, unless it is NULL. */
 } prad_report;
 
 /* The result in one sentence of plain text, which the command prints too. NULL if memory runs out.

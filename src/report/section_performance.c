@@ -18,7 +18,8 @@ static prad_status add_curves(const prad_report *report, prad_text *html) {
                             index == 0 ? "" : shown->name, shown->estimate.auc);
     }
     prad_text_add(html, "<figure><h3>ROC curve</h3>\n");
-    prad_plot_roc(html, curves, count, 340, prad_phrase_warning(report));
+    const prad_canvas canvas = prad_section_canvas(report, "ROC curve", html);
+    prad_plot_roc(&canvas, curves, count, 340);
     prad_text_add(html, "</figure>\n");
     return PRAD_OK;
 }
@@ -32,7 +33,8 @@ static void add_scores(const prad_report *report, prad_text *html) {
         .names = {prad_phrase_class(report, false), prad_phrase_class(report, true)},
     };
     prad_text_add(html, "<figure><h3>Scores by class</h3>\n");
-    prad_plot_histogram(html, &classes, prad_phrase_warning(report));
+    const prad_canvas canvas = prad_section_canvas(report, "Scores by class", html);
+    prad_plot_histogram(&canvas, &classes);
     prad_text_add(html, "</figure>\n");
 }
 

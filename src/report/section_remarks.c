@@ -2,6 +2,7 @@
 #include "report/section.h"
 
 prad_status prad_section_remarks(const prad_report *report, prad_text *html) {
+    PRAD_TRY(prad_section_flow(report, html));
     PRAD_TRY(prad_remarks_add(html, "Rows left out", &report->exclusions));
     const prad_texts none = {0};
     const prad_texts *lists[] = {&report->notes,

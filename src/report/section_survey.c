@@ -35,7 +35,9 @@ static void add_survey(const prad_report *report, const prad_image_survey *surve
     prad_html_add(html, "<figure class=\"card\"><h3>%s</h3>\n",
                   is_named ? survey->image : "All features");
     if (count > 0) {
-        prad_plot_roc(html, curves, count, 210, "in-sample");
+        const char *title = prad_html_plain(html->arena, "Best single features %s", survey->image);
+        prad_plot_roc(&(prad_canvas){html, "in-sample", title, report->figures}, curves, count,
+                      210);
     }
     if (survey->family_count > 0) {
         add_families(report, survey, html);

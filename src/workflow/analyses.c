@@ -2,6 +2,7 @@
 #include "workflow/analysis.h"
 
 #include "report/phrase.h"
+#include "workflow/evidence.h"
 #include "workflow/results_file.h"
 
 extern const prad_analysis prad_grade_counts_analysis, prad_measures_analysis,
@@ -91,6 +92,8 @@ prad_status prad_analyses_check(prad_job *job, const prad_recipe *recipe) {
 
 prad_status prad_analyses_run(prad_findings *findings) {
     const prad_instances *analyses = &findings->recipe->analyses;
+    PRAD_TRY(prad_evidence_of_decisions(findings));
+    PRAD_TRY(prad_evidence_of_subgroups(findings));
     for (size_t index = 0; index < analyses->count; index++) {
         const prad_instance *listed = &analyses->items[index];
         if (!findings->report->is_external || analysis_of(listed)->suits_saved_models) {

@@ -8,6 +8,7 @@
 #include "report/remarks.h"
 #include "workflow/repeatability.h"
 #include "workflow/repeatability_rows.h"
+#include "workflow/report_files.h"
 
 #include <math.h>
 #include <string.h>
@@ -240,7 +241,9 @@ static prad_status repeatability(prad_job *job) {
                                         prad_repeatability_title(&work.found),
                                         prad_path_name(work.cohort.table.path));
     prad_text html = {.arena = job->arena};
-    PRAD_TRY(prad_chapters_render("repeatability", title, sentence, &work.chapters, &html));
+    prad_figures figures = {.arena = job->arena};
+    PRAD_TRY(
+        prad_chapters_render("repeatability", title, sentence, &work.chapters, &html, &figures));
     PRAD_TRY(prad_job_open_folder(job));
     PRAD_TRY(prad_job_output_path(job, "report.html", &report_path));
     if (prad_job_folder_has(job, "results.json")) {
@@ -250,7 +253,7 @@ static prad_status repeatability(prad_job *job) {
                          report_path);
     }
     PRAD_TRY(prad_repeatability_write(job, &work.found));
-    PRAD_TRY(prad_job_write(job, "report.html", &html));
+    PRAD_TRY(prad_report_files_write(job, &html, &figures));
     PRAD_TRY(prad_job_tell(job, PRAD_MESSAGE_RESULT, sentence));
     return PRAD_TELL(job, RESULT, "Report: %s, with icc.csv beside it", report_path);
 }

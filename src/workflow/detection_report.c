@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "report/phrase.h"
 #include "workflow/plan_description.h"
+#include "workflow/report_files.h"
 #include "workflow/results_file.h"
 
 prad_status prad_detection_start_chapter(prad_detection *study, const char *title,
@@ -129,6 +130,9 @@ static prad_status describe_study(prad_detection *study) {
     report->citation = study->recipe->citation;
     report->source = prad_path_name(study->cohort.table.path);
     report->sentence = result_sentence(study);
+    report->table_rows = prad_detection_rows(study);
+    report->shows = (prad_report_topics){
+        .baselines = true, .calibration = true, .sites = study->sites.count > 1};
     for (size_t image = 0; image < plan->extraction.images.count; image++) {
         PRAD_TRY(prad_texts_add(arena, &report->images, plan->sources[image].image->name));
     }
@@ -156,10 +160,12 @@ prad_status prad_detection_report(prad_detection *study) {
     PRAD_TRY(prad_recipe_format(study->recipe, &yaml));
     report->recipe_yaml = prad_text_get(&yaml);
     report->notes = job->notes;
+    PRAD_NEW(job->arena, report->figures, 1);
+    report->figures->arena = job->arena;
     PRAD_TRY(prad_report_render(job->arena, report, &html));
     PRAD_TRY(study->saved == NULL ? prad_job_write(job, "recipe.yaml", &yaml) : PRAD_OK);
     PRAD_TRY(prad_results_write(job, job->arena, study->results, &report->leaks));
-    PRAD_TRY(prad_job_write(job, "report.html", &html));
+    PRAD_TRY(prad_report_files_write(job, &html, report->figures));
     PRAD_TRY(prad_job_tell(job, PRAD_MESSAGE_RESULT, report->sentence));
     const char *path = NULL;
     PRAD_TRY(prad_job_output_path(job, "report.html", &path));

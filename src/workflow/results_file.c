@@ -2,6 +2,7 @@
 
 #include "codec/json.h"
 #include "stats/confusion.h"
+#include "workflow/report_files.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -110,5 +111,5 @@ prad_status prad_results_remove_earlier(prad_job *job) {
         PRAD_TRY(prad_job_output_path(job, names[index], &path));
         remove(path);
     }
-    return PRAD_OK;
+    return is_rerun ? prad_figure_files_remove(job) : PRAD_OK;
 }

@@ -1,6 +1,7 @@
 #include "workflow/study.h"
 
 #include "base/file.h"
+#include "learn/calls.h"
 #include "workflow/patient_unit.h"
 #include "workflow/scoring.h"
 
@@ -88,15 +89,19 @@ prad_status prad_study_fit(prad_study *study) {
     return scatter(study, study->headline.calls.probabilities, &study->verdict->probabilities);
 }
 
-static void count_calls(const prad_study *study, prad_confusion *confusion) {
+static prad_status make_calls(const prad_study *study, prad_calls *calls) {
     const double threshold =
         study->predictor != NULL ? prad_predictor_threshold(study->predictor) : NAN;
-    for (size_t row = 0; !isnan(threshold) && row < study->dataset.rows; row++) {
-        const bool is_called = study->headline.scores[row] > threshold;
-        *(study->dataset.positive[row]
-              ? (is_called ? &confusion->true_positives : &confusion->false_negatives)
-              : (is_called ? &confusion->false_positives : &confusion->true_negatives)) += 1;
+    if (isnan(threshold)) {
+        return PRAD_OK;
     }
+    PRAD_NEW(study->job->arena, calls->positive_shares, study->dataset.rows);
+    for (size_t row = 0; row < study->dataset.rows; row++) {
+        calls->positive_shares[row] = study->headline.scores[row] > threshold;
+        prad_confusion_add(&calls->confusion, study->dataset.positive[row],
+                           calls->positive_shares[row]);
+    }
+    return PRAD_OK;
 }
 
 prad_status prad_study_measure(prad_study *study) {
@@ -116,7 +121,7 @@ prad_status prad_study_measure(prad_study *study) {
     headline->name = *study->name != '\0' ? study->name : recipe.name;
     headline->protocol = "external";
     study->report.is_external = true;
-    count_calls(study, &headline->calls.confusion);
+    PRAD_TRY(make_calls(study, &headline->calls));
     PRAD_TRY(gather(study, study->verdict->margins, &headline->calls.margins));
     return gather(study, study->verdict->probabilities, &headline->calls.probabilities);
 }

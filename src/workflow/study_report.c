@@ -1,6 +1,10 @@
 /* The report of a run, which is that of its one study or else of its tasks together. */
 #include "workflow/analysis.h"
 
+#include "learn/repeats.h"
+#include "workflow/report_files.h"
+
+#include <math.h>
 #include <string.h>
 
 static prad_status describe_model(prad_study *study) {
@@ -166,6 +170,9 @@ prad_status prad_findings_describe(prad_findings *findings) {
         PRAD_TRY(join_tasks(findings, &whole));
     }
     findings->report = &whole->report;
+    whole->report.shows.sites = whole->dataset.sites > 1;
+    whole->report.shows.repeats = !isnan(prad_icc_filter_threshold(&findings->recipe->pipeline)) &&
+                                  (whole->dataset.scans > 1 || whole->dataset.copy_count > 0);
     PRAD_TRY(note_other_zones(whole));
     PRAD_TRY(prad_study_describe_cohort(whole));
     PRAD_TRY(prad_study_describe_images(whole));
@@ -186,12 +193,14 @@ prad_status prad_findings_write_report(prad_findings *findings) {
     prad_text html = {.arena = job->arena};
     PRAD_TRY(prad_recipe_format(findings->recipe, &yaml));
     report->recipe_yaml = prad_text_get(&yaml);
+    PRAD_NEW(job->arena, report->figures, 1);
+    report->figures->arena = job->arena;
     PRAD_TRY(prad_report_render(job->arena, report, &html));
     if (!report->is_external) {
         PRAD_TRY(prad_job_write(job, "recipe.yaml", &yaml));
     }
     PRAD_TRY(prad_findings_write_results(findings));
-    PRAD_TRY(prad_job_write(job, "report.html", &html));
+    PRAD_TRY(prad_report_files_write(job, &html, report->figures));
     PRAD_TRY(prad_job_tell(job, PRAD_MESSAGE_RESULT, prad_report_sentence(job->arena, report)));
     const char *path = NULL;
     PRAD_TRY(prad_job_output_path(job, "report.html", &path));

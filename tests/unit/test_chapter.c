@@ -44,7 +44,7 @@ static const char *render(prad_arena *arena, const char *name, double number) {
     assert_ok(prad_chapter_viewer(
         &chapter, &(prad_viewer){name, name, 4, 2, 3, 1, 1, 1, x, mask, NULL, 2, layers}));
     prad_text html = {.arena = arena};
-    assert_ok(prad_chapters_render("test", name, name, &(prad_chapters){1, &chapter}, &html));
+    assert_ok(prad_chapters_render("test", name, name, &(prad_chapters){1, &chapter}, &html, NULL));
     return strstr(html.bytes, "<body>");
 }
 
@@ -72,7 +72,8 @@ TEST(a_box_spans_the_quartiles_and_its_whiskers_leave_out_far_values) {
     PRAD_SCRATCH(arena);
     prad_text html = {.arena = &arena};
     const prad_numbers values = {6, (double[]){3, 10, NAN, 1, 2, 4}};
-    prad_plot_boxes(&html, &(prad_box_plot){{"", 0, 10}, {1, (const char *[]){""}}, &values}, NULL);
+    prad_plot_boxes(&(prad_canvas){.html = &html},
+                    &(prad_box_plot){{"", 0, 10}, {1, (const char *[]){""}}, &values});
     /* A unit is 28.8 pixels. */
     assert_non_null(strstr(html.bytes, "class=\"box\" d=\"M57.6 32.0V8.0H115.2"));
     assert_non_null(strstr(html.bytes, "whisker\" points=\"28.8,20.0 115.2,20.0 "));

@@ -1,0 +1,17 @@
+/* Writing a page with its figures. */
+#ifndef PRAD_WORKFLOW_REPORT_FILES_H
+#define PRAD_WORKFLOW_REPORT_FILES_H
+
+#include "report/report.h"
+#include "workflow/job.h"
+
+/* Writes each figure into figures/ as SVG and CSV, in place of those of an earlier run, and then
+ * report.html. */
+prad_status prad_report_files_write(prad_job *job, const prad_text *html,
+                                    const prad_figures *figures);
+
+/* Removes the figures that prostrad wrote there, unless the user has since changed how they begin.
+ */
+prad_status prad_figure_files_remove(prad_job *job);
+
+#endif
