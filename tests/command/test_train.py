@@ -20,7 +20,8 @@ def train(prostrad, tmp_path):
 def test_outputs_have_their_documented_form(train):
     rows = feature_rows()
     out = train(rows)
-    assert set(files_in(out)) == {
+    assert {path.name for path in out.iterdir()} == {
+        "figures",
         "model.json",
         "predictions.csv",
         "recipe.yaml",

@@ -77,8 +77,9 @@ static made_up *make_up(prad_arena *arena, const char *name, double number) {
     made->comparison = (prad_comparison){name, texts, texts, made->cells};
     made->family = (prad_family_count){name, 3};
     made->survey = (prad_image_survey){name, 300, 3, 1, &made->family, single, single};
-    made->picture = (prad_picture){name,          name,          WIDTH,      HEIGHT,     0.5,  2,
-                                   made->numbers, made->numbers, made->mask, made->mask, false};
+    made->picture =
+        (prad_picture){name,          name,          WIDTH,      HEIGHT,     0.5,   2,
+                       made->numbers, made->numbers, made->mask, made->mask, false, false};
     made->example = (prad_example){name, name, {1, &made->picture}};
     made->report = (prad_report){.title = name,
                                  .source = name,
@@ -237,7 +238,8 @@ TEST(a_picture_has_its_pixels_outline_and_proportions) {
     const double image[WIDTH * HEIGHT] = {0, 10, NAN, 99};
     double feature[WIDTH * HEIGHT] = {5, 5, 5, 5, 5, 1};
     const uint8_t mask[WIDTH * HEIGHT] = {[WIDTH + 1] = 1};
-    const prad_picture picture = {"", "", WIDTH, HEIGHT, 5, 20, image, feature, mask, mask, false};
+    const prad_picture picture = {"",    "",      WIDTH, HEIGHT, 5,     20,
+                                  image, feature, mask,  mask,   false, false};
     prad_text html = {.arena = &arena};
     assert_ok(prad_picture_draw(&html, &picture, &(prad_display){{0, 10}, {0, 1}}));
     /* 20 by 60 mm, in a square of 240 units. */
