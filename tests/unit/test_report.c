@@ -149,7 +149,7 @@ TEST(a_full_page_is_repeatable_small_and_self_contained) {
     const char *page = render(&arena, &make_up(&arena, name, 0.8)->report);
     assert_string_equal(page, render(&arena, &make_up(&arena, name, 0.8)->report));
     assert_true(strlen(page) < 1000000);
-    assert_int_equal(occurrences(page, "<section"), 8);
+    assert_int_equal(occurrences(page, "<section"), 9);
     assert_int_equal(occurrences(page, "not a medical device"), 1);
     assert_int_equal(occurrences(page, "://") + occurrences(page, "url("), 0);
     assert_int_equal(occurrences(page, "<details>"), occurrences(page, "</details>"));
@@ -199,7 +199,8 @@ TEST(missing_names_figures_and_parts_leave_no_trace) {
             occurrences(page, "=\"–") + occurrences(page, "M–") + occurrences(page, ":–"), 0);
     }
     PRAD_SCRATCH(arena);
-    assert_int_equal(occurrences(render(&arena, &(prad_report){0}), "<section"), 0);
+    /* The methods and the checklists always have something to say. */
+    assert_int_equal(occurrences(render(&arena, &(prad_report){0}), "<section"), 2);
 }
 
 TEST(remarks_are_grouped_and_none_is_lost) {
