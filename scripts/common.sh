@@ -37,6 +37,7 @@ needs=(
   "fuzz    program llvm-symbolizer llvm         llvm-tools"
   "venv    module  ensurepip    python3-venv    python"
   "venv    include Python.h     python3-dev     python" # PyRadiomics is built from source.
+  "browser program chromium     chromium        -" # conda-forge has none.
   "lint    program clang-format clang-format    clang-format"
   "lint    program clang-tidy   clang-tidy      clang-tools"
   "lint    program shellcheck   shellcheck      shellcheck"
