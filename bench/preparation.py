@@ -130,13 +130,13 @@ def our_correction(exam: Exam, image: sitk.Image) -> tuple[float, Array]:
 
 def peer_correction(exam: Exam, image: sitk.Image) -> tuple[float, Array]:
     def correct() -> Array:
-        shrunk = exam.crop(image, 12, 6)
+        shrunk = exam.crop(image, 20, 6)
         method = sitk.N4BiasFieldCorrectionImageFilter()
         method.SetMaximumNumberOfIterations([20, 20])
-        method.SetBiasFieldFullWidthAtHalfMaximum(0.6)
+        method.SetBiasFieldFullWidthAtHalfMaximum(0.5)
         method.Execute(shrunk, shrunk > 0.15 * float(np.median(sitk.GetArrayViewFromImage(shrunk))))
         # The spline is stretched over whichever image it is asked for.
-        cropped = exam.crop(image, 12, 0)
+        cropped = exam.crop(image, 20, 0)
         field = sitk.Resample(
             method.GetLogBiasFieldAsImage(cropped), image, useNearestNeighborExtrapolator=True
         )
@@ -167,7 +167,7 @@ def measure_correction(exam: Exam) -> harness.Row:
     return harness.Row(
         job="Remove an endorectal coil's field from T2w by N4",
         seconds=seconds[0],
-        peer="SimpleITK, with our settings",
+        peer="SimpleITK, with our crop and settings",
         peer_seconds=seconds[1],
         agrees=left[0] < 0.5,
         agreement=f"{left[0]:.0%} of the known field is left in the gland; the peer {left[1]:.0%}",

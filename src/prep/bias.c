@@ -8,15 +8,21 @@
 #include <math.h>
 #include <string.h>
 
-static const double margin_mm = 12;
-/* The spans of the spline are some 30 mm long, so finer voxels would only cost time. */
+/* On a narrower crop the spline follows the zones of the gland, and flattens them. */
+static const double margin_mm = 20;
+/* The spans of the spline are some 40 mm long, so finer voxels would only cost time. */
 static const double shrunk_mm = 6;
 /* Of the median. Air and bone below this hold noise, which the field does not scale. */
 static const double tissue_share = 0.15;
+/* N4 sharpens the peaks of tissues in the histogram, and blocks that mix tissues fill the gaps
+ * between those. Such a block's variance, over its squared mean, is above both this multiple of the
+ * median block's and the floor. */
+static const double uneven_multiple = 4;
+static const double uneven_floor = 0.1 * 0.1;
 /* ITK's default blur of 0.15 suits the brain. An endorectal coil's field is several times as
  * strong, and would still be mostly there after hundreds of iterations. */
 static const prad_itk_n4 n4_settings = {
-    .levels = PRAD_BIAS_LEVELS, .iterations = 20, .tolerance = 1e-3, .blur = 0.6};
+    .levels = PRAD_BIAS_LEVELS, .iterations = 20, .tolerance = 1e-3, .blur = 0.5};
 
 /* The weight of each knot at one index along an axis. */
 typedef struct knot_weights {
@@ -121,6 +127,29 @@ static bool keep_tissue(prad_patch *patch, double *sorted) {
     return varies;
 }
 
+/* Sets the uneven blocks of `shrunk` to 0. It squares the patch that they were made from. */
+static prad_status keep_even(prad_patch *patch, prad_patch *shrunk, double *sorted) {
+    PRAD_SCRATCH(scratch);
+    prad_patch spread;
+    for (size_t voxel = 0; voxel < prad_box_count(&patch->box); voxel++) {
+        patch->values[voxel] *= patch->values[voxel];
+    }
+    PRAD_TRY(prad_patch_shrink(&scratch, patch, shrunk_mm, &spread));
+    const size_t count = prad_box_count(&shrunk->box);
+    size_t tissue = 0;
+    for (size_t block = 0; block < count; block++) {
+        const double mean = shrunk->values[block];
+        if (mean > 0) {
+            sorted[tissue++] = spread.values[block] = spread.values[block] / (mean * mean) - 1;
+        }
+    }
+    const double limit = fmax(uneven_multiple * prad_quantile(sorted, tissue, 0.5), uneven_floor);
+    for (size_t block = 0; block < count; block++) {
+        shrunk->values[block] = spread.values[block] <= limit ? shrunk->values[block] : 0;
+    }
+    return PRAD_OK;
+}
+
 prad_status prad_bias_estimate(const prad_volume *image, const prad_box *gland,
                                prad_bias_field *field, prad_error *error) {
     PRAD_SCRATCH(scratch);
@@ -141,6 +170,7 @@ prad_status prad_bias_estimate(const prad_volume *image, const prad_box *gland,
     *field = (prad_bias_field){0};
     prad_affine_apply(&to_fine, (double[3]){0}, field->first);
     prad_affine_apply(&to_fine, (double[]){size[0] - 1, size[1] - 1, size[2] - 1}, field->last);
+    PRAD_TRY(keep_even(&patch, &shrunk, sorted));
     if (!keep_tissue(&shrunk, sorted)) {
         return PRAD_OK;
     }
