@@ -192,6 +192,26 @@ static bool is_dispensed_with(const prad_job *job, const prad_cohort *cohort,
     return is_lacking;
 }
 
+/* One empty cell costs every row the image, so the user is shown where it is. */
+static prad_status tell_gaps(prad_job *job, const prad_cohort *cohort, const char *column) {
+    const prad_role *role = prad_cohort_role(cohort, column);
+    const size_t rows = cohort->table.row_count;
+    size_t lacking = 0;
+    size_t first = 0;
+    for (size_t row = 0; role != NULL && row < rows; row++) {
+        if (*prad_cell_if_given(role->column, row) == '\0' && lacking++ == 0) {
+            first = row;
+        }
+    }
+    return lacking == 0 || lacking == rows
+               ? PRAD_OK
+               : PRAD_TELL(job, NOTE,
+                           "The %s cell is empty in %zu of %zu rows (the first is %s), so no row's "
+                           "%s file is used. To use them, fill in those cells or remove those rows",
+                           column, lacking, rows, prad_cohort_row_name(job->arena, cohort, first),
+                           column);
+}
+
 static prad_status add_sources(prad_job *job, const prad_extraction *extraction,
                                const prad_texts *images, prad_plan *plan) {
     const prad_extraction room = plan->extraction;
@@ -210,6 +230,7 @@ static prad_status add_sources(prad_job *job, const prad_extraction *extraction,
         PRAD_TRY(prad_texts_add(job->arena, &left_out, name));
         if (prad_texts_find(&columns, column) == columns.count) {
             PRAD_TRY(prad_texts_add(job->arena, &columns, column));
+            PRAD_TRY(tell_gaps(job, plan->cohort, column));
         }
     }
     if (plan->extraction.images.count == 0) {
