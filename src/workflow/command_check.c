@@ -5,6 +5,7 @@
 #include "report/remarks.h"
 #include "workflow/detection.h"
 #include "workflow/inspection.h"
+#include "workflow/registration_table.h"
 #include "workflow/scope.h"
 
 static prad_status check_labels(prad_job *job, const prad_cohort *cohort,
@@ -117,6 +118,7 @@ static prad_status finish(prad_job *job, const prad_inspection *inspection, prad
         PRAD_TRY(prad_job_write(job, "check.html", &html));
         PRAD_TRY(prad_job_output_path(job, "check.html", &path));
         PRAD_TRY(PRAD_TELL(job, RESULT, "Overlays: %s", path));
+        PRAD_TRY(prad_plan_write_registrations(job, inspection->plan));
     }
     return sound > 0
                ? PRAD_OK

@@ -2,6 +2,7 @@
 
 import json
 
+import nibabel
 import numpy as np
 import pytest
 from samples import B_VALUES, box_mask, read_rows, save_image, write_rows
@@ -126,6 +127,27 @@ def test_a_rejected_registration_is_reported_and_changes_nothing(extract, exam, 
     assert value(row, "B") == value(row, "A")
 
 
+def test_check_lists_each_transform_or_why_there_is_none(prostrad, exam, tmp_path):
+    save_image(tmp_path / "noise.nii", np.random.default_rng(0).normal(size=SHAPE), SPACING)
+    rows = [exam, exam | {"patient": "b", "ktrans": "noise.nii"}]
+    cohort = write_rows(
+        tmp_path / "cohort.csv", [row | {"patient": "a", "exam": row["patient"]} for row in rows]
+    )
+    prostrad("check", cohort, "-r", "ginsburg2017", "--images", "ktrans", "-o", tmp_path / "out")
+    kept, rejected = read_rows(tmp_path / "out/registrations.csv")
+
+    def matrix(line):
+        return np.array([[float(line[a + b]) for b in ("x", "y", "z", "_mm")] for a in "xyz"])
+
+    assert (kept["exam"], kept["image"], kept["status"]) == ("a", "ktrans", "kept")
+    to_lps = np.diag([-1, -1, 1, 1]) @ nibabel.load(tmp_path / "t2w.nii").affine
+    voxels = np.c_[np.argwhere(anatomy() >= 2), np.ones((anatomy() >= 2).sum())]
+    moved = voxels + [*np.divide(SHIFT, SPACING), 0]
+    assert np.abs(matrix(kept) @ to_lps @ voxels.T - to_lps[:3] @ moved.T).max() < 0.5
+    assert rejected["status"] == "rejected: the images have too little in common"
+    assert (matrix(rejected) == np.eye(4)[:3]).all()
+
+
 def test_without_t2w_nothing_is_registered(extract, exam):
     del exam["t2w"]
     (row,) = extract([exam], [ktrans("A"), ktrans("B", registration="affine")])
@@ -165,6 +187,26 @@ def test_n4_removes_most_of_an_endorectal_coil_s_field(extract, exam, tmp_path):
 
     extract([rows[0] | {"endorectal": "maybe"}], images[1:2], status=1)
     assert "Write yes or no" in extract.said
+
+
+@pytest.mark.parametrize("strength", [0, 0.008])
+def test_n4_removes_a_mild_field_and_spares_the_zones(prostrad, tmp_path, strength):
+    x, y, _ = positions()
+    gland = anatomy() >= 2
+    noise = np.random.default_rng(0).normal(0, 20, SHAPE)
+    field = strength * (x + y / 2)
+    image = np.take((250, 250, 900, 500, 300), anatomy()) * np.exp(field) + noise
+    save_image(tmp_path / "t2w.nii", image.astype(np.float32), SPACING)
+    save_image(tmp_path / "gland.nii", gland.astype(np.uint8), SPACING)
+    settings = ("bias_correction=always", "standardise=none")
+    prostrad(
+        *("maps", tmp_path / "t2w.nii", tmp_path / "gland.nii", "-o", tmp_path / "out"),
+        *("-r", "ginsburg2017", "--as", "T2W", "--features", "*intensity"),
+        *(word for each in settings for word in ("--set", f"extraction.images.T2W.{each}")),
+    )
+    (written,) = (tmp_path / "out").glob("*.nii.gz")
+    found = np.log(image[gland] / nibabel.load(written).get_fdata()[gland])
+    assert (found - field[gland]).std() < max(0.02, 0.3 * field[gland].std())
 
 
 def ramp(x, y, z):
@@ -242,6 +284,7 @@ def test_an_optional_image_is_left_out_unless_it_is_asked_for(extract, slope):
     for rows in ([slope], [full, full | {"patient": "b", "high_b": ""}]):
         assert not [name for name in extract(rows, images)[0] if name[:2] == "B-"]
         assert "goes on without B" in extract.said
+        assert ("empty in 1 of 2 rows (the first is line 3" in extract.said) == (len(rows) == 2)
     extract([slope], images, "--images", "A,B", status=1)
 
 
