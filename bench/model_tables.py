@@ -80,17 +80,22 @@ SCENARIOS = (
 )
 
 
-def write_table(path: Path, values: Floats, positive: Flags) -> Path:
+def write_table(path: Path, values: Floats, positive: Flags, patients: NDArray[np.intp]) -> Path:
     table = pd.DataFrame(values).add_prefix("f")
     table.insert(0, "outcome", positive.astype(int))
-    table.insert(0, "patient", [f"p{row:05}" for row in range(len(table))])
+    table.insert(0, "patient", [f"p{patient:05}" for patient in patients])
     table.to_csv(path, index=False)
     return path
 
 
 def ridge() -> Pipeline:
     search = LogisticRegressionCV(
-        Cs=10, cv=5, scoring="neg_log_loss", l1_ratios=(0,), max_iter=1000, use_legacy_attributes=False
+        Cs=10,
+        cv=5,
+        scoring="neg_log_loss",
+        l1_ratios=(0,),
+        max_iter=1000,
+        use_legacy_attributes=False,
     )
     return make_pipeline(StandardScaler(), search)
 

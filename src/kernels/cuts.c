@@ -23,7 +23,8 @@ typedef struct leaders {
     integers columns[PRAD_CUTS_AT_ONCE / FLOATS];
 } leaders;
 
-VECTOR_INLINE by_cut count_right(const int16_t *bins, const prad_row_list *rows, const by_cut *cuts) {
+VECTOR_INLINE by_cut count_right(const int16_t *bins, const prad_row_list *rows,
+                                 const by_cut *cuts) {
     shorts counts[PRAD_CUTS_AT_ONCE / SHORTS] = {0};
     for (size_t index = 0; index < rows->count; index++) {
         const int16_t bin = bins[rows->items[index]];
@@ -54,7 +55,8 @@ VECTOR_INLINE void try_column(const prad_cut_search *search, uint32_t column, co
         const floats right = negative + positive;
         const floats left = (all_negatives + all_positives) - right;
         const floats lead = positive * all_negatives - negative * all_positives;
-        const integers gain = (integers)(lead * lead / (left * right)) & (left >= leaf) & (right >= leaf);
+        const integers gain =
+            (integers)(lead * lead / (left * right)) & (left >= leaf) & (right >= leaf);
         const integers wins = gain > best->gains[part];
         best->gains[part] = (wins & gain) | (~wins & best->gains[part]);
         best->columns[part] = (wins & (int32_t)column) | (~wins & best->columns[part]);

@@ -1,4 +1,5 @@
-/* Where to cut a node of a decision tree. Many cuts of a column are tried at once, one in each lane. */
+/* Where to cut a node of a decision tree. Many cuts of a column are tried at once, one in each
+ * lane. */
 #ifndef PRAD_KERNELS_CUTS_H
 #define PRAD_KERNELS_CUTS_H
 
@@ -18,8 +19,9 @@ typedef struct prad_row_list {
 typedef struct prad_cut_search {
     const int16_t *bins; /* At [column * stride + row]. */
     size_t stride;
-    const prad_row_list *classes; /* The negative and the positive rows: INT16_MAX at most of each. */
-    size_t leaf;                  /* The fewest rows on either side; at least 1. */
+    const prad_row_list
+        *classes; /* The negative and the positive rows: INT16_MAX at most of each. */
+    size_t leaf;  /* The fewest rows on either side; at least 1. */
     const uint32_t *columns;
     size_t column_count;
     int first_cut; /* A cut sends the bins up to its own to the left. */

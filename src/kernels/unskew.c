@@ -9,7 +9,7 @@ VECTOR_INLINE vector vector_asinh(vector x) {
 
 VECTOR_INLINE vector unskew(const prad_unskewing *map, vector values) {
     const double farthest = 1e100;
-    const double at_centre = 2.0947125472611012; /* asinh(4) */
+    const double at_centre = 2.0947125472611012;     /* asinh(4) */
     const double to_unit_slope = 1.0307764064044151; /* sqrt(17) / 4 */
     vector moved = (0.5 * values - 0.5 * map->centre) * (2 / map->spread);
     moved = vector_min(vector_max(moved, vector_of(-farthest)), vector_of(farthest));

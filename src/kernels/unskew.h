@@ -5,8 +5,8 @@
 #include "kernels/dispatch.h"
 
 /* With u = (x - centre) / spread, it first takes v = asinh(4 + 4 bend u) less asinh(4), scaled to a
- * slope of 1 at u = 0, or v = u if bend is 0. That is like a logarithm on the side of the long tail.
- * The result is v / sqrt(1 + (v / 4)²). */
+ * slope of 1 at u = 0, or v = u if bend is 0. That is like a logarithm on the side of the long
+ * tail. The result is v / sqrt(1 + (v / 4)²). */
 typedef struct prad_unskewing {
     double centre;
     double spread; /* Above 0. */

@@ -142,8 +142,10 @@ static double take_step(prad_calibrator *job) {
     const equations both = gather(job);
     const double cross = both.intercept.weighted_score;
     const double determinant = both.intercept.weight * both.slope_weight - cross * cross;
-    const double intercept = (both.intercept.pull * both.slope_weight - cross * both.slope_pull) / determinant;
-    const double slope = (both.slope_pull * both.intercept.weight - cross * both.intercept.pull) / determinant;
+    const double intercept =
+        (both.intercept.pull * both.slope_weight - cross * both.slope_pull) / determinant;
+    const double slope =
+        (both.slope_pull * both.intercept.weight - cross * both.intercept.pull) / determinant;
     double length = fmax(fabs(intercept), fabs(slope));
     for (size_t site = 0; site < job->sites.count; site++) {
         length = fmax(length, fabs(site_move(job, site, intercept, slope)));
@@ -190,14 +192,16 @@ static double find_threshold(prad_calibrator *job, double sensitivity) {
     if (sensitivity > 0 && positives > 0) {
         /* A new positive row falls below the k-th lowest of n with the chance k / (n + 1). */
         const double position = (1 - sensitivity) * (double)(positives + 1) - 1;
-        return prad_select(job->standard, positives, fmin(fmax(0, position), (double)(positives - 1)));
+        return prad_select(job->standard, positives,
+                           fmin(fmax(0, position), (double)(positives - 1)));
     }
     return prad_log_odds_of(fmin(fmax(chances / (double)job->training->rows, 1e-9), 1 - 1e-9));
 }
 
 prad_calibration prad_calibrator_finish(prad_calibrator *calibrator, double sensitivity) {
     /* The final model may vary where those of the inner folds hardly did. */
-    const double slope = calibrator->spread > 0 ? calibrator->slope / fmax(calibrator->spread, 0.3) : 1;
+    const double slope =
+        calibrator->spread > 0 ? calibrator->slope / fmax(calibrator->spread, 0.3) : 1;
     const size_t sites = calibrator->sites.names.count;
     for (size_t site = 0; site < sites; site++) {
         calibrator->centres[site] *= -slope;
@@ -229,7 +233,8 @@ static prad_status check(const void *learned, prad_error *error) {
     const size_t sites = calibration->sites.count;
     return calibration->site_shifts.count == sites && calibration->site_intercepts.count == sites
                ? PRAD_OK
-               : PRAD_FAIL(error, PRAD_ERROR_INPUT, "each of %zu sites needs a shift and an intercept", sites);
+               : PRAD_FAIL(error, PRAD_ERROR_INPUT,
+                           "each of %zu sites needs a shift and an intercept", sites);
 }
 
 static const prad_setting table[] = {

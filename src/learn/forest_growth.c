@@ -14,7 +14,6 @@ enum {
     COARSE_STEP = BINS / PRAD_CUTS_AT_ONCE,
     LONGEST_TO_COUNT = 256, /* Longer columns are faster to sort. */
     MOST_LEAVES = 400,
-    DEEPEST = 64,
     ROUNDS = 3, /* Of columns that a node draws before it gives up. */
     OUT_OF_BAG = 2
 };
@@ -28,6 +27,7 @@ typedef struct grower {
     const prad_cuts_kernels *kernels;
     const prad_training *training;
     prad_forest *forest;
+    prad_tree_node *next;
     prad_random random;
     int16_t *bins;
     uint32_t *varying; /* The columns that are not constant, in any order. */
@@ -42,7 +42,8 @@ typedef struct grower {
     double *voters;
 } grower;
 
-static prad_status bin_column(const grower *job, const double *values, double *spare, int16_t *bins) {
+static prad_status bin_column(const grower *job, const double *values, double *spare,
+                              int16_t *bins) {
     const size_t rows = job->training->rows;
     const double scale = BINS / (double)rows;
     if (rows <= LONGEST_TO_COUNT) {
@@ -112,7 +113,7 @@ static prad_cut find_cut(grower *job, const node_rows *rows) {
     return job->kernels->best(&search);
 }
 
-/* Leaves the rows that go left in `list`, and returns the others. */
+/* Leaves the rows that go left in `list`, and the others in `right`. It does not branch. */
 #define DIVIDE(list, goes_left, right)                                                             \
     do {                                                                                           \
         size_t kept = 0;                                                                           \
@@ -145,40 +146,40 @@ static double divide(const grower *job, prad_cut cut, node_rows *rows, node_rows
     for (size_t list = 0; list < OUT_OF_BAG; list++) {
         DIVIDE(&rows->lists[list], bins[row] <= cut.cut, right->lists[list]);
     }
-    const double threshold = prad_round_between(extreme(rows, values, 1), -extreme(right, values, -1));
+    const double threshold =
+        prad_round_between(extreme(rows, values, 1), -extreme(right, values, -1));
     DIVIDE(&rows->lists[OUT_OF_BAG], values[row] <= threshold, right->lists[OUT_OF_BAG]);
     return threshold;
 }
 
 static void grow_branch(grower *job, node_rows rows, int depth) {
-    prad_forest *forest = job->forest;
-    const size_t node = forest->inputs.count++;
+    prad_tree_node *node = job->next++;
     const size_t positives = rows.lists[true].count;
     const size_t count = rows.lists[false].count + positives;
-    const int share = (int)((double)positives / (double)count * PRAD_FOREST_WHOLE_SHARE + 0.5);
-    const bool may_cut = positives > 0 && positives < count && count >= 2 * job->leaf && depth < DEEPEST;
+    const bool may_cut =
+        positives > 0 && positives < count && count >= 2 * job->leaf && depth < PRAD_FOREST_DEEPEST;
     const prad_cut cut = may_cut ? find_cut(job, &rows) : (prad_cut){0};
-    forest->shares.items[node] = share;
+    *node = (prad_tree_node){
+        .share = (uint16_t)((positives * PRAD_FOREST_WHOLE_SHARE + count / 2) / count)};
     if (cut.gain > 0) {
         node_rows right;
-        forest->inputs.items[node] = (int)cut.column;
-        forest->thresholds.items[node] = divide(job, cut, &rows, &right);
+        node->column = cut.column;
+        node->threshold = divide(job, cut, &rows, &right);
         grow_branch(job, rows, depth + 1);
+        node->right = (uint16_t)(job->next - node);
         grow_branch(job, right, depth + 1);
-    } else {
-        forest->inputs.items[node] = PRAD_FOREST_LEAF;
-        forest->thresholds.items[node] = 0;
-        for (size_t index = 0; index < rows.lists[OUT_OF_BAG].count; index++) {
-            job->votes[rows.lists[OUT_OF_BAG].items[index]] += share;
-            job->voters[rows.lists[OUT_OF_BAG].items[index]] += PRAD_FOREST_WHOLE_SHARE;
-        }
+        return;
     }
-    forest->sizes.items[node] = (int)(forest->inputs.count - node);
+    for (size_t index = 0; index < rows.lists[OUT_OF_BAG].count; index++) {
+        job->votes[rows.lists[OUT_OF_BAG].items[index]] += node->share;
+        job->voters[rows.lists[OUT_OF_BAG].items[index]] += PRAD_FOREST_WHOLE_SHARE;
+    }
 }
 
 static void place_unit(grower *job, size_t unit, bool is_drawn) {
     for (size_t row = job->units.first_row[unit]; row < job->units.first_row[unit + 1]; row++) {
-        prad_row_list *list = &job->root.lists[is_drawn ? job->training->positive[row] : OUT_OF_BAG];
+        prad_row_list *list =
+            &job->root.lists[is_drawn ? job->training->positive[row] : OUT_OF_BAG];
         list->items[list->count] = (uint32_t)row;
         list->count += !is_drawn || list->count < INT16_MAX;
     }
@@ -225,7 +226,7 @@ prad_status prad_forest_grow(prad_arena *arena, const prad_fit_context *context,
                              const prad_forest_settings *settings, const prad_training *training,
                              prad_forest *forest, double *out_of_bag) {
     PRAD_SCRATCH(scratch);
-    *forest = (prad_forest){.columns = (int)training->columns};
+    *forest = (prad_forest){.columns = (int)training->columns, .count = (size_t)settings->trees};
     grower job = {.kernels = prad_cuts_kernels_for(context->runtime->isa),
                   .training = training,
                   .forest = forest,
@@ -235,18 +236,17 @@ prad_status prad_forest_grow(prad_arena *arena, const prad_fit_context *context,
     const double varying = (double)job.varying_count;
     job.tries = (size_t)fmin(varying, fmax(1, settings->tries * sqrt(varying)));
     const size_t most_nodes = (size_t)settings->trees * (2 * (training->rows / job.leaf) + 1);
-    PRAD_NEW_UNSET(arena, forest->inputs.items, most_nodes);
-    PRAD_NEW_UNSET(arena, forest->thresholds.items, most_nodes);
-    PRAD_NEW_UNSET(arena, forest->sizes.items, most_nodes);
-    PRAD_NEW_UNSET(arena, forest->shares.items, most_nodes);
+    PRAD_NEW_UNSET(arena, job.next, most_nodes);
+    PRAD_NEW_UNSET(arena, forest->roots, forest->count);
     for (int tree = 0; tree < settings->trees; tree++) {
         job.random = prad_random_stream(context->seed, "forest", (uint64_t)tree);
         draw_patients(&job, fmin(settings->sample, INT16_MAX / (double)training->rows));
+        forest->roots[tree] = job.next;
         grow_branch(&job, job.root, 0);
     }
-    forest->thresholds.count = forest->sizes.count = forest->shares.count = forest->inputs.count;
     for (size_t row = 0; out_of_bag != NULL && row < training->rows; row++) {
-        out_of_bag[row] = job.voters[row] > 0 ? job.votes[row] / job.voters[row] : forest->prevalence;
+        out_of_bag[row] =
+            job.voters[row] > 0 ? job.votes[row] / job.voters[row] : forest->prevalence;
     }
-    return PRAD_OK;
+    return context->is_fold ? PRAD_OK : prad_forest_write(arena, forest);
 }

@@ -40,7 +40,8 @@ static void list_costs(const prad_logistic_problem *problem, double *costs) {
     }
 }
 
-/* The solver penalises its intercept. A large constant column serves as one that is all but free. */
+/* The solver penalises its intercept. A large constant column serves as one that is all but free.
+ */
 static prad_status free_intercept(prad_arena *arena, prad_logistic_problem *problem) {
     const size_t count = problem->rows * problem->features;
     double *values = NULL;
@@ -96,12 +97,13 @@ static double mean_score(const prad_training *training, const double *weights) {
     return sum / (double)training->rows;
 }
 
-prad_status prad_linear_member(prad_arena *arena, const prad_inner_folds *folds, prad_penalty penalty,
-                               prad_member *member) {
+prad_status prad_linear_member(prad_arena *arena, const prad_inner_folds *folds,
+                               prad_penalty penalty, prad_member *member) {
     const prad_training *training = folds->training;
     double *scores = NULL;
     PRAD_NEW(arena, scores, COSTS * training->rows);
-    *member = (prad_member){.held_out = scores, .least_spread = penalty == PRAD_PENALTY_L1 ? 0.3 : 0.01};
+    *member =
+        (prad_member){.held_out = scores, .least_spread = penalty == PRAD_PENALTY_L1 ? 0.3 : 0.01};
     PRAD_NEW(arena, member->weights, training->columns + 1);
     if (training->columns == 0) {
         return PRAD_OK;

@@ -29,7 +29,7 @@ typedef struct prad_inner_folds {
 void prad_weigh_by_likelihood(const prad_inner_folds *folds, double *logs, size_t count);
 
 /* Logistic regression on z-scores, with the penalty's strength chosen by the inner folds. */
-prad_status prad_linear_member(prad_arena *arena, const prad_inner_folds *folds, prad_penalty penalty,
-                               prad_member *member);
+prad_status prad_linear_member(prad_arena *arena, const prad_inner_folds *folds,
+                               prad_penalty penalty, prad_member *member);
 
 #endif

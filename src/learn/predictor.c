@@ -274,6 +274,9 @@ static prad_status load_step(prad_arena *arena, const saved_step *saved, size_t 
     }
     PRAD_ASSIGN_OR_RETURN(fitted->learned, prad_arena_zeroed(arena, 1, step->learned.size));
     PRAD_TRY(prad_settings_read(arena, &step->learned, saved->values, fitted->learned, error));
+    if (step->restore != NULL) {
+        PRAD_TRY(step->restore(arena, fitted->learned, error));
+    }
     if (step->width != NULL && step->width(fitted->learned) != inputs) {
         return PRAD_FAIL(error, PRAD_ERROR_INPUT, "it has %zu features for %zu inputs",
                          step->width(fitted->learned), inputs);

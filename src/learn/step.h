@@ -98,6 +98,8 @@ typedef struct prad_step {
     /* Fills fitted->learned, which starts zeroed, and changes `training` for the next step. */
     prad_status (*fit)(prad_arena *arena, const prad_fit_context *context, prad_training *training,
                        prad_fitted_step *fitted, prad_error *error);
+    /* Optional: completes what was loaded, and refuses what it cannot make sense of. */
+    prad_status (*restore)(prad_arena *arena, void *learned, prad_error *error);
     /* Changes the values or, for a learner, sets the scores. NULL if it only drops columns. */
     void (*apply)(const void *learned, const prad_batch *batch);
     /* One sentence on what it does and what it learned. NULL if memory runs out. */
@@ -108,7 +110,8 @@ typedef struct prad_step {
     double (*threshold)(const void *learned);
     /* Optional, for a calibrated learner: the chance that a row with this score is positive. */
     double (*probability)(const void *learned, double score);
-    /* Optional, for any step: what a site adds to the score before that. NaN for a site that it has not seen. */
+    /* Optional, for any step: what a site adds to the score before that. NaN for a site that it has
+     * not seen. */
     double (*site_intercept)(const void *learned, const char *site);
     /* Optional, for a learner that is not linear: sets what each value adds to its row's score, in
      * the layout of the values. */

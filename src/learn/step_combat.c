@@ -109,8 +109,8 @@ static priors priors_of(const harmoniser *job, size_t site) {
     return found;
 }
 
-/* The posterior mean and spread of a column at a site. The inverse gamma prior's shape and scale are
- * multiplied through by its variance, which may be 0. */
+/* The posterior mean and spread of a column at a site. The inverse gamma prior's shape and scale
+ * are multiplied through by its variance, which may be 0. */
 static pooled shrink(const cell *own, const priors *prior) {
     if (prior->means.count < 2) {
         return (pooled){own->mean, sqrt(variance_in(own))};
@@ -126,7 +126,8 @@ static pooled shrink(const cell *own, const priors *prior) {
         const double trust = mean_scatter * own->count;
         mean = (trust * own->mean + variance * prior->means.mean) / (trust + variance);
         const double squares = own->squares + own->count * (own->mean - mean) * (own->mean - mean);
-        const double next = (scatter * squares / 2 + typical * strength) / (scatter * own->count / 2 + strength);
+        const double next =
+            (scatter * squares / 2 + typical * strength) / (scatter * own->count / 2 + strength);
         change = fabs(next - variance);
         variance = next;
     }
@@ -141,7 +142,8 @@ static void learn_site(const harmoniser *job, size_t site) {
         const pooled effect = own != NULL ? shrink(own, &prior) : (pooled){0, 1};
         const double stretch = 1 / effect.spread;
         const double shift = all.mean - stretch * (all.mean + all.spread * effect.mean);
-        job->learned->stretches.items[column * job->sites.count + site] = isfinite(shift) ? stretch : 1;
+        job->learned->stretches.items[column * job->sites.count + site] =
+            isfinite(shift) ? stretch : 1;
         job->learned->shifts.items[column * job->sites.count + site] = isfinite(shift) ? shift : 0;
     }
 }
@@ -230,13 +232,15 @@ static double site_intercept(const void *learned, const char *site) {
 static const char *describe(prad_arena *arena, const void *settings, const void *learned) {
     (void)settings;
     if (count_sites(learned) == 0) {
-        return "No harmonisation is needed or possible, as there are not two sites with three patients each.";
+        return "No harmonisation is needed or possible, as there are not two sites with three "
+               "patients each.";
     }
-    return prad_arena_format(arena,
-                             "ComBat, fitted on the training rows without their labels, removes each "
-                             "image feature's differences in mean and spread between the %zu sites. "
-                             "Rows of any other site are left as they are.",
-                             count_sites(learned));
+    return prad_arena_format(
+        arena,
+        "ComBat, fitted on the training rows without their labels, removes each "
+        "image feature's differences in mean and spread between the %zu sites. "
+        "Rows of any other site are left as they are.",
+        count_sites(learned));
 }
 
 static const prad_setting learned_table[] = {

@@ -1,5 +1,5 @@
-/* Combines several learners by how well each predicts held-out training patients, and calibrates the
- * result on those same predictions. */
+/* Combines several learners by how well each predicts held-out training patients, and calibrates
+ * the result on those same predictions. */
 #include "learn/forest.h"
 #include "learn/linear.h"
 #include "learn/members.h"
@@ -40,6 +40,7 @@ typedef struct ensemble_learned {
     double forest_weight;
     prad_numbers shares; /* Of each member in the mixture. */
     prad_calibration calibration;
+    double least_probability; /* Few rows cannot support a probability near 0 or 1. */
     prad_forest forest;
 } ensemble_learned;
 
@@ -64,7 +65,8 @@ static prad_evidence try_mixture(const mixing *job, const double *shares) {
     memset(job->mixed, 0, rows * sizeof *job->mixed);
     for (size_t member = 0; member < MEMBERS; member++) {
         for (size_t row = 0; shares[member] > 0 && row < rows; row++) {
-            job->mixed[row] += shares[member] * job->units[member] * job->members[member].held_out[row];
+            job->mixed[row] +=
+                shares[member] * job->units[member] * job->members[member].held_out[row];
         }
     }
     return prad_calibrator_fit(job->folds.calibrator, job->mixed);
@@ -109,10 +111,11 @@ static void find_shares(const mixing *job, combination combine, double *shares) 
     }
 }
 
-static prad_status split(prad_arena *arena, const prad_fit_context *context, prad_inner_folds *folds,
-                         prad_fitted_step *fitted) {
+static prad_status split(prad_arena *arena, const prad_fit_context *context,
+                         prad_inner_folds *folds, prad_fitted_step *fitted) {
     const prad_training *training = folds->training;
-    prad_choice choice = {.folds_asked = (size_t)((const ensemble_settings *)fitted->settings)->folds};
+    prad_choice choice = {.folds_asked =
+                              (size_t)((const ensemble_settings *)fitted->settings)->folds};
     PRAD_TRY(prad_tuning_split(arena, context, training, &choice, &folds->fold));
     folds->count = choice.folds_used;
     if (folds->count == 0) {
@@ -127,7 +130,8 @@ static prad_status split(prad_arena *arena, const prad_fit_context *context, pra
 }
 
 static prad_status fit_forest(prad_arena *arena, const prad_fit_context *context,
-                              const prad_forest_settings *settings, mixing *job, prad_forest *forest) {
+                              const prad_forest_settings *settings, mixing *job,
+                              prad_forest *forest) {
     const prad_training *training = job->folds.training;
     double *votes = NULL;
     PRAD_NEW_UNSET(arena, votes, training->rows);
@@ -140,7 +144,8 @@ static prad_status fit_forest(prad_arena *arena, const prad_fit_context *context
 }
 
 static prad_status fit_members(prad_arena *arena, const prad_fit_context *context,
-                               const ensemble_settings *settings, mixing *job, prad_forest *forest) {
+                               const ensemble_settings *settings, mixing *job,
+                               prad_forest *forest) {
     *forest = (prad_forest){.columns = (int)job->folds.training->columns, .prevalence = 0.5};
     for (size_t member = 0; member < MEMBERS; member++) {
         prad_member *own = &job->members[member];
@@ -148,7 +153,8 @@ static prad_status fit_members(prad_arena *arena, const prad_fit_context *contex
             PRAD_TRY(member == FOREST
                          ? fit_forest(arena, context, &settings->forest, job, forest)
                          : prad_linear_member(arena, &job->folds,
-                                              member == RIDGE ? PRAD_PENALTY_L2 : PRAD_PENALTY_L1, own));
+                                              member == RIDGE ? PRAD_PENALTY_L2 : PRAD_PENALTY_L1,
+                                              own));
             const double spread = prad_calibrator_fit(job->folds.calibrator, own->held_out).spread;
             job->units[member] = spread > 0 ? 1 / fmax(spread, own->least_spread) : 1;
         }
@@ -189,20 +195,28 @@ static prad_status fit(prad_arena *arena, const prad_fit_context *context, prad_
     sum_members(&job, learned);
     try_mixture(&job, learned->shares.items);
     learned->calibration = prad_calibrator_finish(job.folds.calibrator, settings->sensitivity);
+    learned->least_probability = 0.1 / (double)training->rows;
     return PRAD_OK;
+}
+
+static prad_status restore(prad_arena *arena, void *learned, prad_error *error) {
+    return prad_forest_read(arena, &((ensemble_learned *)learned)->forest, error);
 }
 
 static void apply(const void *learned, const prad_batch *batch) {
     const ensemble_learned *model = learned;
     prad_linear_scores(&model->weights, model->offset, batch);
     for (size_t first = 0; first < batch->rows; first += VOTES_AT_ONCE) {
-        const size_t count = batch->rows - first < VOTES_AT_ONCE ? batch->rows - first : VOTES_AT_ONCE;
+        const size_t count =
+            batch->rows - first < VOTES_AT_ONCE ? batch->rows - first : VOTES_AT_ONCE;
         double votes[VOTES_AT_ONCE];
         prad_forest_vote(&model->forest, batch, first, count, votes);
         for (size_t row = first; row < first + count; row++) {
-            const double mixed = batch->scores[row] +
-                                 model->forest_weight * log_odds_of_vote(&model->forest, votes[row - first]);
-            batch->scores[row] = prad_calibrated_score(&model->calibration, mixed, prad_batch_site(batch, row));
+            const double mixed =
+                batch->scores[row] +
+                model->forest_weight * log_odds_of_vote(&model->forest, votes[row - first]);
+            batch->scores[row] =
+                prad_calibrated_score(&model->calibration, mixed, prad_batch_site(batch, row));
         }
     }
 }
@@ -213,15 +227,18 @@ static void explain(const void *learned, const prad_batch *batch, double *contri
     const prad_forest *forest = &model->forest;
     const double slope = model->calibration.slope;
     for (size_t index = 0; index < model->weights.count * batch->rows; index++) {
-        contributions[index] = slope * model->weights.items[index / batch->rows] * batch->values[index];
+        contributions[index] =
+            slope * model->weights.items[index / batch->rows] * batch->values[index];
     }
     const double prior = prad_forest_prior_vote(forest);
     for (size_t row = 0; row < batch->rows; row++) {
         double vote = 0;
         prad_forest_vote(forest, batch, row, 1, &vote);
         vote = fabs(vote - prior) > 1e-10 ? vote : prior + 1e-10;
-        const double stretch = (log_odds_of_vote(forest, vote) - log_odds_of_vote(forest, prior)) / (vote - prior);
-        prad_forest_explain(forest, batch, row, slope * model->forest_weight * stretch, contributions);
+        const double stretch =
+            (log_odds_of_vote(forest, vote) - log_odds_of_vote(forest, prior)) / (vote - prior);
+        prad_forest_explain(forest, batch, row, slope * model->forest_weight * stretch,
+                            contributions);
     }
 }
 
@@ -237,15 +254,17 @@ static const char *describe(prad_arena *arena, const void *settings, const void 
     const char *comma = "";
     for (size_t member = 0; member < MEMBERS; member++) {
         if (has_member(own, member)) {
-            prad_text_add_format(&text, "%s %.0f%% %s", comma, 100 * model->shares.items[member], phrases[member]);
+            prad_text_add_format(&text, "%s %.0f%% %s", comma, 100 * model->shares.items[member],
+                                 phrases[member]);
             comma = ",";
         }
     }
-    prad_text_add_format(&text,
-                         ". Penalties, the calibration%s and the threshold come from up to %d inner "
-                         "folds%s.",
-                         model->calibration.sites.count > 1 ? " with an intercept for each site" : "",
-                         own->folds, has_member(own, FOREST) ? " and the forest's out-of-bag votes" : "");
+    prad_text_add_format(
+        &text,
+        ". Penalties, the calibration%s and the threshold come from up to %d inner "
+        "folds%s.",
+        model->calibration.sites.count > 1 ? " with an intercept for each site" : "", own->folds,
+        has_member(own, FOREST) ? " and the forest's out-of-bag votes" : "");
     return prad_arena_status(arena) == PRAD_OK ? prad_text_get(&text) : NULL;
 }
 
@@ -254,8 +273,9 @@ static double threshold(const void *learned) {
 }
 
 static double probability(const void *learned, double score) {
-    (void)learned;
-    return prad_probability_of(score);
+    const double least = ((const ensemble_learned *)learned)->least_probability;
+    const double chance = prad_probability_of(score);
+    return chance < least ? least : chance > 1 - least ? 1 - least : chance;
 }
 
 static double site_intercept(const void *learned, const char *site) {
@@ -273,13 +293,15 @@ static prad_status check_settings(const void *settings, prad_error *error) {
         known += has_member(own, member);
     }
     if (known != own->members.count) {
-        return PRAD_FAIL(error, PRAD_ERROR_USAGE,
-                         "members: one is unknown or listed twice. Choose from ridge, lasso and forest");
+        return PRAD_FAIL(
+            error, PRAD_ERROR_USAGE,
+            "members: one is unknown or listed twice. Choose from ridge, lasso and forest");
     }
     if (has_member(own, FOREST) && (own->forest.sample > 0.8 || own->forest.trees < 20)) {
-        return PRAD_FAIL(error, PRAD_ERROR_USAGE,
-                         "forest: too few trees would leave each patient out to judge it by. Use at "
-                         "least 20 trees, and a sample of at most 0.8");
+        return PRAD_FAIL(
+            error, PRAD_ERROR_USAGE,
+            "forest: too few trees would leave each patient out to judge it by. Use at "
+            "least 20 trees, and a sample of at most 0.8");
     }
     return PRAD_OK;
 }
@@ -294,10 +316,13 @@ static const prad_setting settings_table[] = {
     {PRAD_FIELD(ensemble_settings, folds, INTEGER), .fallback = "5", .minimum = 2, .maximum = 100,
      .help = "The inner folds of ridge and the lasso."},
     {PRAD_FIELD(ensemble_settings, sensitivity, NUMBER), .fallback = "0", .maximum = 1,
-     .help = "The share of positives that the threshold aims to find. With 0 it aims at the highest "
-             "sum of sensitivity and specificity."},
+     .help =
+         "The share of positives that the threshold aims to find. With 0 it aims at the highest "
+         "sum of sensitivity and specificity."},
     {PRAD_FIELD(ensemble_settings, forest, SECTION),
-     .section = &(const prad_component){.name = "forest", .settings = prad_forest_settings_table, .size = sizeof(prad_forest_settings)},
+     .section = &(const prad_component){.name = "forest",
+                                        .settings = prad_forest_settings_table,
+                                        .size = sizeof(prad_forest_settings)},
      .help = "The settings of the forest."},
     {0},
 };
@@ -308,8 +333,11 @@ static const prad_setting learned_table[] = {
     {PRAD_FIELD(ensemble_learned, forest_weight, NUMBER), .maximum = 1e6},
     {PRAD_FIELD(ensemble_learned, shares, NUMBERS), .maximum = 1, .fewest = MEMBERS},
     {PRAD_FIELD(ensemble_learned, calibration, SECTION), .section = &prad_calibration_layout},
+    {PRAD_FIELD(ensemble_learned, least_probability, NUMBER), .maximum = 0.5},
     {PRAD_FIELD(ensemble_learned, forest, SECTION),
-     .section = &(const prad_component){.name = "forest", .settings = prad_forest_table, .size = sizeof(prad_forest), .check = prad_forest_check}},
+     .section = &(const prad_component){.name = "forest",
+                                        .settings = prad_forest_table,
+                                        .size = sizeof(prad_forest)}},
     {0},
 };
 
@@ -324,6 +352,7 @@ const prad_step prad_ensemble_step = {
     .is_learner = true,
     .refuses_gaps = true,
     .fit = fit,
+    .restore = restore,
     .apply = apply,
     .describe = describe,
     .threshold = threshold,

@@ -57,7 +57,8 @@ static prad_unskewing find_map(double *values, size_t count) {
         const double lean = log(above) - log(below);
         if (fabs(lean) > PRAD_NORMAL_95 * 2.5 / sqrt((double)count)) {
             map.spread = 2 * sqrt(below) * sqrt(above) / normal_decile;
-            map.bend = fmax(-sharpest_bend, fmin(sharpest_bend, 2 * sinh(lean / 2) / normal_decile));
+            map.bend =
+                fmax(-sharpest_bend, fmin(sharpest_bend, 2 * sinh(lean / 2) / normal_decile));
         }
     }
     map.spread = fmin(map.spread, DBL_MAX);
@@ -93,7 +94,8 @@ static void apply(const void *learned, const prad_batch *batch) {
     for (size_t column = 0; column < maps->centres.count; column++) {
         const prad_unskewing map = {maps->centres.items[column], maps->spreads.items[column],
                                     maps->bends.items[column]};
-        prad_unskew_kernels_for(batch->isa)->apply(&map, batch->values + column * batch->rows, batch->rows);
+        prad_unskew_kernels_for(batch->isa)
+            ->apply(&map, batch->values + column * batch->rows, batch->rows);
     }
 }
 
@@ -113,7 +115,8 @@ static const prad_setting learned_table[] = {
 };
 
 const prad_step prad_unskew_step = {
-    .component = {.name = "unskew", .help = "Makes features about symmetric, and draws in their tails."},
+    .component = {.name = "unskew",
+                  .help = "Makes features about symmetric, and draws in their tails."},
     .learned = {.name = "unskew", .settings = learned_table, .size = sizeof(unskew_learned)},
     .column_lists = 3,
     .bends_columns = true,

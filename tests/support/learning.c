@@ -1,6 +1,7 @@
 #include "support/learning.h"
 
 #include "codec/json.h"
+#include "stats/ranking.h"
 #include "support/check.h"
 
 static const prad_setting design_table[] = {
@@ -134,19 +135,55 @@ size_t feature_of_input(const prad_predictor *predictor, size_t input) {
     return strtoul(prad_predictor_inputs(predictor)->items[input] + 1, NULL, 10);
 }
 
-double *predict(prad_arena *arena, const prad_predictor *predictor, const prad_dataset *dataset) {
+prad_predictions predict_all(prad_arena *arena, const prad_predictor *predictor,
+                             const prad_dataset *dataset, bool explains) {
     const size_t rows = dataset->rows;
     const size_t inputs = prad_predictor_inputs(predictor)->count;
     double *values = prad_arena_zeroed(arena, inputs * rows, sizeof *values);
-    double *scores = prad_arena_zeroed(arena, rows, sizeof *scores);
+    const char **sites = prad_arena_zeroed(arena, rows, sizeof *sites);
+    const prad_predictions made = {
+        .scores = prad_arena_zeroed(arena, rows, sizeof(double)),
+        .probabilities = prad_arena_zeroed(arena, rows, sizeof(double)),
+        .contributions = explains ? prad_arena_zeroed(arena, inputs * rows, sizeof(double)) : NULL};
     assert_ok(prad_arena_status(arena));
     for (size_t input = 0; input < inputs; input++) {
         memcpy(values + input * rows, dataset->values + feature_of_input(predictor, input) * rows,
                rows * sizeof *values);
     }
+    for (size_t row = 0; dataset->site_names != NULL && row < rows; row++) {
+        sites[row] = dataset->site_names[dataset->site[row]];
+    }
     const prad_runtime runtime = plain_runtime();
-    assert_ok(prad_predictor_apply(&runtime, predictor, values, rows, scores));
-    return scores;
+    assert_ok(
+        prad_predictor_predict(&runtime, predictor, &(prad_new_rows){rows, values, sites}, &made));
+    return made;
+}
+
+double *predict(prad_arena *arena, const prad_predictor *predictor, const prad_dataset *dataset) {
+    return predict_all(arena, predictor, dataset, false).scores;
+}
+
+double auc_of_scores(const prad_dataset *dataset, const double *scores) {
+    PRAD_SCRATCH(arena);
+    prad_ranking ranking;
+    const prad_scored_rows scored = {
+        .count = dataset->rows, .scores = scores, .positive = dataset->positive};
+    assert_ok(prad_ranking_of(&arena, &scored, &ranking));
+    const prad_tally tally = prad_ranking_tally(&ranking);
+    return tally.wins / tally.pairs;
+}
+
+void name_sites(prad_dataset *dataset) {
+    static const char *const names[] = {"north", "south", "east", "west"};
+    dataset->site_names = names;
+}
+
+prad_design default_design(prad_arena *arena, const char *ensemble) {
+    return design_of(arena,
+                     prad_arena_format(arena,
+                                       "['unskew', 'combat', 'impute', 'scale', {'ensemble': %s}]",
+                                       ensemble),
+                     "{'method': 'k-fold', 'repeats': 5, 'reference': 'own', 'draws': 200}");
 }
 
 double area_under(const prad_curve *curve) {

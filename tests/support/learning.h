@@ -48,6 +48,18 @@ const prad_predictor *train(prad_arena *arena, const prad_design *design,
 /* The score of each row. Features must be named as in blank_cohort. */
 double *predict(prad_arena *arena, const prad_predictor *predictor, const prad_dataset *dataset);
 
+prad_predictions predict_all(prad_arena *arena, const prad_predictor *predictor,
+                             const prad_dataset *dataset, bool explains);
+
+/* Pooled over sites. */
+double auc_of_scores(const prad_dataset *dataset, const double *scores);
+
+/* Up to four: north, south, east and west. */
+void name_sites(prad_dataset *dataset);
+
+/* That of the recipe `default`, with these settings for its learner. */
+prad_design default_design(prad_arena *arena, const char *ensemble);
+
 size_t feature_of_input(const prad_predictor *predictor, size_t input);
 
 double area_under(const prad_curve *curve);
