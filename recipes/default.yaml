@@ -4,7 +4,6 @@ title: Prostate MRI radiomics
 
 default_images: [T2W, ADC, high_b, Ktrans, T2, other]
 
-# Grey levels span each lesion's own values, so no range is left to learn.
 extraction:
   images:
     - name: T2W
@@ -15,22 +14,17 @@ extraction:
     - name: ADC
       columns: [adc, dwi]
       map: adc
-      grey_range: &unused [0, 1]
     - name: high_b
       columns: [high_b, dwi]
       map: high_b
       standardise: zscore
-      grey_range: *unused
     - name: Ktrans
       columns: [ktrans]
       standardise: log
-      grey_range: *unused
     - name: T2
       columns: [t2_echoes]
       map: t2
-      grey_range: *unused
     - name: other
-      grey_range: *unused
   families:
     - statistics: {features: [stat_mean, stat_p10, stat_p90]}
     - grey_matrices: {bins: 16, dimensions: [2_5D], directions: [comb], features: [cm_corr]}

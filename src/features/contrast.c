@@ -4,6 +4,7 @@
 #include "features/layout.h"
 
 #include "data/distance.h"
+#include "image/depth.h"
 #include "image/extent.h"
 
 #include <math.h>
@@ -174,48 +175,28 @@ static prad_status gather_ball(const prad_region_job *job, gathering *found) {
     return PRAD_OK;
 }
 
-/* Flags the pixels of `box` in the voxel's slice that lie within the plan's reach of it. */
-static void flag_near(const contrast_plan *plan, const prad_grid *grid, const int voxel[3],
-                      const int margin[3], const prad_box *box, bool *is_near) {
-    const double limit = squared_limit(plan->reach_mm);
-    const prad_box near =
-        prad_box_widen(&(prad_box){{voxel[0], voxel[1], voxel[2]}, {1, 1, 1}}, margin, grid);
-    for (int y = near.start[1]; y < near.start[1] + near.size[1]; y++) {
-        bool *flag = is_near + prad_box_offset(box, near.start[0], y, voxel[2]);
-        for (int x = near.start[0]; x < near.start[0] + near.size[0]; x++, flag++) {
-            *flag = *flag || squared_mm(grid, x - voxel[0], y - voxel[1], 0) <= limit;
-        }
-    }
-}
-
-static bool is_on_edge(const prad_region *region, int x, int y, int z) {
-    return prad_region_contains(region, x, y, z) && !(prad_region_contains(region, x - 1, y, z) &&
-                                                      prad_region_contains(region, x + 1, y, z) &&
-                                                      prad_region_contains(region, x, y - 1, z) &&
-                                                      prad_region_contains(region, x, y + 1, z));
-}
-
 /* The ring stays in the region's slices: a thick slice beside them may hold part of the lesion. */
 static prad_status gather_region(const prad_region_job *job, gathering *found) {
+    const contrast_plan *plan = job->plan;
     const prad_patch *patch = &job->scene->patch;
-    const prad_region *outline = job->outline;
+    const prad_box *own = &job->outline->box;
     int margin[3];
-    int voxel[3];
-    bool *is_near = NULL;
-    reach(job->plan, &patch->grid, margin);
-    const prad_box box = prad_box_widen(&outline->box, margin, &patch->grid);
-    PRAD_NEW(job->scratch, is_near, prad_box_count(&box));
-    for (size_t offset = 0; offset < prad_box_count(&outline->box); offset++) {
-        prad_box_voxel(&outline->box, offset, voxel);
-        if (is_on_edge(outline, voxel[0], voxel[1], voxel[2])) {
-            flag_near(job->plan, &patch->grid, voxel, margin, &box, is_near);
-        }
-    }
-    for (size_t offset = 0; offset < prad_box_count(&box); offset++) {
-        prad_box_voxel(&box, offset, voxel);
-        if (is_near[offset] && !prad_region_contains(outline, voxel[0], voxel[1], voxel[2])) {
-            add_to_ring(found,
-                        patch->values[prad_box_offset(&patch->box, voxel[0], voxel[1], voxel[2])]);
+    reach(plan, &patch->grid, margin);
+    prad_box slice = prad_box_widen(own, margin, &patch->grid);
+    slice.size[2] = 1;
+    for (; slice.start[2] < own->start[2] + own->size[2]; slice.start[2]++) {
+        PRAD_SCRATCH(scratch);
+        prad_patch distances;
+        PRAD_TRY(prad_distance_map(&scratch, job->outline, false, &slice, &distances));
+        const double *distance = distances.values;
+        for (int y = slice.start[1]; y < slice.start[1] + slice.size[1]; y++) {
+            const double *value =
+                patch->values + prad_box_offset(&patch->box, slice.start[0], y, slice.start[2]);
+            for (int x = 0; x < slice.size[0]; x++, distance++) {
+                if (*distance > 0 && *distance <= plan->reach_mm + PRAD_ROUNDING_MM) {
+                    add_to_ring(found, value[x]);
+                }
+            }
         }
     }
     return prad_region_values(job->scratch, job->region, patch, &found->core);

@@ -15,6 +15,7 @@ typedef struct lesion {
 typedef struct patient {
     const lesion *lesions;
     size_t count;
+    size_t joined; /* In a dataset of patients: the lesions that its one row stands for. */
 } patient;
 
 static int compare_sizes(size_t first, size_t second) {
@@ -33,6 +34,7 @@ static int compare_lesions(const void *first, const void *second) {
  * who has as many lesions at each. */
 static int compare_kinds(const patient *one, const patient *other) {
     int order = compare_sizes(one->count, other->count);
+    order = order != 0 ? order : compare_sizes(one->joined, other->joined);
     for (size_t index = 0; order == 0 && index < one->count; index++) {
         order = compare_sizes(one->lesions[index].site, other->lesions[index].site);
     }
@@ -63,6 +65,9 @@ static size_t list_patients(const prad_dataset *dataset, lesion *lesions, patien
             patients[count++].lesions = &lesions[index];
         }
         patients[count - 1].count++;
+    }
+    for (size_t row = 0; dataset->lesions != NULL && row < dataset->lesions->rows; row++) {
+        patients[dataset->lesions->patient[row]].joined++;
     }
     qsort(patients, count, sizeof *patients, compare_patients);
     return count;

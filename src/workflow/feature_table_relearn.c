@@ -10,21 +10,18 @@ static bool reopen(const prad_extraction *recipe, const prad_plan *plan, prad_im
     open = open != NULL ? open : prad_extraction_image(recipe, PRAD_OTHER_IMAGE);
     image->landmarks = open->landmarks;
     image->grey_range = open->grey_range;
-    return (image->standardise == PRAD_STANDARDISE_NYUL && image->landmarks.count == 0) ||
-           (image->grey_range.count == 0 &&
-            prad_families_use_grey_range(prad_image_families(&plan->extraction, image)));
+    return prad_image_is_open(&plan->extraction, image);
 }
 
 /* Leaves the images that have to be measured again. */
 static prad_status plan_again(prad_job *job, const prad_extraction *recipe,
                               const prad_feature_table *table, const bool *chosen,
                               prad_plan *plan) {
-    prad_image_recipe *images = NULL;
     bool *is_changed = NULL;
     const size_t count = table->plan->extraction.images.count;
     PRAD_TRY(prad_plan_copy(job->arena, table->plan, plan));
     PRAD_NEW(job->arena, is_changed, count);
-    images = plan->extraction.images.items;
+    prad_image_recipe *images = plan->extraction.images.items;
     for (size_t index = 0; index < count; index++) {
         is_changed[index] = reopen(recipe, plan, &images[index]);
     }

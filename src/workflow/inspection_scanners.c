@@ -3,6 +3,7 @@
 #include "workflow/inspection.h"
 
 #include "base/name_index.h"
+#include "report/phrase.h"
 #include "stats/hypothesis.h"
 #include "stats/ranking.h"
 
@@ -99,7 +100,8 @@ static prad_status tell_groups(prad_job *job, const prad_inspection *inspection,
         const prad_inspected_row *seen = &inspection->rows[own->first_row];
         prad_text text = {.arena = job->arena};
         prad_text_add_format(
-            &text, "Group %zu: %zu rows, such as %s", rank + 1, own->rows,
+            &text, "Group %zu: %s, such as %s", rank + 1,
+            prad_phrase_count(job->arena, own->rows, "row"),
             prad_cohort_row_name(job->arena, inspection->plan->cohort, own->first_row));
         prad_text_add(&text, seen->scanner == 0 ? "; no header names the scanner" : "");
         if (seen->b_values != NULL) {

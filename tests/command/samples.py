@@ -7,6 +7,7 @@ import nibabel
 import numpy as np
 
 RECIPE = ("-r", "toivonen2019")
+QUICK = ("--set", "validation.repeats=2", "--set", "validation.draws=200")
 B_VALUES = np.array([0, 200, 500, 1000, 1500, 2000])
 
 
