@@ -128,9 +128,9 @@ static prad_status approximate(prad_arena *owner, const decomposition *work, int
     const prad_box kept = read_by(chosen, further, &image->grid, &work->job->box);
     prad_box box = read_by(chosen, 1, &image->grid, &kept);
     for (const char *axis = axes_names[chosen->axes]; *axis != '\0'; axis++) {
-        prad_arena earlier __attribute__((cleanup(prad_arena_free))) = *owner;
+        PRAD_SCRATCH(earlier);
+        prad_arena_adopt(&earlier, owner);
         const prad_patch source = *image;
-        *owner = (prad_arena){0};
         box = prad_box_along(box, *axis - 'x', &kept);
         PRAD_TRY(prad_patch_create(owner, &source.grid, &box, image));
         PRAD_TRY(prad_patch_convolve(&work->how, &source, *axis - 'x', &work->taps[0],

@@ -115,9 +115,8 @@ static void filter_across_rows(const pass *work, int axis) {
 /* The second derivative along one axis, then smoothed along the others in rising order. */
 static void filter_term(pass *work, double sigma_mm, int dimensions, int derived,
                         const prad_box *box, double *buffers[2]) {
-    const int axes[] = {derived, derived == 0 ? 1 : 0, derived == 2 ? 1 : 2};
     for (int step = 0; step < dimensions; step++) {
-        const int axis = axes[step];
+        const int axis = step == 0 ? derived : step - (step <= derived);
         const prad_grid *grid = &work->source.grid;
         design(sigma_mm, prad_grid_spacing_mm(grid, axis), step == 0, work->waves);
         work->result =

@@ -1,5 +1,7 @@
 #include "image/fill.h"
 
+#include "image/padding.h"
+
 #include <math.h>
 #include <stdint.h>
 
@@ -135,13 +137,13 @@ prad_status prad_patch_fill_all(prad_arena *arena, const prad_patch *patch, cons
     const int radius = 16;
     PRAD_TRY(prad_patch_fill(arena, patch, box, radius, filled));
     const ptrdiff_t count = (ptrdiff_t)prad_box_count(box);
-    ptrdiff_t span = count;
     for (int axis = 2; axis >= 0 && filled->values != patch->values; axis--) {
-        const ptrdiff_t step = span / box->size[axis];
-        for (ptrdiff_t line = 0; line < count / box->size[axis]; line++) {
-            close_line(filled->values + line / step * span + line % step, step, box->size[axis]);
+        const ptrdiff_t step = prad_patch_stride(filled, axis);
+        for (ptrdiff_t block = 0; block < count; block += step * box->size[axis]) {
+            for (ptrdiff_t line = block; line < block + step; line++) {
+                close_line(filled->values + line, step, box->size[axis]);
+            }
         }
-        span = step;
     }
     return PRAD_OK;
 }

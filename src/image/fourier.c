@@ -138,7 +138,8 @@ void prad_spectrum_filter(const prad_spectrum *spectrum, const prad_gains *gains
         const prad_columns band = shifted(turned, before);
         const prad_columns rows = shifted(upright, done * upright.stride);
         kernels->transform(&spectrum->across, &source, gains->values + y - before,
-                           (ptrdiff_t)prad_padded_to_lanes((size_t)(before + count)), &turned);
+                           (ptrdiff_t)prad_padded_to_lanes((size_t)before + (size_t)count),
+                           &turned);
         turn(spectrum->isa, &band, count, &rows);
     }
     kernels->transform(&spectrum->down, &upright, NULL, width, &swapped);

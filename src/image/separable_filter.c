@@ -36,7 +36,8 @@ static prad_status make_target(prad_arena *arena, const tiling *work, const prad
     const int before = (int)prad_padded_to_lanes((size_t)work->radius[0]);
     prad_box room = *box;
     room.start[0] -= before;
-    room.size[0] = before + (int)prad_padded_to_lanes((size_t)(box->size[0] + work->radius[0]));
+    room.size[0] =
+        before + (int)prad_padded_to_lanes((size_t)box->size[0] + (size_t)work->radius[0]);
     *target = (prad_target){.box = *box};
     return prad_patch_create(arena, &work->tile.patch.grid, &room, &target->patch);
 }

@@ -12,8 +12,11 @@ typedef struct variant {
 
 /* 1 or -1 if one is that multiple of the other, and otherwise 0. */
 static double likeness(const prad_cascade *one, const prad_cascade *other) {
-    double sign = one->count == other->count;
-    for (int index = 0; index < one->count && sign != 0; index++) {
+    if (one->count != other->count) {
+        return 0;
+    }
+    double sign = 1;
+    for (int index = 0; index < one->count; index++) {
         const prad_taps *taps[] = {&one->taps[index], &other->taps[index]};
         bool is_same = taps[0]->radius == taps[1]->radius;
         bool is_opposite = is_same;

@@ -118,7 +118,7 @@ def separable_cases(image: Array) -> Iterator[Case]:
             {f"{name}-{level}-{band}-{pooling.removesuffix('imum')}": response},
         )
     for names in (["E3", "L5", "W5"], ["E5", "W5"], ["E5", "E5", "E5"]):
-        kernel = outer([LAWS[name] / np.linalg.norm(LAWS[name]) for name in names])
+        kernel = outer([np.array(LAWS[name]) / np.linalg.norm(LAWS[name]) for name in names])
         response = pooled(image, [kernel], "maximum", "periodic")
         energy = convolve(np.abs(response), outer([np.ones(5) / 5] * len(names)), "periodic")
         settings = {"kernels": "".join(names), "pooling": "maximum", "padding": "periodic"}
@@ -130,10 +130,13 @@ def separable_cases(image: Array) -> Iterator[Case]:
         )
     for dimensions in (2, 3):
         sigmas = 2 / np.array(SPACING) * (np.arange(3) < dimensions)
-        response = sum(
-            ndimage.gaussian_filter(image, sigmas, 2 * (np.arange(3) == axis))
-            * (SPACING[0] / SPACING[axis]) ** 2
-            for axis in range(dimensions)
+        response = np.sum(
+            [
+                ndimage.gaussian_filter(image, sigmas, 2 * (np.arange(3) == axis))
+                * (SPACING[0] / SPACING[axis]) ** 2
+                for axis in range(dimensions)
+            ],
+            0,
         )
         yield "log", {"sigma_mm": 2, "dimensions": dimensions}, {f"log-2mm-{dimensions}D": response}
 

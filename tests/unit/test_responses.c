@@ -128,6 +128,35 @@ TEST(a_part_has_the_whole_images_values_on_every_instruction_set) {
     }
 }
 
+/* The widest is cut into tiles, and the others are narrower than any kernel. */
+TEST(so_it_has_in_images_of_other_sizes) {
+    PRAD_SCRATCH(arena);
+    const prad_box sizes[] = {{.size = {1, 1, 1}}, {.size = {2, 3, 1}}, {.size = {300, 90, 2}}};
+    const prad_box parts[] = {sizes[0], {{1, 1, 0}, {1, 2, 1}}, {{140, 20, 1}, {3, 70, 1}}};
+    const prad_value *oracle = read_oracle(&arena, "responses");
+    const prad_value *cases = prad_value_find(oracle, "cases");
+    const prad_patch recorded = image_of(&arena, oracle);
+    for (size_t size = 0; size < PRAD_COUNT_OF(sizes); size++) {
+        prad_patch image = {recorded.grid, sizes[size],
+                            prad_arena_unset(&arena, prad_box_count(&sizes[size]), sizeof(double))};
+        assert_ok(prad_arena_status(&arena));
+        memcpy(image.grid.size, image.box.size, sizeof image.grid.size);
+        for (size_t voxel = 0; voxel < prad_box_count(&image.box); voxel++) {
+            image.values[voxel] = recorded.values[voxel % prad_box_count(&recorded.box)];
+        }
+        for (size_t index = 0; index < cases->count; index++) {
+            PRAD_SCRATCH(scratch);
+            const prad_value *test = cases->items[index];
+            /* PyRadiomics' Laplacian needs more slices. */
+            if (strstr(prad_value_find(test, "responses")->items[0]->key, "sigma") == NULL) {
+                check_part(&scratch, test, &image,
+                           responses_over(&scratch, best(), test, &image, &image.box),
+                           &parts[size]);
+            }
+        }
+    }
+}
+
 static const prad_bank *bank_from(prad_arena *arena, const char *families) {
     const char *text = prad_arena_format(arena, "families: [%s]", families);
     prad_value *holder = NULL;
@@ -234,6 +263,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(responses_match_their_oracles),
         cmocka_unit_test(a_part_has_the_whole_images_values_on_every_instruction_set),
+        cmocka_unit_test(so_it_has_in_images_of_other_sizes),
         cmocka_unit_test(families_see_a_response_as_they_would_see_an_image),
         cmocka_unit_test(missing_voxels_stay_missing_and_do_not_spread),
         cmocka_unit_test(a_filter_that_does_not_fit_the_image_gives_a_reason),
