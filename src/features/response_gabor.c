@@ -79,12 +79,12 @@ typedef struct stack {
     int radius[2];
     prad_spectrum spectrum;
     prad_gains gains[MOST_ORIENTATIONS];
-    prad_plane parts[2];
     prad_plane sum;
 } stack;
 
 /* The kernel is centred on the first pixel of a periodic plane. Its mirror image there is its
- * conjugate, so its spectrum is real. */
+ * conjugate, so its spectrum is real. The gains also hold the divisors of the transform and the
+ * mean. */
 static prad_status find_gains(prad_arena *arena, const stack *work, double angle,
                               prad_gains *gains) {
     PRAD_SCRATCH(scratch);
@@ -95,6 +95,8 @@ static prad_status find_gains(prad_arena *arena, const stack *work, double angle
     const double step_y = prad_grid_spacing_mm(&work->job->image->grid, work->section.axes[1]);
     const double cosine = cos(angle);
     const double sine = sin(angle);
+    const double share =
+        1.0 / width / height / chosen->orientations / (chosen->three_planes ? 3 : 1);
     prad_columns kernel = {.stride = width, .count = height};
     PRAD_NEW(&scratch, kernel.parts[0], (size_t)width * (size_t)height);
     PRAD_NEW(&scratch, kernel.parts[1], (size_t)width * (size_t)height);
@@ -102,9 +104,8 @@ static prad_status find_gains(prad_arena *arena, const stack *work, double angle
         for (int x = -work->radius[0]; x <= work->radius[0]; x++) {
             const double along = x * step_x * cosine + y * step_y * sine;
             const double across = chosen->ellipticity * (y * step_y * cosine - x * step_x * sine);
-            const double bell = exp(-(along * along + across * across) /
-                                    (2 * chosen->sigma_mm * chosen->sigma_mm)) /
-                                width / height;
+            const double bell = share * exp(-(along * along + across * across) /
+                                            (2 * chosen->sigma_mm * chosen->sigma_mm));
             const ptrdiff_t place = (y + height) % height * kernel.stride + (x + width) % width;
             kernel.parts[0][place] = bell * cos(2 * M_PI * along / chosen->wavelength_mm);
             kernel.parts[1][place] = bell * sin(2 * M_PI * along / chosen->wavelength_mm);
@@ -123,11 +124,7 @@ static void filter_plane(const stack *work, const prad_plane *image, const prad_
     const prad_filter_job *job = work->job;
     const gabor_settings *chosen = job->settings;
     const prad_rectangle area = work->sum.area;
-    const double share = 1.0 / chosen->orientations / (chosen->three_planes ? 3 : 1);
-    const prad_columns result = {{work->parts[0].values, work->parts[1].values},
-                                 work->parts[0].stride,
-                                 work->radius[1],
-                                 area.height};
+    const prad_columns sums = {{work->sum.values}, work->sum.stride, work->radius[1], area.height};
     const size_t length = prad_plane_length(&work->sum);
     memset(work->sum.values, 0, length * sizeof *work->sum.values);
     prad_section_cut(job->image, chosen->padding, &work->section, image);
@@ -135,10 +132,8 @@ static void filter_plane(const stack *work, const prad_plane *image, const prad_
         &work->spectrum,
         &(prad_columns){{image->values, NULL}, image->stride, 0, image->area.height});
     for (int turn = 0; turn < chosen->orientations; turn++) {
-        prad_spectrum_filter(&work->spectrum, &work->gains[turn], work->radius[0], area.width,
-                             &result);
-        prad_fourier_kernels_for(job->isa)->add_moduli(result.parts, share, length,
-                                                       work->sum.values);
+        prad_spectrum_add_moduli(&work->spectrum, &work->gains[turn], work->radius[0], area.width,
+                                 &sums);
     }
     prad_section_add(&work->sum, &work->section, response);
 }
@@ -157,8 +152,6 @@ static prad_status filter_stack(const prad_filter_job *job, prad_section section
     PRAD_TRY(
         prad_spectrum_create(&scratch, job->isa, periodic.width, periodic.height, &work.spectrum));
     PRAD_TRY(prad_plane_of_zeros(&scratch, &periodic, &image));
-    PRAD_TRY(prad_plane_of_zeros(&scratch, &area, &work.parts[0]));
-    PRAD_TRY(prad_plane_of_zeros(&scratch, &area, &work.parts[1]));
     PRAD_TRY(prad_plane_create(&scratch, &area, &work.sum));
     image.area = read;
     for (int turn = 0; turn < chosen->orientations; turn++) {

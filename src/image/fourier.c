@@ -5,6 +5,10 @@
 
 #include <math.h>
 
+enum {
+    STRIP = 3 * PRAD_MOST_LANES
+};
+
 static void factorise(int length, int *radices) {
     for (; length % 4 == 0; length /= 4) {
         *radices++ = 4;
@@ -92,9 +96,12 @@ void prad_spectrum_take(const prad_spectrum *spectrum, const prad_columns *plane
     kernels->transform(&spectrum->across, &turned, NULL, height, &parts);
 }
 
-static bool passes(const prad_spectrum *spectrum, const double *gains, double least) {
-    for (ptrdiff_t x = 0; x < spectrum->across.length; x++) {
-        if (fabs(gains[x * spectrum->parts->stride]) > least) {
+static bool passes(const prad_spectrum *spectrum, const double *gains, int axis, int frequency,
+                   double least) {
+    const ptrdiff_t steps[] = {spectrum->parts->stride, 1};
+    const int others = axis == 0 ? spectrum->down.length : spectrum->across.length;
+    for (ptrdiff_t other = 0; other < others; other++) {
+        if (fabs(gains[frequency * steps[axis] + other * steps[1 - axis]]) > least) {
             return true;
         }
     }
@@ -102,45 +109,87 @@ static bool passes(const prad_spectrum *spectrum, const double *gains, double le
 }
 
 void prad_gains_narrow(const prad_spectrum *spectrum, double least, prad_gains *gains) {
-    const int height = spectrum->down.length;
-    gains->first = 0;
-    gains->count = height;
-    for (int y = 0, gap = 0; y < 2 * height && gap < height - 1; y++) {
-        gap = passes(spectrum, gains->values + y % height, least) ? 0 : gap + 1;
-        if (height - gap < gains->count) {
-            gains->first = (y + 1) % height;
-            gains->count = height - gap;
+    for (int axis = 0; axis < 2; axis++) {
+        const int length = axis == 0 ? spectrum->across.length : spectrum->down.length;
+        gains->first[axis] = 0;
+        gains->count[axis] = length;
+        /* The widest gap may lie across the end, so a second round goes on until that one closes.
+         */
+        for (int next = 0, gap = 0; (next < length || gap > 0) && gap < length - 1; next++) {
+            gap = passes(spectrum, gains->values, axis, next % length, least) ? 0 : gap + 1;
+            if (length - gap < gains->count[axis]) {
+                gains->first[axis] = (next + 1) % length;
+                gains->count[axis] = length - gap;
+            }
         }
     }
 }
 
 static prad_columns shifted(prad_columns columns, ptrdiff_t offset) {
-    columns.parts[0] += offset;
-    columns.parts[1] += offset;
+    for (int part = 0; part < 2; part++) {
+        columns.parts[part] = columns.parts[part] != NULL ? columns.parts[part] + offset : NULL;
+    }
     return columns;
+}
+
+/* Frequencies along y that follow each other. Returns their number, and 0 for a run that is not. */
+static int band_run(const prad_spectrum *spectrum, const prad_gains *gains, int run, int *first) {
+    const int beyond = gains->first[1] + gains->count[1] - spectrum->down.length;
+    const int wrapped = beyond > 0 ? beyond : 0;
+    *first = run == 0 ? gains->first[1] : 0;
+    return run == 0 ? gains->count[1] - wrapped : wrapped;
+}
+
+static void invert_across(const prad_spectrum *spectrum, const prad_gains *gains,
+                          const prad_columns *turned) {
+    const prad_columns parts =
+        prad_columns_swapped(columns_of(spectrum->parts, gains->first[0], gains->count[0]));
+    for (int run = 0, y = 0; run < 2; run++) {
+        const int count = band_run(spectrum, gains, run, &y);
+        /* Whole vectors from the start of one are the fastest to read. */
+        const int start = y - y % PRAD_MOST_LANES;
+        const size_t width = prad_padded_to_lanes((size_t)count + (size_t)y % PRAD_MOST_LANES);
+        const prad_columns source = shifted(parts, start);
+        const prad_columns result = shifted(*turned, start);
+        prad_fourier_kernels_for(spectrum->isa)
+            ->transform(&spectrum->across, &source, gains->values + start, (ptrdiff_t)width,
+                        &result);
+    }
+}
+
+/* The pass along y takes a strip of columns at a time, which stays in the cache. */
+static void invert(const prad_spectrum *spectrum, const prad_gains *gains, int x, int width,
+                   bool adds_moduli, const prad_columns *result) {
+    const prad_fourier_kernels *kernels = prad_fourier_kernels_for(spectrum->isa);
+    const prad_columns turned = columns_of(spectrum->turned, x, width);
+    prad_columns upright = columns_of(spectrum->upright, gains->first[1], gains->count[1]);
+    upright.stride = upright.stride < STRIP ? upright.stride : STRIP;
+    invert_across(spectrum, gains, &turned);
+    for (int done = 0; done < width; done += STRIP) {
+        const int columns = width - done < STRIP ? width - done : STRIP;
+        for (int run = 0, y = 0; run < 2; run++) {
+            const int count = band_run(spectrum, gains, run, &y);
+            prad_columns band = shifted(turned, done * turned.stride + y);
+            const prad_columns rows = shifted(upright, y * upright.stride);
+            band.count = columns;
+            turn(spectrum->isa, &band, count, &rows);
+        }
+        const prad_columns strip =
+            shifted(adds_moduli ? *result : prad_columns_swapped(*result), done);
+        if (adds_moduli) {
+            kernels->add_moduli(&spectrum->down, &upright, columns, &strip);
+        } else {
+            kernels->transform(&spectrum->down, &upright, NULL, columns, &strip);
+        }
+    }
 }
 
 void prad_spectrum_filter(const prad_spectrum *spectrum, const prad_gains *gains, int x, int width,
                           const prad_columns *result) {
-    const prad_fourier_kernels *kernels = prad_fourier_kernels_for(spectrum->isa);
-    const int height = spectrum->down.length;
-    const prad_columns parts =
-        prad_columns_swapped(columns_of(spectrum->parts, 0, spectrum->across.length));
-    const prad_columns turned = columns_of(spectrum->turned, x, width);
-    const prad_columns upright = columns_of(spectrum->upright, gains->first, gains->count);
-    const prad_columns swapped = prad_columns_swapped(*result);
-    for (int done = 0, count = 0; done < gains->count; done += count) {
-        const int y = (gains->first + done) % height;
-        count = gains->count - done < height - y ? gains->count - done : height - y;
-        /* Whole vectors from the start of one are the fastest to read. */
-        const int before = y % PRAD_MOST_LANES;
-        const prad_columns source = shifted(parts, y - before);
-        const prad_columns band = shifted(turned, before);
-        const prad_columns rows = shifted(upright, done * upright.stride);
-        kernels->transform(&spectrum->across, &source, gains->values + y - before,
-                           (ptrdiff_t)prad_padded_to_lanes((size_t)before + (size_t)count),
-                           &turned);
-        turn(spectrum->isa, &band, count, &rows);
-    }
-    kernels->transform(&spectrum->down, &upright, NULL, width, &swapped);
+    invert(spectrum, gains, x, width, false, result);
+}
+
+void prad_spectrum_add_moduli(const prad_spectrum *spectrum, const prad_gains *gains, int x,
+                              int width, const prad_columns *sums) {
+    invert(spectrum, gains, x, width, true, sums);
 }

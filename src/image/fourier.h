@@ -31,9 +31,9 @@ void prad_spectrum_take(const prad_spectrum *spectrum, const prad_columns *plane
 /* A filter's spectrum, which is real. */
 typedef struct prad_gains {
     double *values; /* Laid out as a part is. */
-    /* The frequencies along y that it passes, which may run past the last to the first. */
-    int first;
-    int count;
+    /* Along x and y: the frequencies that it passes, which may run past the last to the first. */
+    int first[2];
+    int count[2];
 } prad_gains;
 
 /* Narrows the frequencies to those with some gain above `least` in size. */
@@ -43,6 +43,10 @@ void prad_gains_narrow(const prad_spectrum *spectrum, double least, prad_gains *
  */
 void prad_spectrum_filter(const prad_spectrum *spectrum, const prad_gains *gains, int x, int width,
                           const prad_columns *result);
+
+/* The same, but adds the moduli to the first part of `sums`, whose rows are whole vectors. */
+void prad_spectrum_add_moduli(const prad_spectrum *spectrum, const prad_gains *gains, int x,
+                              int width, const prad_columns *sums);
 
 /* With the parts swapped, for an inverse transform. */
 static inline prad_columns prad_columns_swapped(prad_columns columns) {

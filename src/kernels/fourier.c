@@ -148,26 +148,34 @@ VECTOR_INLINE void deposit(double *part, ptrdiff_t place, ptrdiff_t width, vecto
     }
 }
 
-static void transform(const prad_fourier *fourier, const prad_columns *source, const double *gains,
-                      ptrdiff_t width, const prad_columns *result) {
+/* Leaves the transform of one vector of columns in the room. */
+static void transform_at(const prad_fourier *fourier, const prad_columns *source,
+                         const double *gains, ptrdiff_t x, ptrdiff_t width) {
     const prad_columns from = *source;
-    const prad_columns to = *result;
-    const int *places = fourier->places + to.first;
     const ptrdiff_t length = fourier->length;
     point *points = (point *)fourier->room;
+    ptrdiff_t row = from.first;
+    for (ptrdiff_t index = 0; index < from.count; index++, row = row + 1 < length ? row + 1 : 0) {
+        const ptrdiff_t place = row * from.stride + x;
+        const vector gain = gains != NULL ? fetch(gains, place, width) : vector_of(1);
+        points[row] = (point){gain * fetch(from.parts[0], place, width),
+                              gain * fetch(from.parts[1], place, width)};
+    }
+    for (ptrdiff_t index = from.count; index < length;
+         index++, row = row + 1 < length ? row + 1 : 0) {
+        points[row] = (point){vector_of(0), vector_of(0)};
+    }
+    butterflies(fourier);
+}
+
+static void transform(const prad_fourier *fourier, const prad_columns *source, const double *gains,
+                      ptrdiff_t width, const prad_columns *result) {
+    const prad_columns to = *result;
+    const int *places = fourier->places + to.first;
+    const point *points = (const point *)fourier->room;
     for (ptrdiff_t next = 0; next < width; next += STEP) {
         const ptrdiff_t x = row_place(next, width);
-        for (ptrdiff_t row = from.first + from.count; row < from.first + length; row++) {
-            points[row < length ? row : row - length] = (point){vector_of(0), vector_of(0)};
-        }
-        for (ptrdiff_t row = 0; row < from.count; row++) {
-            const ptrdiff_t place = row * from.stride + x;
-            const vector gain = gains != NULL ? fetch(gains, place, width) : vector_of(1);
-            points[from.first + row - (from.first + row < length ? 0 : length)] =
-                (point){gain * fetch(from.parts[0], place, width),
-                        gain * fetch(from.parts[1], place, width)};
-        }
-        butterflies(fourier);
+        transform_at(fourier, source, gains, x, width);
         for (ptrdiff_t row = 0; row < to.count; row++) {
             const point value = points[places[row]];
             deposit(to.parts[0], row * to.stride + x, width, value.real);
@@ -176,12 +184,20 @@ static void transform(const prad_fourier *fourier, const prad_columns *source, c
     }
 }
 
-static void add_moduli(double *const parts[2], double scale, size_t count, double *sums) {
-    for (size_t index = 0; index < count; index += LANES) {
-        const vector real = vector_load(parts[0] + index);
-        const vector imaginary = vector_load(parts[1] + index);
-        vector_store(sums + index, vector_load(sums + index) +
-                                       scale * vector_sqrt(real * real + imaginary * imaginary));
+static void add_moduli(const prad_fourier *fourier, const prad_columns *source, ptrdiff_t width,
+                       const prad_columns *sums) {
+    const prad_columns to = *sums;
+    const int *places = fourier->places + to.first;
+    const point *points = (const point *)fourier->room;
+    for (ptrdiff_t x = 0; x < width; x += STEP) {
+        transform_at(fourier, source, NULL, x, STEP);
+        for (ptrdiff_t row = 0; row < to.count; row++) {
+            const point value = points[places[row]];
+            const vector square = value.real * value.real + value.imaginary * value.imaginary;
+            const ptrdiff_t place = row * to.stride + x;
+            vector_store(to.parts[0] + place,
+                         fetch(to.parts[0], place, STEP) + vector_sqrt(square));
+        }
     }
 }
 

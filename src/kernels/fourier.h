@@ -12,8 +12,8 @@ typedef struct prad_fourier {
     double *room;    /* Four vectors for each point. So a transform belongs to one thread. */
 } prad_fourier;
 
-/* Rows `first` and on of complex columns. Other rows and a NULL part are zeros, or are dropped.
- * Those of a source may run past the last row to the first. */
+/* Some rows of complex columns. Other rows and a NULL part are zeros, or are dropped. A result's
+ * parts start at row `first`. A source's start at row 0, and its rows may run past the last. */
 typedef struct prad_columns {
     double *parts[2]; /* Real and imaginary. Swapping them on both sides inverts a transform. */
     ptrdiff_t stride;
@@ -25,8 +25,9 @@ typedef struct prad_fourier_kernels {
     /* Unscaled. `gains`, if not NULL, multiply the source and are laid out as it is. */
     void (*transform)(const prad_fourier *fourier, const prad_columns *source, const double *gains,
                       ptrdiff_t width, const prad_columns *result);
-    /* Adds scale times each modulus. The count is in whole vectors. */
-    void (*add_moduli)(double *const parts[2], double scale, size_t count, double *sums);
+    /* Adds the transform's moduli to the first part of `sums`. Rows are padded to whole vectors. */
+    void (*add_moduli)(const prad_fourier *fourier, const prad_columns *source, ptrdiff_t width,
+                       const prad_columns *sums);
     /* Adds scale * cos(pi/2 log2(2 r)) where r, the root of `base` + a square, is from 1/4 to 1.
      * The count is in whole vectors. */
     void (*add_simoncelli)(double base, const double *squares, double scale, size_t count,
