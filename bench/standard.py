@@ -72,8 +72,12 @@ def peer_rows(
     for peer, remark in remarks.items():
         results = run_peer(peer, job, list(scans.values()))
         for (title, scan), own, result in zip(scans.items(), ours, results, strict=False):
-            theirs = {name: np.array(value) for name, value in result["values"].items()}
             values = own.values[0]
+            theirs = {
+                name: np.array(result["values"][name])
+                for name in values
+                if name in result["values"]
+            }
             error = maps.largest_error({name: values[name] for name in theirs}, theirs)
             kind = "features" if job == "usual" else "IBSI features"
             rows.append(

@@ -9,6 +9,7 @@ import importlib
 import importlib.metadata
 import json
 import logging
+import os
 import sys
 import warnings
 from collections.abc import Callable, Mapping
@@ -26,7 +27,7 @@ BIN_WIDTH = 25
 BINS = 32
 
 # Our name, and what stands for it in pictologics, MIRP and Nyxus.
-SHARED = {
+SHARED: dict[str, dict[str, tuple[str | None, ...]]] = {
     "usual": {
         "firstorder_Mean": ("_Q4LE", "stat_mean", "3MEAN"),
         "firstorder_Median": ("_Y12H", "stat_median", "3MEDIAN"),
@@ -105,6 +106,8 @@ def fastrad(image: Any, mask: Any, job: str, folder: Path) -> Run:
 
 
 def pictologics(image: Any, mask: Any, job: str, folder: Path) -> Run:
+    # It would compile all its functions for minutes. The first run compiles those that are used.
+    os.environ["PICTOLOGICS_DISABLE_WARMUP"] = "1"
     package = importlib.import_module("pictologics")
     pair = [package.load_image(str(folder / name)) for name in ("image.nii", "lesion.nii")]
     bins = {"method": "FBS", "bin_width": BIN_WIDTH, "min_val": first_edge(image, mask)}

@@ -83,6 +83,10 @@ static prad_status prepare(const prad_region_job *job, spheres *work) {
     *work = (spheres){.box = job->region->box};
     reach(NULL, &job->patch->grid, work->margin);
     for (int axis = 0; axis < 3; axis++) {
+        /* No voxel of the image lies further from one of the region. */
+        const int before = box->start[axis] + box->size[axis] - 1;
+        const int after = job->patch->grid.size[axis] - 1 - box->start[axis];
+        work->margin[axis] = (int)fmin(work->margin[axis], fmax(before, after));
         box->start[axis] -= work->margin[axis];
         box->size[axis] += 2 * work->margin[axis] + (axis == 0);
     }

@@ -77,7 +77,7 @@ def noise(shape=(32, 32, 4), seed=0):
 
 def along_each_axis(voxels, spacing, weights_at):
     """Onto the grid with the same centre, by a matrix from each axis's positions and length."""
-    for axis, (old, new) in enumerate(zip(SPACING, spacing)):
+    for axis, (old, new) in enumerate(zip(SPACING, spacing, strict=True)):
         length = voxels.shape[axis]
         count = math.ceil(length * old / (new or old))
         at = (length - 1) / 2 + (np.arange(count) - (count - 1) / 2) * (new or old) / old
@@ -124,7 +124,7 @@ def test_interpolation_and_resegmentation_agree_with_matrices(extract, spacing, 
     assert 100 < values.size < outline.sum()
     assert ours["stat_energy"] == pytest.approx((values**2).sum(), rel=1e-7)
     assert ours["stat_var"] == pytest.approx(values.var(), rel=1e-6)
-    voxel_mm3 = np.prod([new or old for old, new in zip(SPACING, spacing)])
+    voxel_mm3 = np.prod([new or old for old, new in zip(SPACING, spacing, strict=True)])
     assert ours["morph_vol_approx"] == pytest.approx(outline.sum() * voxel_mm3)
 
 
