@@ -66,7 +66,8 @@ def run_peer(peer: str, job: str, scans: Sequence[maps.Scan]) -> list[dict[str, 
 def peer_rows(
     setup: harness.Setup, job: str, scans: dict[str, maps.Scan], remarks: dict[str, str]
 ) -> list[harness.Row]:
-    families = usual(bin_width=peers.BIN_WIDTH) if job == "usual" else full(peers.BINS)
+    width = usual(bin_width=peers.BIN_WIDTH)
+    families = {"usual": width, "shapeless": width[1:], "full": full(peers.BINS)}[job]
     ours = [maps.time_ours(setup, [scan], families, of_lesion=True) for scan in scans.values()]
     rows = []
     for peer, remark in remarks.items():
@@ -79,7 +80,7 @@ def peer_rows(
                 if name in result["values"]
             }
             error = maps.largest_error({name: values[name] for name in theirs}, theirs)
-            kind = "features" if job == "usual" else "IBSI features"
+            kind = "IBSI features" if job == "full" else "features"
             rows.append(
                 maps.row(
                     f"{len(values)} {kind}, {title} of {scan.lesion.sum():,} voxels",
@@ -87,22 +88,22 @@ def peer_rows(
                     f"{peer} {result['version']}, cropped{remark}; {len(theirs)} values compared",
                     result["seconds"],
                     error,
-                    target=4 if job == "usual" else 2,
+                    target=2 if job == "full" else 4,
                 )
             )
     return rows
 
 
 def proportion_rows(setup: harness.Setup, gland: maps.Scan, large: maps.Scan) -> list[harness.Row]:
-    """A larger job against the gland's time, scaled by its voxels. It may take twice that."""
+    """Against the gland's time, scaled by voxels and levels. A job may take twice that."""
     rows = []
     for title, make in {"107 features": lambda bins: usual(bins=bins), "IBSI's set": full}.items():
         base = maps.time_ours(setup, [gland], make(32), of_lesion=True)
         for scan, bins in ((gland, 32), (large, 32), (gland, 1000), (large, 1000)):
             ours = maps.time_ours(setup, [scan], make(bins), of_lesion=True)
-            scaled = base.seconds[0] * scan.lesion.sum() / gland.lesion.sum()
+            scaled = base.seconds[0] * scan.lesion.sum() / gland.lesion.sum() * bins / 32
             job = f"{title}, {scan.lesion.sum():,} voxels, {bins:,} levels"
-            reference = "Our own time for the gland at 32 levels, scaled by the voxels"
+            reference = "Our own time for the gland at 32 levels, scaled by voxels and levels"
             mean = next(value for name, value in ours.values[0].items() if name.endswith("ean"))
             error = abs(mean[0] / scan.image[scan.lesion].mean() - 1)
             rows.append(maps.row(job, ours, reference, scaled, error, target=0.5))
@@ -121,20 +122,14 @@ def measure(setup: harness.Setup) -> list[harness.Row]:
     # The intensity peaks read 6.2 mm beyond a region.
     tight, wide = regions(1), regions(13)
     box = maps.box_around(scan.gland, 0)
-    stacked = (np.tile(array[box], (2, 1, 5)) for array in (scan.image, scan.gland))
-    image, mask = stacked
+    image, mask = (np.tile(array[box], (2, 1, 5)) for array in (scan.image, scan.gland))
     large = saved_scan(setup.scratch / "large", image, mask, 0)
-    shapeless = ", without shape"
-    usual_peers = {
-        "PyRadiomics": "",
-        "flash-radiomics": "",
-        "fastrad": "",
-        "pictologics": shapeless,
-        "Nyxus": shapeless + ", from files",
-        "MIRP": shapeless + ", from files",
-    }
+    # These cannot leave out the costly shape features that only IBSI has.
+    shapeless = {"pictologics": "", "Nyxus": ", from files", "MIRP": ", from files"}
+    usual_peers = dict.fromkeys(["PyRadiomics", "flash-radiomics", "fastrad"], "")
     return [
-        *peer_rows(setup, "usual", tight, usual_peers),
+        *peer_rows(setup, "usual", tight, usual_peers | {"pictologics": ", with IBSI's shapes"}),
+        *peer_rows(setup, "shapeless", tight, shapeless),
         *peer_rows(setup, "full", wide, {"pictologics": "", "MIRP": ", from files"}),
         *proportion_rows(setup, wide["gland"], large),
     ]

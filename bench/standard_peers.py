@@ -1,7 +1,8 @@
 """Times one radiomics package, in whichever Python has it. standard.py starts it.
 
 standard_peers.py PEER JOB FOLDER... prints a line of JSON for each folder, which holds image.nii
-and lesion.nii: the fastest time, the package's version, and some values under our names.
+and lesion.nii: the fastest time, the package's version, and some values under our names. JOB is
+usual for PyRadiomics' classes, shapeless for those without shape, or full for IBSI's set.
 """
 
 import contextlib
@@ -52,7 +53,7 @@ SHARED: dict[str, dict[str, tuple[str | None, ...]]] = {
 def renamed(values: Mapping[str, Any], job: str, column: int) -> dict[str, Any]:
     return {
         ours: next(value for name, value in values.items() if theirs in name)
-        for ours, names in SHARED[job].items()
+        for ours, names in SHARED["full" if job == "full" else "usual"].items()
         if (theirs := names[column])
     }
 
@@ -84,9 +85,14 @@ def pyradiomics(image: Any, mask: Any, job: str, folder: Path) -> Run:
 def flash_radiomics(image: Any, mask: Any, job: str, folder: Path) -> Run:
     """The two steps of execute, without the HDF5 file that it writes."""
     extractor = extractor_of("flash_radiomics", backend="cpu")
-    return lambda: unprefixed(
-        extractor.extract_from_preprocessed(extractor.preprocess_case(image, mask))
-    )
+
+    def run() -> dict[str, Any]:
+        case = extractor.preprocess_case(image, mask)
+        values = unprefixed(extractor.extract_from_preprocessed(case))
+        # It gives the excess under PyRadiomics' name.
+        return values | {"firstorder_Kurtosis": values["firstorder_Kurtosis"] + 3}
+
+    return run
 
 
 def fastrad(image: Any, mask: Any, job: str, folder: Path) -> Run:
@@ -112,10 +118,11 @@ def pictologics(image: Any, mask: Any, job: str, folder: Path) -> Run:
     pair = [package.load_image(str(folder / name)) for name in ("image.nii", "lesion.nii")]
     bins = {"method": "FBS", "bin_width": BIN_WIDTH, "min_val": first_edge(image, mask)}
     families = ["intensity", "glcm", "glrlm", "glszm", "ngtdm", "ngldm"]
+    if job != "shapeless":
+        families += ["morphology"]
     if job == "full":
         bins = {"method": "FBN", "n_bins": BINS}
-        families += ["morphology", "spatial_intensity", "local_intensity", "histogram", "ivh"]
-        families += ["gldzm"]
+        families += ["spatial_intensity", "local_intensity", "histogram", "ivh", "gldzm"]
     steps = [
         {"step": "discretise", "params": bins},
         {"step": "extract_features", "params": {"families": families}},

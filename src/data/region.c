@@ -96,17 +96,16 @@ prad_status prad_region_values(prad_arena *arena, const prad_region *region,
                                const prad_patch *patch, prad_numbers *values) {
     *values = (prad_numbers){0};
     PRAD_NEW_UNSET(arena, values->items, region->count);
-    const prad_box *box = &region->box;
-    const uint8_t *inside = region->inside;
-    for (int z = box->start[2]; z < box->start[2] + box->size[2]; z++) {
-        for (int y = box->start[1]; y < box->start[1] + box->size[1]; y++) {
-            const double *row = patch->values + prad_box_offset(&patch->box, box->start[0], y, z);
-            for (int x = 0; x < box->size[0]; x++) {
-                if (*inside++ != 0 && isfinite(row[x])) {
-                    values->items[values->count++] = row[x];
-                }
-            }
+    const int *start = region->box.start;
+    double *next = values->items;
+    for (prad_region_run run = {0}; prad_region_next_run(region, &run);) {
+        const double *row = patch->values + prad_box_offset(&patch->box, start[0] + run.x,
+                                                            start[1] + run.y, start[2] + run.z);
+        for (int x = 0; x < run.length; x++) {
+            *next = row[x];
+            next += isfinite(row[x]) != 0;
         }
     }
+    values->count = (size_t)(next - values->items);
     return PRAD_OK;
 }

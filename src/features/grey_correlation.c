@@ -2,8 +2,10 @@
 #include "features/grey_matrix.h"
 
 #include "num/eigenvalue.h"
+#include "num/symmetric.h"
 
 #include <math.h>
+#include <string.h>
 
 /* The matrix p(i, j) / sqrt(px(i) py(j)), whose largest singular value is 1, between the roots of
  * the margins. The maximal correlation coefficient is the next one. */
@@ -52,6 +54,44 @@ static void multiply_twice(const void *operand, const double *vector, double *pr
     const scaled_matrix *matrix = operand;
     multiply_once(matrix, 0, vector, matrix->between);
     multiply_once(matrix, 1, matrix->between, product);
+}
+
+/* The same with every entry held, which vectors make quicker for few levels. */
+typedef struct dense_matrix {
+    const prad_matrix_kernels *kernels;
+    prad_matrix entries; /* Less the largest singular value. Its size is padded with zeros. */
+    double *between;
+} dense_matrix;
+
+static void multiply_densely(const void *operand, const double *vector, double *product) {
+    const dense_matrix *matrix = operand;
+    const size_t length = matrix->entries.length;
+    matrix->kernels->dots(&(prad_matrix){(double *)vector, 1, length, length}, &matrix->entries,
+                          matrix->between, length);
+    memset(product, 0, length * sizeof *product);
+    matrix->kernels->combine(&matrix->entries, &(prad_multipliers){matrix->between, 0, 1, 1},
+                             &(prad_matrix){product, 1, length, length});
+}
+
+static prad_status fill_densely(prad_arena *arena, const scaled_matrix *cells,
+                                dense_matrix *matrix) {
+    const prad_matrix *entries = &matrix->entries;
+    matrix->entries = prad_matrix_new(arena, cells->size, cells->size);
+    PRAD_NEW(arena, matrix->between, entries->length);
+    PRAD_TRY(prad_arena_status(arena));
+    for (size_t row = 0; row < cells->size; row++) {
+        for (size_t column = 0; column < cells->size; column++) {
+            prad_matrix_line(entries, row)[column] =
+                -cells->roots[0][row] * cells->roots[1][column];
+        }
+    }
+    for (size_t index = 0; index < cells->count; index++) {
+        const prad_cell cell = cells->cells[index];
+        prad_matrix_line(entries, cell.row)[cell.column] += cells->entries[index];
+        prad_matrix_line(entries, cell.column)[cell.row] +=
+            cells->is_symmetric ? cells->entries[index] : 0;
+    }
+    return PRAD_OK;
 }
 
 static prad_status number_levels(prad_arena *arena, const prad_grey_counts *counts, size_t highest,
@@ -114,14 +154,19 @@ prad_status prad_maximal_correlation(const prad_grey_scope *scope, const prad_gr
     }
     PRAD_TRY(scale_matrix(&scratch, counts->weights, &matrix));
     double *start = NULL;
-    PRAD_NEW_UNSET(&scratch, start, matrix.size);
+    PRAD_NEW(&scratch, start, prad_padded_to_lanes(matrix.size));
     for (size_t level = 0; level < matrix.size; level++) {
         /* The answer is often near a ramp; the scatter keeps any other within reach. */
         const double scatter = (double)(uint32_t)(level * level * 2654435761U) * 0x1p-32;
         start[level] = matrix.roots[1][level] * (double)level + scatter - 0.5;
     }
-    PRAD_TRY(prad_largest_eigenvalue(
-        &(prad_symmetric_operator){matrix.size, multiply_twice, &matrix}, start, value));
+    prad_symmetric_operator square = {matrix.size, multiply_twice, &matrix};
+    dense_matrix dense = {.kernels = prad_matrix_kernels_for(scope->isa)};
+    if (matrix.size * matrix.size <= 8 * matrix.count) {
+        PRAD_TRY(fill_densely(&scratch, &matrix, &dense));
+        square = (prad_symmetric_operator){dense.entries.length, multiply_densely, &dense};
+    }
+    PRAD_TRY(prad_largest_eigenvalue(&square, start, value));
     *value = sqrt(*value);
     return PRAD_OK;
 }

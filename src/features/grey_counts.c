@@ -22,7 +22,15 @@ static prad_status count_in_table(const items *listed, prad_grey_counts *counts)
     const size_t width = listed->width;
     uint32_t *table = NULL;
     PRAD_NEW(&scratch, table, listed->height * width);
-    for (size_t index = 0; index < listed->count; index++) {
+    /* Neighbours often share a cell and would wait for each other, so four parts take turns. */
+    const size_t part = listed->count / 4;
+    for (size_t first = 0; first < part; first++) {
+        for (size_t turn = 0; turn < 4; turn++) {
+            const size_t index = first + turn * part;
+            table[listed->rows[index] * width + listed->columns[index]]++;
+        }
+    }
+    for (size_t index = 4 * part; index < listed->count; index++) {
         table[listed->rows[index] * width + listed->columns[index]]++;
     }
     size_t found = 0;

@@ -11,6 +11,7 @@ enum {
     EARLIER_IN_VOLUME = 13,
     MIDDLES = 04444,
     RIGHTS = MIDDLES << 1,
+    MOST_MEETINGS = 256,
 };
 
 static void list_earlier(const prad_crop_shape *shape, ptrdiff_t offsets[EARLIER_IN_VOLUME]) {
@@ -39,45 +40,73 @@ static uint32_t root_of(uint32_t *joined, uint32_t zone) {
     return zone;
 }
 
-static uint32_t join_neighbours(uint32_t *joined, const uint32_t *here, const ptrdiff_t *offsets,
-                                uint32_t links) {
-    uint32_t zone = here[offsets[__builtin_ctz(links)]];
-    for (links &= links - 1; links != 0; links &= links - 1) {
-        const uint32_t roots[] = {root_of(joined, zone),
-                                  root_of(joined, here[offsets[__builtin_ctz(links)]])};
-        zone = roots[0] < roots[1] ? roots[0] : roots[1];
-        joined[roots[0]] = joined[roots[1]] = zone;
+/* A voxel with earlier neighbours besides the one whose zone it took. */
+typedef struct meeting {
+    uint32_t place;
+    uint32_t links;
+} meeting;
+
+/* Takes one link of each meeting at a time, so that no branch depends on how many it has. */
+static void join_zones(const prad_grey_scope *scope, const ptrdiff_t *offsets, meeting *meetings,
+                       size_t count) {
+    uint32_t *joined = scope->totals;
+    while (count > 0) {
+        uint32_t pairs[MOST_MEETINGS][2];
+        size_t unlike = 0;
+        size_t left = 0;
+        for (size_t index = 0; index < count; index++) {
+            const meeting met = meetings[index];
+            const uint32_t *here = scope->zones + met.place;
+            pairs[unlike][0] = joined[*here];
+            pairs[unlike][1] = joined[here[offsets[__builtin_ctz(met.links)]]];
+            unlike += pairs[unlike][0] != pairs[unlike][1];
+            meetings[left] = (meeting){met.place, met.links & (met.links - 1)};
+            left += meetings[left].links != 0;
+        }
+        for (size_t index = 0; index < unlike; index++) {
+            const uint32_t roots[] = {root_of(joined, pairs[index][0]),
+                                      root_of(joined, pairs[index][1])};
+            joined[roots[0]] = joined[roots[1]] = roots[0] < roots[1] ? roots[0] : roots[1];
+        }
+        count = left;
     }
-    return zone;
 }
 
 /* Leaves each voxel's zone in `columns`, each zone's level in `rows` and its root in `totals`, and
  * returns the number of zones, some of which have joined others. */
 static size_t label_zones(const prad_grey_scope *scope) {
     const prad_voxel_list *voxels = &scope->voxels;
-    ptrdiff_t offsets[EARLIER_IN_VOLUME];
+    /* The last leads to the voxel itself, for one that starts a zone. */
+    ptrdiff_t offsets[EARLIER_IN_VOLUME + 1] = {0};
     list_earlier(&scope->grey->shape, offsets);
     prad_grey_voxels_kernels_for(scope->isa)
         ->link(voxels, offsets, scope->is_planar ? EARLIER_IN_SLICE : EARLIER_IN_VOLUME,
                scope->columns);
     uint32_t *joined = scope->totals;
+    uint32_t *zones = scope->zones;
+    uint32_t *columns = scope->columns;
     uint32_t count = 0;
     size_t voxel = 0;
+    meeting meetings[MOST_MEETINGS];
+    size_t met = 0;
     for (size_t index = 0; index < voxels->stretch_count; index++) {
-        uint32_t *here = scope->zones + voxels->stretches[index].start;
-        for (const uint32_t *end = here + voxels->stretches[index].length; here < end;
-             here++, voxel++) {
-            const uint32_t links = needed_links(scope->columns[voxel]);
-            if (links == 0) {
-                scope->rows[count] = voxels->levels[voxel];
-                *here = joined[count] = count;
-                count++;
-            } else {
-                *here = join_neighbours(joined, here, offsets, links);
+        const prad_stretch stretch = voxels->stretches[index];
+        for (uint32_t place = stretch.start; place < stretch.start + stretch.length; place++) {
+            const uint32_t links = needed_links(columns[voxel]);
+            scope->rows[count] = voxels->levels[voxel];
+            zones[place] = joined[count] = count;
+            count += links == 0;
+            const ptrdiff_t first = offsets[__builtin_ctz(links | 1U << EARLIER_IN_VOLUME)];
+            columns[voxel++] = zones[place] = zones[place + first];
+            meetings[met] = (meeting){place, links & (links - 1)};
+            met += meetings[met].links != 0;
+            if (met == MOST_MEETINGS) {
+                join_zones(scope, offsets, meetings, met);
+                met = 0;
             }
-            scope->columns[voxel] = *here;
         }
     }
+    join_zones(scope, offsets, meetings, met);
     for (uint32_t zone = 0; zone < count; zone++) {
         joined[zone] = joined[joined[zone]];
     }

@@ -242,7 +242,7 @@ static prad_status measure_intensities(const prad_region_job *job) {
             voxels.items[index] = (voxels.items[index] - moments.mean) / moments.deviation;
         }
         const double count = (double)voxels.count;
-        prad_pair_sums sums;
+        prad_weighted_pairs sums;
         PRAD_TRY(prad_sum_pairs(job->isa, job->region, voxels.items, &sums));
         values[MORAN] = sums.products / sums.ones;
         values[GEARY] = (count - 1) / count * (sums.squares - sums.products) / sums.ones;

@@ -7,26 +7,40 @@ prad_box prad_whole_slices(const prad_grid *grid, const prad_box *box) {
     return (prad_box){{0, 0, box->start[2]}, {grid->size[0], grid->size[1], box->size[2]}};
 }
 
+static bool keeps_all(const prad_region *region, const prad_patch *patch, prad_span span) {
+    const int *start = region->box.start;
+    for (prad_region_run run = {0}; prad_region_next_run(region, &run);) {
+        const double *row = patch->values + prad_box_offset(&patch->box, start[0] + run.x,
+                                                            start[1] + run.y, start[2] + run.z);
+        for (int x = 0; x < run.length; x++) {
+            if (!(row[x] >= span.low && row[x] <= span.high)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
 prad_status prad_region_keep(prad_arena *arena, const prad_region *region, const prad_patch *patch,
                              prad_span span, prad_region *kept) {
+    if (keeps_all(region, patch, span)) {
+        *kept = *region;
+        return PRAD_OK;
+    }
     PRAD_SCRATCH(scratch);
     const prad_box box = region->box;
     uint8_t *flags = NULL;
     PRAD_NEW_UNSET(&scratch, flags, prad_box_count(&box));
     size_t voxel = 0;
-    size_t count = 0;
     for (int z = box.start[2]; z < box.start[2] + box.size[2]; z++) {
         for (int y = box.start[1]; y < box.start[1] + box.size[1]; y++) {
             const double *row = patch->values + prad_box_offset(&patch->box, box.start[0], y, z);
             for (int x = 0; x < box.size[0]; x++, voxel++) {
                 flags[voxel] = region->inside[voxel] & (row[x] >= span.low) & (row[x] <= span.high);
-                count += flags[voxel];
             }
         }
     }
-    *kept = *region;
-    return count == region->count ? PRAD_OK
-                                  : prad_region_from_flags(arena, &region->grid, &box, flags, kept);
+    return prad_region_from_flags(arena, &region->grid, &box, flags, kept);
 }
 
 prad_status prad_region_finite(prad_arena *arena, const prad_region *region,

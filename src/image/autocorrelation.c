@@ -18,7 +18,7 @@ enum {
 };
 
 static prad_status sum_directly(const prad_region *region, const double *values,
-                                prad_pair_sums *sums) {
+                                prad_weighted_pairs *sums) {
     PRAD_SCRATCH(scratch);
     double(*points)[3] = NULL;
     double spacing_mm[3];
@@ -128,9 +128,9 @@ static void transform_plane(const spectra *work, int field, int frequency) {
     prad_spectrum_take(&work->fields[field], &plane);
 }
 
-static void add_plane(const spectra *work, double share, prad_pair_sums *sums) {
+static void add_plane(const spectra *work, double share, prad_weighted_pairs *sums) {
     const prad_spectrum *fields = work->fields;
-    prad_pair_sums own = {0};
+    prad_weighted_pairs own = {0};
     for (ptrdiff_t row = 0; row < fields->across.length; row++) {
         const ptrdiff_t first = row * fields->parts->stride;
         for (ptrdiff_t at = first; at < first + fields->down.length; at++) {
@@ -153,7 +153,7 @@ static void add_plane(const spectra *work, double share, prad_pair_sums *sums) {
 }
 
 static prad_status sum_by_frequency(prad_isa isa, const prad_region *region, const double *values,
-                                    prad_pair_sums *sums) {
+                                    prad_weighted_pairs *sums) {
     PRAD_SCRATCH(scratch);
     spectra work = {.size = region->box.size};
     PRAD_TRY(create_spectra(&scratch, isa, &work));
@@ -181,11 +181,11 @@ static prad_status sum_by_frequency(prad_isa isa, const prad_region *region, con
 }
 
 prad_status prad_sum_pairs(prad_isa isa, const prad_region *region, const double *values,
-                           prad_pair_sums *sums) {
+                           prad_weighted_pairs *sums) {
     /* A voxel of the box costs the transforms about as much as this many ordered pairs. */
     const double pairs_per_voxel = 200;
     const double count = (double)region->count;
-    *sums = (prad_pair_sums){0};
+    *sums = (prad_weighted_pairs){0};
     return count * count <= pairs_per_voxel * (double)prad_box_count(&region->box)
                ? sum_directly(region, values, sums)
                : sum_by_frequency(isa, region, values, sums);

@@ -1,6 +1,7 @@
 #include "num/order.h"
 
 #include <math.h>
+#include <stdint.h>
 #include <stdlib.h>
 
 enum {
@@ -73,8 +74,39 @@ enum {
     DEPTH_LIMIT = 96
 };
 
+/* Counts whole numbers that lie close together, as most images hold. False for other values. */
+static bool sort_by_counting(double *values, size_t count) {
+    enum {
+        REACH = 2048,
+        FEWEST = 512
+    };
+    if (count < FEWEST || count > UINT32_MAX || !(fabs(values[0]) < 0x1p30) ||
+        values[0] != (int)values[0]) {
+        return false;
+    }
+    uint32_t copies[2 * REACH] = {0};
+    const double origin = values[0] - REACH;
+    int lowest = REACH;
+    for (size_t index = 0; index < count; index++) {
+        const double above = values[index] - origin;
+        if (!(above >= 0 && above < 2 * REACH) || origin + (int)above != values[index]) {
+            return false;
+        }
+        copies[(int)above]++;
+        lowest = (int)above < lowest ? (int)above : lowest;
+    }
+    for (size_t done = 0; done < count; done += copies[lowest++]) {
+        for (size_t copy = 0; copy < copies[lowest]; copy++) {
+            values[done + copy] = origin + lowest;
+        }
+    }
+    return true;
+}
+
 void prad_sort(double *values, size_t count) {
-    sort_range(values, count, 0, count, DEPTH_LIMIT);
+    if (!sort_by_counting(values, count)) {
+        sort_range(values, count, 0, count, DEPTH_LIMIT);
+    }
 }
 
 double prad_interpolate_sorted(const double *sorted, double position) {
