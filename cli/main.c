@@ -33,7 +33,7 @@ static const command commands[] = {
     {"fit", "adc|kurtosis|t2|dce SERIES -o DIR", "Fit parameter maps", FOR_FIT, 2, 2},
     {"extract", "COHORT | IMAGE MASK -o OUT.csv", "Write a row of features per lesion", FOR_EXTRACT,
      1, 2},
-    {"maps", "IMAGE [MASK] -o DIR", "Write a map of each local feature", FOR_MAPS, 1, 2},
+    {"maps", "IMAGE [MASK] -r RECIPE -o DIR", "Write a map of each local feature", FOR_MAPS, 1, 2},
     {"train", "TABLE -o DIR", "Validate and train on a feature table from any tool", FOR_TRAIN, 1,
      1},
     {"repeatability", "TABLE -o DIR", "Measure how well features repeat between scans or readers",

@@ -19,7 +19,8 @@ def expected(image, lesion, zones):
     places = np.moveaxis(np.indices(image.shape), 0, -1) * SPACING
     centre = places[lesion].mean(0)
     centre[2] = SPACING[2] * np.floor(centre[2] / SPACING[2] + 0.5)
-    distance = np.linalg.norm(places - centre, axis=-1)
+    # A voxel within a micrometre of a surface counts as inside.
+    distance = np.linalg.norm(places - centre, axis=-1) - 1e-3
     gaps = places[:, :, :, None] - places[lesion]
     rim = ((np.linalg.norm(gaps, axis=-1) <= 5) & (gaps[..., 2] == 0)).any(-1) & ~lesion
     shapes = {"lesion": (lesion, rim)}

@@ -116,8 +116,8 @@ def test_check_tells_scanners_apart_by_dicom_headers(prostrad, tmp_path):
         series = dicom_samples.classic(
             dicom_samples.voxels() + index, ManufacturerModelName=model, MagneticFieldStrength=tesla
         )
-        dicom_samples.write(tmp_path / str(index), dicom_samples.flat(series))
-        rows.append({"patient": index, "t2w": index, "x": -19, "y": 11, "z": 11})
+        dicom_samples.write(tmp_path / f"s{index}", dicom_samples.flat(series))
+        rows.append({"patient": index, "t2w": f"s{index}", "x": -19, "y": 11, "z": 11})
     said = prostrad("check", write_rows(tmp_path / "c.csv", rows)).stderr
     assert "Group 1: 2 rows" in said
     assert "Group 2: 1 row," in said
