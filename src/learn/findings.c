@@ -23,7 +23,7 @@ static figure figure_of(const prad_findings *found, prad_interval_method method,
     figure made = {.ranking = is_pooled ? &own->pooled : &own->within_site, .method = method};
     if (found->has_reference) {
         made.training.disagreement = found->disagreement;
-        made.training.averages_calls = found->averages_calls;
+        made.training.repeats_of_calls = found->repeats_of_calls;
         made.training.reference = is_pooled ? &reference->pooled : &reference->within_site;
     }
     return made;

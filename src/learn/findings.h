@@ -8,8 +8,8 @@
 typedef struct prad_findings {
     prad_held_out own;
     prad_held_out reference;
-    double disagreement; /* Of the reference. */
-    bool averages_calls; /* See prad_training_variation. */
+    double disagreement;     /* Of the reference. */
+    size_t repeats_of_calls; /* See prad_training_variation. */
     bool has_reference;
     prad_interval_method interval;
 } prad_findings;

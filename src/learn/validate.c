@@ -73,8 +73,10 @@ static prad_status run_reference(const prad_trial *trial, const prad_units *unit
                                  prad_findings *found, prad_error *error) {
     if (is_own_reference(trial)) {
         found->reference = found->own;
-        found->averages_calls = method_of(trial) == PRAD_SPLIT_K_FOLD &&
-                                prad_repeated_folds_are_calls(&found->own.split);
+        if (method_of(trial) == PRAD_SPLIT_K_FOLD &&
+            prad_repeated_folds_are_calls(&found->own.split)) {
+            found->repeats_of_calls = found->own.split.repeats;
+        }
     } else {
         prad_design design = *trial->design;
         design.validation.folds = PRAD_REFERENCE_FOLDS;

@@ -174,8 +174,12 @@ static prad_estimate allow_for_training(double auc, double variance, cohort_size
     const double resampled = variance > 0 ? variance / typical_variance(auc, size) : 1;
     /* Patients who are tested also train one another's models, which ties their errors. */
     const double tied = training_weight * training->disagreement;
-    /* A call of 0 or 1 flips at the least change of model, and such flips mostly average out. */
-    const double ratio = resampled + (training->averages_calls ? fmin(tied, resampled / 3) : tied);
+    /* A call of 0 or 1 flips at the least change of model, and such flips mostly average out over
+     * the repeats. What is left of them is a floor: the draws show no spread in a class so small
+     * that no model happened to call any of it right. */
+    const double repeats = (double)training->repeats_of_calls;
+    const double ratio = repeats > 0 ? fmax(resampled + fmin(tied, resampled / 3), tied / repeats)
+                                     : resampled + tied;
     variance_model below = {.size = size, .ratio = ratio};
     /* Where there is signal but models disagree, the one trained on all rows tends to be better. */
     variance_model above = {

@@ -26,7 +26,8 @@ typedef struct prad_training_variation {
      * rows that both held out: 0 if they always agree, 1 if they are unrelated. */
     double disagreement;
     const prad_ranking *reference; /* What that cross-validation compared. */
-    bool averages_calls; /* The estimate is that same cross-validation's, and scores are 0 or 1. */
+    /* Its repeats, if it gave the estimate too and every score is 0 or 1. Otherwise 0. */
+    size_t repeats_of_calls;
 } prad_training_variation;
 
 typedef struct prad_bootstrap {

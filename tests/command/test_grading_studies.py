@@ -1,5 +1,6 @@
 """jensen2019 and gaudiano2022 through the command. Their searches are cut down to save time."""
 
+import json
 import re
 
 import numpy as np
@@ -68,12 +69,25 @@ def test_the_signature_scores_on_noise_only_as_published(train):
     assert mean_auc(train, 20, *plain, *FEW_FOLDS) == pytest.approx(0.5, abs=0.05)
 
 
+def inputs_on_show(out):
+    """The model's features, each of which the report must name."""
+    inputs = json.loads((out / "model.json").read_text())["predictor"]["inputs"]
+    page = (out / "report.html").read_text()
+    assert all(re.search(rf"[> ]{name}[<,]", page) for name in inputs)
+    return inputs
+
+
 def test_the_nearest_neighbour_search_finds_a_planted_subset(train):
-    rows = noise_rows(1, rows=80, shifts=(3, -3, 3))
-    out = train(rows, *JENSEN, *FEW_SUBSETS, *FEW_FOLDS)
-    chosen = set(results(out)["analyses"]["subsets"]["jensen2019"])
-    assert "f1" in chosen
-    assert chosen & {"f0", "f2"}
+    """The class is the shape of three features, which takes all three to see."""
+    rows = noise_rows(1, rows=80)
+    random = np.random.default_rng(0)
+    for row in rows:
+        angle = np.pi / 3 * (2 * random.integers(3) + row["outcome"]) + random.normal(0, 0.1)
+        for place, name in enumerate(("f5", "f17", "f30")):
+            row[name] = np.cos(angle + place * 2 * np.pi / 3)
+    out = train(rows, *JENSEN, *FEW_FOLDS, "--set", "pipeline.subset_search.most=4")
+    planted = ["f5", "f17", "f30"]
+    assert inputs_on_show(out) == results(out)["analyses"]["subsets"]["jensen2019"] == planted
     assert headline(out)["auc"] > 0.85
 
 
@@ -83,7 +97,7 @@ def test_the_signature_finds_a_planted_subset_and_its_equation_is_the_model(
     rows = noise_rows(1, rows=800, features=20, shifts=(1.2, -1.2, 1.2, -1.2))
     out = train(rows, *GAUDIANO, *FEW_RUNS, *FEW_FOLDS)
     signature = results(out)["analyses"]["signature"]
-    assert list(signature["weights"]) == ["f0", "f1", "f2", "f3"]
+    assert inputs_on_show(out) == list(signature["weights"]) == ["f0", "f1", "f2", "f3"]
     assert headline(out)["auc"] > 0.85
     assert [each["name"] for each in results(out)["baselines"]] == ["Without augmentation"]
     assert all(0 <= float(row["probability"]) <= 1 for row in read_rows(out / "predictions.csv"))

@@ -1,6 +1,7 @@
 /* Whether the leak-free interval covers for hold-outs, for scores of 0 or 1 and with a design's own
  * folds as the reference. With PROSTRAD_FULL set it runs the cohorts that docs/validation.md
  * reports. */
+#include "learn/classes.h"
 #include "stats/ranking.h"
 #include "support/check.h"
 #include "support/learning.h"
@@ -94,6 +95,25 @@ TEST(and_calls_get_no_more_width_than_they_need) {
     assert_between(sqrt(squared_reaches / squared_errors), 0.85, 1.5);
 }
 
+TEST(nor_less_when_a_class_is_tiny) {
+    const cohort_plan plan = {
+        .patients = 40, .features = 8, .fewest_lesions = 1, .most_lesions = 1, .prevalence = {0.1}};
+    double covered = 0;
+    double cohorts = 0;
+    for (size_t index = 0; index < 150; index++) {
+        PRAD_SCRATCH(arena);
+        const prad_design design =
+            design_of(&arena, "['scale', 'subset_search', 'knn']", own_folds);
+        const prad_dataset dataset = simulate_cohort(&arena, &plan, index).dataset;
+        if (prad_count_positives(&dataset) >= PRAD_FEWEST_PATIENTS_IN_A_CLASS) {
+            const prad_estimate found = evaluate(&arena, &design, &dataset).estimate;
+            covered += found.low <= 0.5 && 0.5 <= found.high;
+            cohorts++;
+        }
+    }
+    assert_between(covered / cohorts, 0.9, 1.001);
+}
+
 TEST(for_a_search_of_support_vector_machines) {
     check_coverage("[{'lasso': {'most': 6, 'folds': 3}}, 'scale', {'subset_search': {'fewest': 4, "
                    "'criterion': 'rank-sum'}}, 'augment', {'svm': {'c': [1], 'folds': 3}}]",
@@ -105,6 +125,7 @@ int main(void) {
         cmocka_unit_test(for_a_hold_out),
         cmocka_unit_test(for_a_search_of_nearest_neighbours),
         cmocka_unit_test(and_calls_get_no_more_width_than_they_need),
+        cmocka_unit_test(nor_less_when_a_class_is_tiny),
         cmocka_unit_test(for_a_search_of_support_vector_machines),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
