@@ -1,7 +1,8 @@
 """`train` with `default`, against tuned ridge logistic regression and a forest from scikit-learn.
 
-All three are fitted on the same training rows and scored on the same held-out ones. Our time is that
-of the whole command: 25 folds, the final model and the report. The peers' is that of 26 fits of each.
+All three are fitted on the same training rows and scored on the same held-out ones. Our time is
+that of the whole command: 25 folds, the final model and the report. The peers' is that of 26 fits
+of each.
 """
 
 import json

@@ -231,10 +231,8 @@ static const prad_setting settings_table[] = {
 };
 
 static const prad_setting learned_table[] = {
-    {PRAD_FIELD(squares_learned, weights, NUMBERS), .minimum = -PRAD_LINEAR_LARGEST,
-     .maximum = PRAD_LINEAR_LARGEST},
-    {PRAD_FIELD(squares_learned, intercept, NUMBER), .minimum = -PRAD_LINEAR_LARGEST,
-     .maximum = PRAD_LINEAR_LARGEST},
+    {PRAD_FIELD(squares_learned, weights, NUMBERS), PRAD_LINEAR_LIMITS},
+    {PRAD_FIELD(squares_learned, intercept, NUMBER), PRAD_LINEAR_LIMITS},
     {PRAD_FIELD(squares_learned, lambda, NUMBER), .minimum = 1e-6, .maximum = 1e9},
     {PRAD_FIELD(squares_learned, threshold, NUMBER)},
     {0},

@@ -152,10 +152,8 @@ static const prad_setting settings_table[] = {
 };
 
 static const prad_setting learned_table[] = {
-    {PRAD_FIELD(logistic_learned, weights, NUMBERS), .minimum = -PRAD_LINEAR_LARGEST,
-     .maximum = PRAD_LINEAR_LARGEST},
-    {PRAD_FIELD(logistic_learned, intercept, NUMBER), .minimum = -PRAD_LINEAR_LARGEST,
-     .maximum = PRAD_LINEAR_LARGEST},
+    {PRAD_FIELD(logistic_learned, weights, NUMBERS), PRAD_LINEAR_LIMITS},
+    {PRAD_FIELD(logistic_learned, intercept, NUMBER), PRAD_LINEAR_LIMITS},
     {PRAD_FIELD(logistic_learned, c, NUMBER), .minimum = 1e-6, .maximum = 1e6},
     {PRAD_FIELD(logistic_learned, folds, INTEGER), .maximum = 100},
     {0},

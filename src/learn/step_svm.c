@@ -6,6 +6,7 @@
 #include "learn/svm_tuning.h"
 #include "learn/tuning.h"
 #include "num/moments.h"
+#include "num/odds.h"
 
 #include <math.h>
 
@@ -148,7 +149,7 @@ static double threshold(const void *learned) {
 
 static double probability(const void *learned, double score) {
     const svm_learned *model = learned;
-    return 1 / (1 + exp(-(model->slope * score + model->offset)));
+    return prad_probability_of(model->slope * score + model->offset);
 }
 
 static double seconds(const void *settings, size_t rows, size_t columns) {
@@ -175,7 +176,7 @@ static const prad_setting settings_table[] = {
     {0},
 };
 
-#define BOUNDED .minimum = -PRAD_LINEAR_LARGEST, .maximum = PRAD_LINEAR_LARGEST
+#define BOUNDED PRAD_LINEAR_LIMITS
 
 static const prad_setting learned_table[] = {
     {PRAD_FIELD(svm_learned, weights, NUMBERS), BOUNDED},

@@ -1,7 +1,7 @@
 """The recipe `default` against the better of scikit-learn's tuned ridge and forest, table by table.
 
 With PROSTRAD_FULL=1 it takes every scenario and more draws, and `pytest -s` prints the figures of
-docs/learning.md.
+docs/ensemble.md.
 """
 
 import importlib
@@ -43,6 +43,18 @@ def test_simulated_tables(models, command, tmp_path):
     assert mean_lead(models, command, tmp_path, splits) >= 0
 
 
+def bundled_tables(models, count):
+    for name, load, is_positive in (
+        ("breast cancer", datasets.load_breast_cancer, lambda target: target == 0),
+        ("diabetes, upper half", datasets.load_diabetes, lambda target: target > np.median(target)),
+        ("wine, second cultivar", datasets.load_wine, lambda target: target == 1),
+        ("digits, odd", datasets.load_digits, lambda target: target % 2 == 1),
+    )[:count]:
+        values, target = load(return_X_y=True)
+        title = f"{name}, {len(values):,} x {values.shape[1]}"
+        yield models.Table(title, values, is_positive(target), np.arange(len(values)))
+
+
 def real_tables(models, prostrad, data, scratch):
     yield models.toivonen(data)
     extracted = scratch / "findings.csv"
@@ -55,21 +67,14 @@ def real_tables(models, prostrad, data, scratch):
         (table["significant"] == table["significant"].max()).to_numpy(),
         pd.factorize(table["patient"])[0],
     )
-    for name, load, is_positive in (
-        ("breast cancer", datasets.load_breast_cancer, lambda target: target == 0),
-        ("diabetes, upper half", datasets.load_diabetes, lambda target: target > np.median(target)),
-        ("wine, second cultivar", datasets.load_wine, lambda target: target == 1),
-        ("digits, odd", datasets.load_digits, lambda target: target % 2 == 1),
-    ):
-        values, target = load(return_X_y=True)
-        title = f"{name}, {len(values):,} x {values.shape[1]}"
-        yield models.Table(title, values, is_positive(target), np.arange(len(values)))
+    yield from bundled_tables(models, 4)
 
 
-@pytest.mark.skipif(not FULL, reason="takes minutes; set PROSTRAD_FULL=1")
 def test_real_tables(models, command, prostrad, data, tmp_path):
+    tables = real_tables(models, prostrad, data, tmp_path) if FULL else bundled_tables(models, 2)
     splits = (
-        [(table, fold) for seed in range(2) for fold in table.folds(seed)]
-        for table in real_tables(models, prostrad, data, tmp_path)
+        [(table, fold) for seed in range(2 if FULL else 1) for fold in table.folds(seed)]
+        for table in tables
     )
-    assert mean_lead(models, command, tmp_path, splits) >= 0
+    # Two tables and one draw of folds cannot show a mean more closely.
+    assert mean_lead(models, command, tmp_path, splits) >= (0 if FULL else -0.005)
