@@ -1,6 +1,7 @@
 """Files that a release saved must open in every later one.
 
-`format1` holds a run on `cohort()`, as format 1 wrote it. Never write those files again.
+`format1` holds a run on `cohort()`, as format 1 wrote it. Its folders hold the models of
+their recipes on `zoned_cohort()`, and what those predicted. Never write those files again.
 """
 
 import shutil
@@ -29,6 +30,23 @@ def cohort(folder):
                 "t2w": name,
                 "lesion_mask": "lesion.nii",
             }
+        )
+    return write_rows(folder / "cohort.csv", rows)
+
+
+def zoned_cohort(folder):
+    """Three lesions of each of four grades in each of two zones, again without random numbers."""
+    x, y, z = np.indices(box_mask().shape)
+    save_image(folder / "lesion.nii", box_mask())
+    rows = []
+    for index in range(24):
+        grade = 1 + index % 4
+        texture = (7 * x * x + 13 * y * (x + index) + 29 * z + 3 * y * y) % (83 + index)
+        image = 900 + 3 * texture - (40 * grade + 5 * (index % 7)) * (box_mask() > 0)
+        name = save_image(folder / f"{index}.nii", image.astype(np.int16)).name
+        rows.append(
+            {"patient": f"p{index}", "zone": "PZ" if index < 12 else "TZ", "grade": grade}
+            | {"t2w": name, "high_b": name, "adc": name, "lesion_mask": "lesion.nii"}
         )
     return write_rows(folder / "cohort.csv", rows)
 
@@ -62,3 +80,22 @@ def test_the_table_still_brings_its_image_settings(prostrad, tmp_path):
     prostrad("train", saved / "features.csv", "-r", saved / "recipe.yaml", "-o", tmp_path / "out")
     prostrad("predict", tmp_path / "out/model.json", cohort(tmp_path), "-o", tmp_path / "scored")
     assert len(set(scores(tmp_path / "scored"))) == 12
+
+
+@pytest.mark.parametrize(
+    ("recipe", "columns"),
+    [
+        ("jensen2019", ("predicted_grade", "score_GG1+2", "margin_GG1", "margin_GG4+5")),
+        ("gaudiano2022", ("score", "probability")),
+    ],
+)
+def test_searched_models_predict_as_they_did(prostrad, tmp_path, recipe, columns):
+    prostrad(
+        "predict", SAVED / recipe / "model.json", zoned_cohort(tmp_path), "-o", tmp_path / "out"
+    )
+    fresh = read_rows(tmp_path / "out/predictions.csv")
+    saved = read_rows(SAVED / recipe / "predictions.csv")
+    for column in columns:
+        expected = numbers(row[column] for row in saved)
+        assert len(set(expected)) > 1
+        assert numbers(row[column] for row in fresh) == pytest.approx(expected, abs=1e-7)
