@@ -17,4 +17,7 @@ prad_status prad_list_lesions(const prad_training *lesions, size_t *list, size_t
 prad_status prad_keep_highest_lesions(prad_arena *arena, const prad_training *lesions,
                                       prad_batch *batch, prad_training *held);
 
+/* Leaves each patient's highest row in a training set, and in its scores. */
+prad_status prad_training_keep_highest(prad_arena *arena, prad_training *training, double *scores);
+
 #endif

@@ -57,12 +57,16 @@ static prad_status find_ranges(prad_arena *arena, const prad_dataset *dataset,
 prad_status prad_predictor_fit(prad_arena *arena, const prad_runtime *runtime,
                                const prad_design *design, const prad_dataset *dataset,
                                const prad_predictor **predictor, prad_error *error) {
-    dataset = dataset->lesions != NULL ? dataset->lesions : dataset;
+    const bool by_patient = dataset->lesions != NULL;
+    dataset = by_patient ? dataset->lesions : dataset;
     PRAD_TRY(prad_design_check(design, error));
     PRAD_TRY(prad_check_classes(dataset, 1, error));
     const prad_instances *steps = &design->pipeline;
-    const prad_fit_context context = {
-        .runtime = runtime, .seed = design->seed, .grouped = design->validation.grouped, .fits = 1};
+    const prad_fit_context context = {.runtime = runtime,
+                                      .seed = design->seed,
+                                      .grouped = design->validation.grouped,
+                                      .by_patient = by_patient,
+                                      .fits = 1};
     __attribute__((cleanup(prad_workspace_free))) prad_workspace workspace = {0};
     prad_training whole;
     prad_pipeline pipeline;

@@ -21,6 +21,7 @@ typedef struct prad_fit_context {
     bool grouped; /* Inner splits must keep a patient's rows together. */
     /* The model will see no rows but the dataset's, so it may skip what only others would need. */
     bool is_fold;
+    bool by_patient;  /* Only the highest score of each patient will count. */
     bool scores_only; /* Nor will it be asked for a probability. */
     /* The pipeline's learner. prad_pipeline_fit sets it if it is NULL. */
     const prad_instance *learner;

@@ -1,5 +1,6 @@
 /* Combines several learners by how well each predicts held-out training patients, and calibrates
  * the result on those same predictions. */
+#include "learn/by_patient.h"
 #include "learn/forest.h"
 #include "learn/linear.h"
 #include "learn/members.h"
@@ -177,6 +178,17 @@ static void sum_members(const mixing *job, ensemble_learned *learned) {
     }
 }
 
+/* The highest of several scores lies above a single one, so it needs a calibration of its own. */
+static prad_status calibrate_patients(prad_arena *arena, mixing *job) {
+    prad_training *patients = NULL;
+    PRAD_NEW(arena, patients, 1);
+    *patients = *job->folds.training;
+    PRAD_TRY(prad_training_keep_highest(arena, patients, job->mixed));
+    PRAD_TRY(prad_calibrator_new(arena, patients, &job->folds.calibrator));
+    prad_calibrator_fit(job->folds.calibrator, job->mixed);
+    return PRAD_OK;
+}
+
 static prad_status fit(prad_arena *arena, const prad_fit_context *context, prad_training *training,
                        prad_fitted_step *fitted, prad_error *error) {
     const ensemble_settings *settings = fitted->settings;
@@ -194,6 +206,7 @@ static prad_status fit(prad_arena *arena, const prad_fit_context *context, prad_
     find_shares(&job, settings->combine, learned->shares.items);
     sum_members(&job, learned);
     try_mixture(&job, learned->shares.items);
+    PRAD_TRY(context->by_patient ? calibrate_patients(arena, &job) : PRAD_OK);
     learned->calibration = prad_calibrator_finish(job.folds.calibrator, settings->sensitivity);
     learned->least_probability = 0.1 / (double)training->rows;
     return PRAD_OK;

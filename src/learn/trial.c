@@ -10,6 +10,7 @@ prad_fit_context prad_trial_context(const prad_trial *trial, const prad_runtime 
         .seed = trial->design->seed,
         .grouped = trial->design->validation.grouped,
         .is_fold = true,
+        .by_patient = trial->lesions != NULL,
         .learner = &trial->design->pipeline.items[trial->design->pipeline.count - 1],
         /* Shuffles were counted when the true labels were validated. */
         .fits = trial->is_null ? 0 : trial->fits * (1 + trial->design->permutations)};

@@ -21,6 +21,7 @@ typedef struct explaining {
     prad_job *job;
     const prad_feature_table *table;
     size_t drivers;
+    bool has_other_unit;
     const char **cells[COLUMNS];
     size_t uncalibrated;
     size_t outside;
@@ -87,7 +88,8 @@ static prad_status explain_part(explaining *work, const prad_verdict *verdict) {
     work->contributions = found.contributions;
     for (size_t row = 0; row < rows; row++) {
         if (!isnan(verdict->scores[row]) && verdict->probabilities != NULL) {
-            const bool is_known = prad_predictor_knows_site(work->predictor, work->rows.sites[row]);
+            const bool is_known = !work->has_other_unit &&
+                                  prad_predictor_knows_site(work->predictor, work->rows.sites[row]);
             work->cells[CALIBRATED][row] = is_known ? "yes" : "no";
             work->uncalibrated += !is_known;
         }
@@ -101,10 +103,10 @@ static prad_status explain_part(explaining *work, const prad_verdict *verdict) {
 
 static prad_status tell_counts(const explaining *work) {
     if (work->uncalibrated > 0) {
-        PRAD_TRY(PRAD_TELL(work->job, NOTE,
-                           "Rows from a site that the model was not trained on, whose "
-                           "probabilities are uncalibrated and only rank them: %zu",
-                           work->uncalibrated));
+        PRAD_TRY(PRAD_TELL(
+            work->job, NOTE,
+            "Rows whose probabilities are uncalibrated, as the model was not trained %s: %zu",
+            work->has_other_unit ? "with this --unit" : "on their site", work->uncalibrated));
     }
     return work->outside == 0
                ? PRAD_OK
@@ -118,7 +120,10 @@ prad_status prad_explain_scores(prad_job *job, const prad_model *model,
                                 const prad_feature_table *table, const prad_verdicts *verdicts,
                                 prad_table *columns) {
     static const char *const names[] = {"calibrated", "drivers", "outside_range", "outside_inputs"};
-    explaining work = {.job = job, .table = table, .drivers = (size_t)model->recipe.drivers};
+    explaining work = {.job = job,
+                       .table = table,
+                       .drivers = (size_t)model->recipe.drivers,
+                       .has_other_unit = model->trained_unit != model->recipe.task.unit};
     *columns = (prad_table){.row_count = table->cohort->table.row_count};
     if (verdicts->items[0].scope.grades.count > 0) {
         return PRAD_OK;

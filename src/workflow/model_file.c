@@ -197,6 +197,7 @@ prad_status prad_model_read(prad_job *job, const char *path, prad_model *model) 
                          "that run or train wrote",
                          path, job->error->message);
     }
+    model->trained_unit = model->recipe.task.unit;
     /* These were true of the training files, and would misread others without a sign. */
     model->recipe.input.encoding = "";
     model->recipe.input.arrival_s = (prad_numbers){0};

@@ -23,6 +23,7 @@ typedef struct prad_model {
     prad_extraction extraction; /* With no images if the features came from another tool. */
     PRAD_LIST_OF(prad_model_part) parts; /* At least one. */
     const char *training_digest; /* One number for all the training rows, to know them again. */
+    prad_unit_of_analysis trained_unit; /* Of a model that was read, whatever the options say. */
 } prad_model;
 
 /* NULL if there is none of that name. */

@@ -63,6 +63,23 @@ def test_predict_follows_the_models_unit(prostrad, tmp_path):
     assert headline(tmp_path / "own")["protocol"] == "in-sample"
 
 
+def test_probabilities_are_calibrated_for_patients(prostrad, tmp_path):
+    """Taken from the lesions' calibration, the highest of four would be far too high."""
+    random = np.random.default_rng(0)
+    rows = [
+        {"patient": patient, "lesion": lesion, "grade": 1 + (patient % 4 == 0)}
+        | {"f": random.normal(patient % 4 == 0)}
+        for patient in range(200)
+        for lesion in range(4)
+    ]
+    table = write_rows(tmp_path / "t.csv", rows)
+    prostrad("train", table, *BY_PATIENT, *QUICK, "-o", tmp_path / "out")
+    held_out = [float(row["probability"]) for row in read_rows(tmp_path / "out/predictions.csv")]
+    assert np.mean(held_out) == pytest.approx(0.25, abs=0.02)
+    prostrad("predict", tmp_path / "out/model.json", table, "--unit", "lesion", "-o", tmp_path)
+    assert {row["calibrated"] for row in read_rows(tmp_path / "predictions.csv")} == {"no"}
+
+
 def test_more_lesions_alone_do_not_pass_for_signal_against_shuffles(prostrad, tmp_path):
     """The highest of more noise is higher, and the shuffles must know it."""
     random = np.random.default_rng(0)
