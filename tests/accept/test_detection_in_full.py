@@ -54,16 +54,13 @@ def write_exam(folder, index, shape, zones):
     return {"patient": index} | {name: f"{name}{index}.nii" for name in volumes}
 
 
-def test_memory_for_200_exams_of_50000_voxels_and_232_features(prostrad, command, tmp_path):
+def test_memory_for_200_exams_of_50000_voxels_and_232_features(command, tmp_path):
     zones = np.zeros((68, 68, 13))
     zones[2:-2, 2:-2] = 1
     zones[2:-2, 2:34] = 2
     rows = [write_exam(tmp_path, index, zones.shape, zones) for index in range(200)]
     pd.DataFrame(rows).to_csv(tmp_path / "cohort.csv", index=False)
-    # Noise has nothing to register by.
-    recipe = prostrad("recipes", "ginsburg2017").stdout
-    (tmp_path / "in.yaml").write_text(recipe.replace("registration: affine", "registration: none"))
-    words = ["run", "cohort.csv", "-r", "in.yaml", "-o", "out", "-j", "2", "-q"]
+    words = ["run", "cohort.csv", "-r", "ginsburg2017", "-o", "out", "-j", "2", "-q"]
     with subprocess.Popen([command, *words], cwd=tmp_path) as process:
         _, status, usage = os.wait4(process.pid, 0)
     assert status == 0
