@@ -1,12 +1,14 @@
 """Files that a release saved must open in every later one.
 
 `format1` holds a run on `cohort()`, as format 1 wrote it. Its folders hold the models of
-their recipes on `zoned_cohort()`, and what those predicted. Never write those files again.
+their recipes on `zoned_cohort()` or `glands()`, and what those predicted. Never write those files
+again.
 """
 
 import shutil
 from pathlib import Path
 
+import nibabel
 import numpy as np
 import pytest
 from samples import box_mask, features_of, read_rows, save_image, scores, write_rows
@@ -49,6 +51,30 @@ def zoned_cohort(folder):
             | {"t2w": name, "high_b": name, "adc": name, "lesion_mask": "lesion.nii"}
         )
     return write_rows(folder / "cohort.csv", rows)
+
+
+def glands(folder, patients):
+    """Also without random numbers. Cancer is darker than the PZ and brighter than the TZ."""
+    spacing = (0.8, 0.8, 3)
+    x, y, z = np.indices((28, 28, 3))
+    zones = (np.maximum(abs(x - 14), abs(y - 14)) < 11) * (1 + (y < 15))
+    save_image(folder / "zones.nii", zones.astype(np.uint8), spacing)
+    rows = []
+    for index in range(patients):
+        cancer = (abs(x - 9 - index) < 3) & (abs(abs(y - 14) - 6) < 3) & (z > 0)
+        texture = (7 * x * x + 13 * y * (x + index) + 29 * z + 3 * y * y) % 101
+        t2w = (np.where(cancer, 600, np.take([300, 700, 500], zones)) + 3 * texture) * (2 + index)
+        rows.append(
+            {
+                "patient": f"p{index}",
+                "t2w": save_image(folder / f"{index}.nii", t2w.astype(np.int16), spacing).name,
+                "zones_mask": "zones.nii",
+                "lesion_mask": save_image(
+                    folder / f"cancer{index}.nii", cancer.astype(np.uint8), spacing
+                ).name,
+            }
+        )
+    return write_rows(folder / "glands.csv", rows)
 
 
 def numbers(cells):
@@ -99,3 +125,33 @@ def test_searched_models_predict_as_they_did(prostrad, tmp_path, recipe, columns
         expected = numbers(row[column] for row in saved)
         assert len(set(expected)) > 1
         assert numbers(row[column] for row in fresh) == pytest.approx(expected, abs=1e-7)
+
+
+def assert_saved_map(folder):
+    name = "p0_probability.nii.gz"
+    fresh, saved = nibabel.load(folder / "maps" / name), nibabel.load(SAVED / "ginsburg2017" / name)
+    assert (fresh.affine == saved.affine).all()
+    assert fresh.get_fdata() == pytest.approx(saved.get_fdata(), abs=1e-6)
+
+
+def test_the_voxel_model_gives_its_map_and_candidates(prostrad, tmp_path):
+    prostrad(
+        "predict", SAVED / "ginsburg2017/model.json", glands(tmp_path, 1), "-o", tmp_path / "out"
+    )
+    assert_saved_map(tmp_path / "out")
+    tables = (
+        read_rows(folder / "candidates.csv")
+        for folder in (tmp_path / "out", SAVED / "ginsburg2017")
+    )
+    for fresh, saved in zip(*tables, strict=True):
+        assert fresh["zone"] == saved["zone"]
+        for name in ("x", "y", "z", "volume_cm3", "peak_probability"):
+            assert float(fresh[name]) == pytest.approx(float(saved[name]), abs=1e-6)
+
+
+def test_the_voxel_recipe_gives_that_model_again(prostrad, tmp_path):
+    prostrad(
+        "run", glands(tmp_path, 6), "-r", SAVED / "ginsburg2017/recipe.yaml", "-o", tmp_path / "run"
+    )
+    prostrad("predict", tmp_path / "run/model.json", glands(tmp_path, 1), "-o", tmp_path / "out")
+    assert_saved_map(tmp_path / "out")
