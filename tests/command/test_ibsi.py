@@ -136,6 +136,16 @@ def test_a_missing_voxel_does_not_spread_through_a_spline(extract):
     assert ours["stat_energy"] == pytest.approx(49 * 4 * (box_mask().sum() - 1))
 
 
+@pytest.mark.parametrize("slices", [1, 2])
+def test_a_lesion_that_resampling_loses_is_reported(extract, slices):
+    mask = np.zeros((32, 32, slices), bool)
+    mask[3, 3, 0] = True
+    settings = {"spacing_mm": [20, 20, 1], "interpolation": "cubic", "mask_threshold": 0.5}
+    ours = extract(noise(mask.shape), mask, ["statistics"], **settings)
+    assert math.isnan(ours["stat_mean"])
+    assert "fill no resampled voxel" in ours["notes"]
+
+
 def test_storage_order_changes_no_feature(prostrad, extract, tmp_path):
     first = extract(noise(), box_mask() * (noise(seed=1) > 850))
     for name in ("a.nii", "m.nii"):

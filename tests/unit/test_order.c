@@ -38,6 +38,23 @@ TEST(sorting_and_quantiles_agree_with_qsort) {
     }
 }
 
+TEST(many_whole_numbers_are_sorted_whatever_the_last_value_is) {
+    enum {
+        MANY = 1001
+    };
+    const double lasts[] = {1, -2000, 2000, 0.5, 1e-300, 1e9, -INFINITY};
+    for (size_t index = 0; index < PRAD_COUNT_OF(lasts); index++) {
+        double expected[MANY];
+        double values[MANY];
+        draw(values, MANY);
+        values[MANY - 1] = lasts[index];
+        memcpy(expected, values, sizeof values);
+        qsort(expected, MANY, sizeof *expected, compare);
+        prad_sort(values, MANY);
+        assert_memory_equal(values, expected, sizeof values);
+    }
+}
+
 TEST(quantiles_interpolate_linearly) {
     const double sorted[] = {1, 2, 4, 8};
     assert_near(prad_quantile_of_sorted(sorted, 4, 0.5), 3, 0);
@@ -66,6 +83,7 @@ TEST(ranks_agree_with_counting) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sorting_and_quantiles_agree_with_qsort),
+        cmocka_unit_test(many_whole_numbers_are_sorted_whatever_the_last_value_is),
         cmocka_unit_test(quantiles_interpolate_linearly),
         cmocka_unit_test(ranks_agree_with_counting),
     };
