@@ -160,7 +160,7 @@ static void grow_branch(grower *job, node_rows rows, int depth) {
         positives > 0 && positives < count && count >= 2 * job->leaf && depth < PRAD_FOREST_DEEPEST;
     const prad_cut cut = may_cut ? find_cut(job, &rows) : (prad_cut){0};
     *node = (prad_tree_node){
-        .share = (uint16_t)((positives * PRAD_FOREST_WHOLE_SHARE + count / 2) / count)};
+        .share = (uint16_t)rint((double)positives / (double)count * PRAD_FOREST_WHOLE_SHARE)};
     if (cut.gain > 0) {
         node_rows right;
         node->column = cut.column;
