@@ -2,6 +2,7 @@
 #include "workflow/study.h"
 
 #include "base/name_index.h"
+#include "learn/importance.h"
 #include "learn/survey.h"
 
 #include <math.h>
@@ -26,7 +27,9 @@ static int compare_chosen(const void *shared, size_t first, size_t second) {
 static prad_status describe_all(prad_arena *arena, const prad_study *study,
                                 prad_chosen_feature **described) {
     const prad_dataset *dataset = &study->dataset;
-    const double *weights = prad_predictor_weights(study->predictor);
+    const double *weights = NULL;
+    PRAD_TRY(prad_predictor_importances(arena, &study->job->runtime, study->predictor, dataset,
+                                        &weights));
     const double *shares = study->headline.fold_shares;
     prad_name_index inputs;
     PRAD_TRY(prad_name_index_create(arena, prad_predictor_inputs(study->predictor), &inputs));

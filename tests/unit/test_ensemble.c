@@ -2,6 +2,7 @@
 #include "support/check.h"
 #include "support/learning.h"
 
+#include "learn/importance.h"
 #include "num/odds.h"
 #include "stats/interval.h"
 
@@ -104,6 +105,30 @@ TEST(contributions_add_up_to_the_score_and_favour_the_informative_features) {
     }
 }
 
+TEST(an_importance_has_the_size_and_the_sign_of_its_features_effect) {
+    PRAD_SCRATCH(arena);
+    const cohort_plan plan = {.patients = 2000,
+                              .features = 3,
+                              .informative = 2,
+                              .shift = 1,
+                              .fewest_lesions = 1,
+                              .most_lesions = 1,
+                              .prevalence = {0.5}};
+    const cohort made = simulate_cohort(&arena, &plan, 1);
+    for (size_t row = 0; row < made.dataset.rows; row++) {
+        made.values[row] *= -50;
+    }
+    const prad_design design = default_design(&arena, small_forest);
+    const prad_runtime runtime = plain_runtime();
+    const double *found = NULL;
+    assert_ok(prad_predictor_importances(&arena, &runtime, train(&arena, &design, &made.dataset),
+                                         &made.dataset, &found));
+    /* The true log odds rise by 1 for each unit, and the variance over both classes is 1.25. */
+    assert_near(found[0], -sqrt(1.25), 0.2);
+    assert_near(found[1], sqrt(1.25), 0.2);
+    assert_near(found[2], 0, 0.2);
+}
+
 TEST(a_saved_model_predicts_the_same_and_knows_its_sites_and_ranges) {
     PRAD_SCRATCH(arena);
     const prad_design design = default_design(&arena, small_forest);
@@ -200,6 +225,7 @@ int main(void) {
         cmocka_unit_test(a_threshold_finds_the_share_of_positives_that_was_asked),
         cmocka_unit_test(the_learner_that_suits_the_data_gets_the_weight),
         cmocka_unit_test(contributions_add_up_to_the_score_and_favour_the_informative_features),
+        cmocka_unit_test(an_importance_has_the_size_and_the_sign_of_its_features_effect),
         cmocka_unit_test(a_saved_model_predicts_the_same_and_knows_its_sites_and_ranges),
         cmocka_unit_test(threads_and_instruction_sets_change_no_bit),
         cmocka_unit_test(tiny_and_degenerate_tables_give_probabilities),
