@@ -134,7 +134,8 @@ double prad_quantile(double *values, size_t count, double share) {
 static size_t count_below(const double *sorted, size_t count, double value) {
     const double *base = sorted;
     for (; count > 1; count -= count / 2) {
-        base += base[count / 2 - 1] < value ? count / 2 : 0;
+        /* A mask, since a compiler would make a branch of a condition. */
+        base += count / 2 & -(size_t)(base[count / 2 - 1] < value);
     }
     return (size_t)(base - sorted);
 }
