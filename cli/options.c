@@ -70,6 +70,8 @@ static const option_row rows[] = {
      FOR_EXTRACT | FOR_MAPS, 0},
     {"gland", "MASK", "The gland on IMAGE, for standardising it and for features that use it",
      FIELD(options.gland, TEXT), FOR_EXTRACT | FOR_MAPS, 0},
+    {"zones", "MASK", "The zones on IMAGE (1 is the PZ, 2 the TZ), for maps that use them",
+     FIELD(options.zones, TEXT), FOR_MAPS, 0},
     {"mask", "MASK", "Fit only these voxels", FIELD(options.mask, TEXT), FOR_FIT, 0},
     {"b-values", "LIST|FILE", "In s/mm2 (default: the .bval file beside the series)",
      FIELD(options.b_values, TEXT), FOR_FIT, 0},

@@ -51,6 +51,7 @@ typedef struct prad_options {
     const char *model;        /* Extract under this model's image settings. */
     const char *image_name;   /* Which of the recipe's images a single image is. */
     const char *gland;        /* The gland mask of a single image. */
+    const char *zones;        /* Its zones mask. */
     const char *mask;         /* Fit only these voxels. */
     const char *b_values;     /* A list or a file. */
     const char *echo_times;   /* A list or a file, in ms. */

@@ -2,6 +2,7 @@
 #include "features/map_column.h"
 #include "image/resample.h"
 #include "io/map_file.h"
+#include "workflow/exam_view.h"
 #include "workflow/image_settings.h"
 #include "workflow/map_list.h"
 #include "workflow/single_image.h"
@@ -108,8 +109,14 @@ static prad_status set_scene(prad_job *job, mapping *work) {
     prad_scene *scene = &work->scene;
     const prad_bank *bank = view->source->bank;
     scene->region = view->lesion;
-    if (prad_bank_uses_gland(bank) && job->options->gland != NULL) {
-        PRAD_TRY(prad_view_gland(view, &scene->gland, job->error));
+    if (prad_bank_uses_gland(bank) &&
+        (job->options->gland != NULL || job->options->zones != NULL)) {
+        prad_exam_view whole = {.grid = view->grid};
+        PRAD_TRY(prad_view_gland(view, &whole.gland, job->error));
+        PRAD_TRY(prad_exam_view_find_zones(view, &whole, job->error));
+        scene->gland = whole.gland;
+        scene->peripheral = whole.peripheral;
+        scene->transition = whole.transition;
     } else if (prad_bank_uses_gland(bank) && job->inputs[1] != NULL) {
         scene->gland = view->lesion;
         PRAD_TRY(PRAD_TELL(job, NOTE,

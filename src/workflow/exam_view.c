@@ -63,7 +63,7 @@ static prad_status divide(prad_arena *arena, const prad_region *whole, const pra
     return prad_region_from_flags(arena, &whole->grid, box, flags, region);
 }
 
-static prad_status find_zones(prad_view *view, prad_exam_view *whole, prad_error *error) {
+prad_status prad_exam_view_find_zones(prad_view *view, prad_exam_view *whole, prad_error *error) {
     prad_row_mask all;
     whole->peripheral = whole->transition = (prad_region){.grid = whole->grid};
     PRAD_TRY(prad_row_mask_open(view, PRAD_MASK_ZONES, &all, error));
@@ -131,7 +131,7 @@ prad_status prad_exam_view_open(prad_arena *arena, prad_exam *exam, size_t row,
                          "does",
                          view->file->path);
     }
-    PRAD_TRY(find_zones(view, whole, error));
+    PRAD_TRY(prad_exam_view_find_zones(view, whole, error));
     PRAD_TRY(find_cancer(view, whole, error));
     for (prad_view *each = whole->views; each < whole->views + count; each++) {
         each->grid = whole->grid;

@@ -10,7 +10,8 @@ typedef struct prad_exam_view {
     /* The T2w image if the plan has one, and else its first. Maps are written on this grid, in this
      * storage order. */
     const prad_volume *reference;
-    prad_grid reference_grid; /* Its voxels, where registration has put them. Resample maps to this. */
+    prad_grid
+        reference_grid; /* Its voxels, where registration has put them. Resample maps to this. */
     /* One for each of the plan's sources, for prad_view_patch. A voxel that lies beyond an image is
      * NaN. Each gathers notes of its own. */
     prad_view *views;
@@ -27,6 +28,9 @@ typedef struct prad_exam_view {
 
 prad_status prad_exam_view_open(prad_arena *arena, prad_exam *exam, size_t row,
                                 prad_exam_view *whole, prad_error *error);
+
+/* Divides the gland of `whole`, which lies on the view's grid, by the row's zones mask. */
+prad_status prad_exam_view_find_zones(prad_view *view, prad_exam_view *whole, prad_error *error);
 
 /* The cancer as it was drawn, placed on another grid. */
 prad_status prad_exam_view_cancer_on(const prad_exam_view *whole, const prad_grid *grid,

@@ -98,6 +98,9 @@ prad_status prad_plan_single_image(prad_job *job, const prad_extraction_choice *
     PRAD_TRY(prad_add_constant_column(job, &cohort->table, "lesion_mask", mask));
     PRAD_TRY(
         prad_add_constant_column(job, &cohort->table, "gland_mask", gland != NULL ? gland : ""));
+    if (job->options->zones != NULL) {
+        PRAD_TRY(prad_add_constant_column(job, &cohort->table, "zones_mask", job->options->zones));
+    }
     PRAD_TRY(prad_cohort_assign_roles(job, &(prad_texts){0}, false, cohort));
     PRAD_TRY(prad_plan_create(job, cohort, &choice->model.recipe.input, choice->extraction,
                               &(prad_texts){1, &used_name}, plan));

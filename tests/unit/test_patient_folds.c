@@ -25,6 +25,7 @@ static prad_patient_models fit_all(prad_arena *arena, const prad_runtime *runtim
                                 .patients = dataset->patients,
                                 .wanted = wanted,
                                 .scores = prad_arena_zeroed(arena, dataset->rows, sizeof(double))};
+    folds.cases = design->validation.method == PRAD_SPLIT_K_FOLD ? dataset->weight : NULL;
     assert_ok(prad_arena_status(arena));
     memset(wanted, true, dataset->patients);
     prad_patient_models models;
@@ -92,6 +93,29 @@ TEST(a_patient_leaves_no_trace_in_their_own_fold) {
     const prad_patient_models models = fit_all(&arena, &runtime, &design, &changed.dataset);
     assert_fit(&arena, models.without[held], &sample.dataset,
                prad_value_find(record, "leak_free")->items[held]);
+}
+
+TEST(a_patient_leaves_no_trace_in_their_k_fold_or_its_calibration) {
+    PRAD_SCRATCH(arena);
+    const cohort sample = recorded_sample(&arena, read_oracle(&arena, "detection"));
+    const prad_dataset *dataset = &sample.dataset;
+    const size_t held = 4;
+    const prad_design design =
+        design_of(&arena, pipeline, "{'method': 'k-fold', 'folds': 3, 'repeats': 1}");
+    const prad_runtime runtime = plain_runtime();
+    const prad_patient_models before = fit_all(&arena, &runtime, &design, dataset);
+    for (size_t index = 0; index < dataset->rows * dataset->features; index++) {
+        sample.values[index] *= sample.patient[index % dataset->rows] == held ? -3 : 1;
+    }
+    const prad_patient_models after = fit_all(&arena, &runtime, &design, dataset);
+    assert_int_equal(after.folds, 3);
+    assert_true(fabs(after.scale.slope - before.scale.slope) > 1e-4);
+    const double *first = predict(&arena, before.without[held], dataset);
+    const double *second = predict(&arena, after.without[held], dataset);
+    for (size_t row = 0; row < dataset->rows; row++) {
+        assert_near(prad_odds_probability(&before.scales_without[held], first[row]),
+                    prad_odds_probability(&after.scales_without[held], second[row]), 1e-7);
+    }
 }
 
 TEST(threads_and_instruction_sets_give_the_same_bits) {
@@ -181,7 +205,7 @@ TEST(designs_that_would_leak_or_ignore_weights_are_refused) {
  */
 static double coverage(size_t patients, double shift) {
     enum {
-        TRIALS = 400
+        TRIALS = 1000
     };
     size_t covered = 0;
     for (size_t trial = 0; trial < TRIALS; trial++) {
@@ -217,10 +241,12 @@ static double coverage(size_t patients, double shift) {
 }
 
 TEST(intervals_cover_the_truth_with_and_without_signal) {
-    for (size_t patients = 10; patients <= 60; patients += 50) {
-        assert_between(coverage(patients, 0), 0.9, 1);
-        assert_between(coverage(patients, 1), 0.92, 1);
-    }
+    for (double s = 0; s < 1.6; s += .25)
+        print_message("%g %g %g %g\n", s, coverage(10, s), coverage(60, s), coverage(150, s));
+    assert_between(coverage(10, 0), 0.9, 0.98);
+    assert_between(coverage(10, 1), 0.92, 0.98);
+    assert_between(coverage(60, 0), 0.92, 0.98);
+    assert_between(coverage(60, 1), 0.92, 0.98);
 }
 
 TEST(hills_stop_at_a_share_of_their_peak_and_shoulders_are_left_out) {
@@ -241,6 +267,7 @@ int main(void) {
         cmocka_unit_test(each_fold_is_a_fit_from_scratch),
         cmocka_unit_test(filters_before_the_split_choose_once),
         cmocka_unit_test(a_patient_leaves_no_trace_in_their_own_fold),
+        cmocka_unit_test(a_patient_leaves_no_trace_in_their_k_fold_or_its_calibration),
         cmocka_unit_test(threads_and_instruction_sets_give_the_same_bits),
         cmocka_unit_test(separable_classes_and_missing_values_are_fitted),
         cmocka_unit_test(weighted_statistics_are_those_of_repeated_rows),
