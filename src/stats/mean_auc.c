@@ -10,7 +10,8 @@ static const double tail = 0.025;
 
 /* Without signal, each pair of patients counts twice in a mean of held-out AUCs, once either way,
  * which doubles its variance. The addition is the share of the model that noise has set, and that
- * falls with the square of the mean's lead over chance, in standard errors. */
+ * falls with the square of the mean's lead over chance, in standard errors. Below chance there is
+ * more: where the patients cancel out, leaving one out turns the model against that one. */
 static double variance_factor(const double *aucs, size_t count, double mean) {
     const double lead_of_noise = 3;
     double squares = 0;
@@ -18,7 +19,7 @@ static double variance_factor(const double *aucs, size_t count, double mean) {
         squares += (aucs[index] - mean) * (aucs[index] - mean);
     }
     const double reach = lead_of_noise * sqrt(squares / (double)count / (double)(count - 1));
-    return mean - 0.5 > reach ? 1 + pow(reach / (mean - 0.5), 2) : 2;
+    return mean - 0.5 > reach ? 1 + pow(reach / (mean - 0.5), 2) : mean >= 0.5 ? 2 : 3;
 }
 
 prad_status prad_estimate_mean_auc(const prad_numbers *aucs, const prad_mean_bootstrap *bootstrap,

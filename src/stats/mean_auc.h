@@ -14,7 +14,7 @@ typedef struct prad_mean_bootstrap {
 
 /* A NaN is left out, and with no value the estimate is NaN. The interval resamples patients. Their
  * AUCs' spread is itself an estimate, so it is widened from the normal quantile to Student's. For
- * held-out AUCs it is widened by up to √2 too, the less the clearer the signal is. One patient gives
+ * held-out AUCs it is widened further, by less the clearer the signal is. One patient gives
  * 0 to 1. */
 prad_status prad_estimate_mean_auc(const prad_numbers *aucs, const prad_mean_bootstrap *bootstrap,
                                    prad_estimate *estimate);

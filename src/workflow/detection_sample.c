@@ -250,12 +250,17 @@ static prad_status lay_out_rows(prad_arena *arena, sampling *work) {
     for (size_t row = 0; row < prad_detection_rows(study); row++) {
         exams += prad_exam_is_at(study, row, work->set->site);
     }
-    /* Fitting needs about this many numbers for a row, besides its features. */
+    /* Fitting needs about this many numbers for a row, besides its features. Unless a filter comes
+     * first, it also makes two copies of those. */
     const size_t overhead = 64;
-    const double affordable = ldexp(settings->sample_megabytes, 20) / sizeof(double) /
-                              (double)(names->count + overhead) / (double)exams;
+    const size_t copied =
+        prad_step_of(study->design.pipeline.items)->apply != NULL ? 2 * names->count : 0;
+    const double numbers = ldexp(settings->sample_megabytes, 20) / sizeof(double) / (double)exams;
+    const double affordable = numbers / (double)(names->count + copied + overhead);
     sample->per_exam =
         (size_t)fmax(PRAD_FEWEST_SAMPLE_VOXELS, fmin(settings->sample_voxels, affordable));
+    const double spare = numbers / (double)sample->per_exam - (double)names->count;
+    sample->fits_at_once = copied > 0 ? fmax(1, spare / (double)(copied + overhead)) : INFINITY;
     const size_t rows = exams * sample->per_exam;
     size_t *patient = NULL;
     size_t *site = NULL;

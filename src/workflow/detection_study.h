@@ -162,7 +162,8 @@ static inline bool prad_exam_has_truth(const prad_detection *study, size_t row) 
            (study->saved == NULL || study->exams[row].is_labelled);
 }
 
-/* Whose model stands for the territory: its own if the recipe asks for one, or the whole gland's. */
+/* Whose model stands for the territory: its own if the recipe asks for one, or the whole gland's.
+ */
 static inline prad_territory prad_detection_owner(const prad_detection *study,
                                                   prad_territory territory) {
     const prad_texts *regions = &study->recipe->detection.regions;
@@ -207,6 +208,7 @@ typedef struct prad_voxel_sample {
     uint8_t *zone; /* Of each row. */
     double *cases; /* The voxels that each stands for. */
     size_t per_exam;
+    double fits_at_once; /* That the memory for samples has room for. */
 } prad_voxel_sample;
 
 /* With the first set, this also counts each exam's voxels and measures its tumours. */

@@ -130,7 +130,9 @@ static prad_status fit_model(const fitting *work, prad_territory territory, cons
     folds.cases = study->recipe->detection.weigh == PRAD_WEIGH_EXAMS ? cases : NULL;
     PRAD_TRY(check_classes(rows, &model->patients, job->error));
     PRAD_NEW_UNSET(&scratch, folds.scores, rows->rows);
-    PRAD_TRY(prad_patient_folds_fit(job->arena, &job->runtime, &folds, &model->fits, job->error));
+    prad_runtime runtime = job->runtime;
+    runtime.threads = (int)fmin(runtime.threads, work->sample.fits_at_once);
+    PRAD_TRY(prad_patient_folds_fit(job->arena, &runtime, &folds, &model->fits, job->error));
     double threshold = 0;
     PRAD_TRY(prad_weighted_best_threshold(
         &(prad_weighted_rows){rows->rows, folds.scores, cases, rows->positive}, &threshold));
@@ -176,7 +178,8 @@ static prad_status train_set(prad_detection *study, prad_training_set *set) {
     PRAD_TRY(prad_training_of(&scratch, &work.sample.dataset, NULL, &work.all_rows));
     PRAD_NEW(&scratch, work.is_scored, study->patients);
     for (size_t row = 0; row < prad_detection_rows(study); row++) {
-        work.is_scored[study->exams[row].patient] |= set->site == PRAD_ALL_SITES || prad_exam_has_cancer(&study->exams[row]);
+        work.is_scored[study->exams[row].patient] |=
+            set->site == PRAD_ALL_SITES || prad_exam_has_cancer(&study->exams[row]);
     }
     return fit_models(&work);
 }

@@ -206,6 +206,26 @@ def test_noise_gives_chance_and_few_hits(prostrad, tmp_path):
     assert document["detection"]["lesions"]["average_precision"] < 0.1
 
 
+def test_pooled_candidates_do_not_betray_how_much_cancer_was_held_out(prostrad, rows, tmp_path):
+    """The model knows only that cancer lies in the PZ, so every exam deserves the same peak."""
+    cohort = [{**row, "lesion_mask": tmp_path / row["lesion_mask"].name} for row in rows[:4]]
+    for index, row in enumerate(cohort):
+        cancer = (ZONES == 1) & (PLACES[..., 0] < 3 + index**2 / 2)
+        save_image(row["lesion_mask"], cancer.astype(np.uint8), SPACING)
+    folder = run(prostrad, tmp_path / "out", cohort, "--features", "*position(zone)")
+    as_fitted, pooled = (
+        [
+            float(line["peak_probability"])
+            for line in read_rows(folder / name)
+            if line["zone"] == "PZ"
+        ]
+        for name in ("predictions.csv", "candidates.csv")
+    )
+    assert len(pooled) == 4
+    assert max(as_fitted) > 2 * min(as_fitted)
+    assert max(pooled) < 1.05 * min(pooled)
+
+
 def grown(seed, allowed):
     """The voxels of `allowed` that are connected to the seed."""
     piece = {seed}

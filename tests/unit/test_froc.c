@@ -74,7 +74,6 @@ TEST(intervals_cover_the_truth_when_a_patient_s_lesions_are_alike) {
         covered[0] += covers(&froc.average_precision, precision);
         covered[1] += covers(froc.sensitivities, sensitivity);
     }
-    print_message("%g %g\n", covered[0] / trials, covered[1] / trials);
     assert_between(covered[0] / (double)trials, 0.92, 0.98);
     assert_between(covered[1] / (double)trials, 0.92, 0.98);
 }

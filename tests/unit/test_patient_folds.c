@@ -241,8 +241,6 @@ static double coverage(size_t patients, double shift) {
 }
 
 TEST(intervals_cover_the_truth_with_and_without_signal) {
-    for (double s = 0; s < 1.6; s += .25)
-        print_message("%g %g %g %g\n", s, coverage(10, s), coverage(60, s), coverage(150, s));
     assert_between(coverage(10, 0), 0.9, 0.98);
     assert_between(coverage(10, 1), 0.92, 0.98);
     assert_between(coverage(60, 0), 0.92, 0.98);
