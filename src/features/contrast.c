@@ -217,8 +217,7 @@ static void measure_core(const prad_region_job *job, gathering *found,
 
 /* The median of what the region leaves of the gland, or of the zone within it. Other lesions and
  * nodules hardly move a median. */
-static prad_status median_of_rest(const prad_region_job *job, const prad_region *zone,
-                                  double *median) {
+static prad_status median_of_rest(const prad_region_job *job, measure kind, double *median) {
     const prad_patch *patch = &job->scene->patch;
     const prad_box *box = &job->gland->box;
     const uint8_t *inside = job->gland->inside;
@@ -227,7 +226,8 @@ static prad_status median_of_rest(const prad_region_job *job, const prad_region 
     for (int z = box->start[2]; z < box->start[2] + box->size[2]; z++) {
         for (int y = box->start[1]; y < box->start[1] + box->size[1]; y++) {
             for (int x = box->start[0]; x < box->start[0] + box->size[0]; x++) {
-                if (*inside++ != 0 && (zone == NULL || prad_region_contains(zone, x, y, z)) &&
+                if (*inside++ != 0 &&
+                    (kind == GLAND || prad_region_contains(&job->scene->zone, x, y, z)) &&
                     !prad_region_contains(job->outline, x, y, z)) {
                     rest.items[rest.count++] = patch->values[prad_box_offset(&patch->box, x, y, z)];
                 }
@@ -253,7 +253,7 @@ static prad_status compute_region(const prad_region_job *job) {
     for (measure kind = ZONE; kind <= GLAND; kind++) {
         double median = NAN;
         if (job->wanted[kind]) {
-            PRAD_TRY(median_of_rest(job, kind == ZONE ? &job->scene->zone : NULL, &median));
+            PRAD_TRY(median_of_rest(job, kind, &median));
         }
         job->values[kind] = moments.mean - median;
         job->reasons[kind] = !isnan(median)           ? NULL

@@ -169,11 +169,13 @@ static prad_status rotate(rotation *work, prad_estimate *overall) {
 }
 
 static const prad_estimate *site_alone(const prad_evaluation *headline) {
-    size_t index = 0;
-    while (strstr(headline->secondary[index].name, "Site alone") == NULL) {
-        index++;
+    static const prad_estimate unknown = {NAN, NAN, NAN};
+    for (size_t index = 0; index < headline->secondary_count; index++) {
+        if (strstr(headline->secondary[index].name, "Site alone") != NULL) {
+            return &headline->secondary[index].estimate;
+        }
     }
-    return &headline->secondary[index].estimate;
+    return &unknown;
 }
 
 static prad_status describe(prad_findings *findings, const prad_study *study, rotation *work,

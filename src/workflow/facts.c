@@ -144,17 +144,33 @@ static prad_status add_for_training(prad_job *job, const fact *known, prad_featu
     return PRAD_OK;
 }
 
+static bool starts_with(const char *name, const char *start) {
+    return strncmp(name, start, strlen(start)) == 0;
+}
+
+static bool is_named_as_fact(const prad_task_recipe *task, const char *name) {
+    return (task->zone_input && starts_with(name, PRAD_ZONE_INPUT)) ||
+           (task->covariates.count > 0 && starts_with(name, PRAD_COVARIATE_INPUT));
+}
+
 /* A table from another tool offers every numeric column as a feature. The lists may be shared, so
  * they are made anew. */
-static prad_status drop_covariates(prad_arena *arena, const prad_task_recipe *task,
+static prad_status drop_covariates(prad_job *job, const prad_task_recipe *task,
                                    prad_feature_table *table) {
     const prad_feature_table all = *table;
     table->names = (prad_texts){0};
     table->values = NULL;
     for (size_t index = 0; index < all.names.count; index++) {
+        if (is_named_as_fact(task, all.names.items[index])) {
+            return PRAD_FAIL(
+                job->error, PRAD_ERROR_INPUT,
+                "%s: column '%s' is named like the inputs that are made from zones and "
+                "covariates. Rename it, or leave it out with --exclude",
+                table->cohort->table.path, all.names.items[index]);
+        }
         if (find_level(&task->covariates, all.names.items[index]) == task->covariates.count) {
-            PRAD_TRY(
-                prad_feature_table_add(arena, table, all.names.items[index], all.values[index]));
+            PRAD_TRY(prad_feature_table_add(job->arena, table, all.names.items[index],
+                                            all.values[index]));
         }
     }
     return PRAD_OK;
@@ -163,7 +179,7 @@ static prad_status drop_covariates(prad_arena *arena, const prad_task_recipe *ta
 static const fact zone_fact = {.stem = "zone"};
 
 prad_status prad_facts_add(prad_job *job, const prad_task_recipe *task, prad_feature_table *table) {
-    PRAD_TRY(drop_covariates(job->arena, task, table));
+    PRAD_TRY(drop_covariates(job, task, table));
     PRAD_TRY(task->zone_input ? add_for_training(job, &zone_fact, table) : PRAD_OK);
     for (size_t index = 0; index < task->covariates.count; index++) {
         const char *name = task->covariates.items[index];
@@ -183,20 +199,14 @@ prad_status prad_facts_check(prad_job *job, const prad_task_recipe *task,
     return prad_facts_add(job, task, &empty);
 }
 
-static bool starts_with(const char *name, const char *start) {
-    return strncmp(name, start, strlen(start)) == 0;
-}
-
 prad_status prad_facts_set_apart(prad_arena *arena, const prad_task_recipe *task,
                                  prad_texts *inputs, prad_texts *facts) {
     const prad_texts all = *inputs;
     *inputs = *facts = (prad_texts){0};
     for (size_t index = 0; index < all.count; index++) {
         const char *name = all.items[index];
-        const bool is_fact =
-            (task->zone_input && starts_with(name, PRAD_ZONE_INPUT)) ||
-            (task->covariates.count > 0 && starts_with(name, PRAD_COVARIATE_INPUT));
-        PRAD_TRY(prad_texts_add(arena, is_fact ? facts : inputs, name));
+
+        PRAD_TRY(prad_texts_add(arena, is_named_as_fact(task, name) ? facts : inputs, name));
     }
     return PRAD_OK;
 }

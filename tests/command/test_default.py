@@ -135,6 +135,18 @@ def test_a_bad_covariate_is_refused(prostrad, tmp_path, name, status, words):
     assert words in prostrad("train", table, *options, "-o", tmp_path, status=status).stderr
 
 
+def test_a_column_cannot_pass_for_the_zone(prostrad, tmp_path):
+    rows = [row | {"zone=PZ": row["f1"]} for row in feature_rows()]
+    done = prostrad("train", write_rows(tmp_path / "t.csv", rows), "-o", tmp_path, status=1)
+    assert "column 'zone=PZ' is named like" in done.stderr
+
+
+def test_an_empty_covariate_tells_nothing_and_stops_nothing(prostrad, tmp_path):
+    table = write_rows(tmp_path / "t.csv", [row | {"psa": ""} for row in feature_rows()])
+    prostrad("train", table, "--set", "task.covariates=psa", *QUICK, "-o", tmp_path)
+    assert baselines(tmp_path)["Clinical covariates"]["auc"] == 0.5
+
+
 def test_predict_explains_and_flags(prostrad, trained, tmp_path):
     rows = clinical_rows(20, seed=1)
     rows[0] |= {"f0": 5}
