@@ -22,7 +22,7 @@ def dense(values: Floats, random: np.random.Generator) -> Floats:
 
 
 def sparse(values: Floats, random: np.random.Generator) -> Floats:
-    return values[:, :4] @ random.choice([-1.0, 1.0], 4)
+    return np.asarray(values[:, :4] @ random.choice([-1.0, 1.0], 4))
 
 
 def interactions(values: Floats, _: np.random.Generator) -> Floats:

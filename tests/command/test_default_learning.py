@@ -104,3 +104,19 @@ def test_a_damaged_model_is_refused(prostrad, trained, tmp_path, step, path, val
 def test_an_unknown_member_is_refused(prostrad):
     setting = "pipeline.ensemble.members=[boosting]"
     assert "ridge, lasso" in prostrad("recipes", "default", "--set", setting, status=2).stderr
+
+
+@pytest.mark.parametrize(("rescanned", "kept"), [(0, "abcdef"), (5, "abcdef"), (60, "abc")])
+def test_the_icc_filter_acts_only_on_enough_repeats(prostrad, tmp_path, rescanned, kept):
+    """The last three features do not repeat."""
+    random = np.random.default_rng(3)
+    lines = ["patient,lesion,scan,grade,a,b,c,d,e,f"]
+    for patient in range(60):
+        steady = random.normal(size=3)
+        for scan in range(1 + (patient < rescanned)):
+            values = [*(steady + 0.1 * random.normal(size=3)), *random.normal(size=3)]
+            lines.append(",".join(map(str, [f"p{patient}", 1, scan, patient % 3, *values])))
+    table = tmp_path / "table.csv"
+    table.write_text("\n".join(lines))
+    prostrad("train", table, "-r", "default", "-o", tmp_path / "out", *QUICK)
+    assert json.loads((tmp_path / "out/model.json").read_text())["predictor"]["inputs"] == [*kept]
