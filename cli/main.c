@@ -34,6 +34,8 @@ static const command commands[] = {
     {"extract", "COHORT | IMAGE MASK -o OUT.csv", "Write a row of features per lesion", FOR_EXTRACT,
      1, 2},
     {"maps", "IMAGE [MASK] -r RECIPE -o DIR", "Write a map of each local feature", FOR_MAPS, 1, 2},
+    {"pyradiomics", "IMAGE MASK | BATCH.csv",
+     "Extract as PyRadiomics does, with its options and files", FOR_PYRADIOMICS, 1, 2},
     {"train", "TABLE -o DIR", "Validate and train on a feature table from any tool", FOR_TRAIN, 1,
      1},
     {"repeatability", "TABLE -o DIR", "Measure how well features repeat between scans or readers",
@@ -54,6 +56,11 @@ static void print_overview(FILE *stream) {
     fputs("\n'prostrad COMMAND --help' lists its options. To begin, try 'prostrad demo -o demo'.\n"
           "Exit status: 0 done, 1 failed, 2 wrong usage, 3 done but some rows failed.\n",
           stream);
+}
+
+static int print_version(void) {
+    printf("prostrad %s\n", prad_version());
+    return EXIT_SUCCESS;
 }
 
 static prad_status call_library(const command *chosen, const arguments *parsed,
@@ -79,6 +86,8 @@ static prad_status call_library(const command *chosen, const arguments *parsed,
                               : prad_extract(first, options, outcome);
     case FOR_MAPS:
         return prad_maps(first, second, options, outcome);
+    case FOR_PYRADIOMICS:
+        return prad_pyradiomics(first, second, options, outcome);
     case FOR_REPEATABILITY:
         return prad_repeatability(first, options, outcome);
     case FOR_TRAIN:
@@ -91,13 +100,17 @@ static prad_status call_library(const command *chosen, const arguments *parsed,
 }
 
 static int perform(const command *chosen, arguments *parsed) {
+    if (parsed->version) {
+        return print_version();
+    }
     if (parsed->help) {
         printf("Usage: prostrad %s %s\n%s.\n\n", chosen->name, chosen->usage, chosen->help);
         print_options(chosen->bit);
         return EXIT_SUCCESS;
     }
     if (parsed->input_count < chosen->fewest_inputs || parsed->input_count > chosen->most_inputs ||
-        (parsed->options.output == NULL && (chosen->bit & (FOR_RECIPES | FOR_CHECK)) == 0)) {
+        (parsed->options.output == NULL &&
+         (chosen->bit & (FOR_RECIPES | FOR_CHECK | FOR_PYRADIOMICS)) == 0)) {
         complain("%s. Usage: prostrad %s %s",
                  parsed->input_count < chosen->fewest_inputs ? "an input is missing"
                  : parsed->input_count > chosen->most_inputs ? "there are too many inputs"
@@ -105,13 +118,18 @@ static int perform(const command *chosen, arguments *parsed) {
                  chosen->name, chosen->usage);
         return EXIT_USAGE;
     }
-    terminal screen = {.quiet = parsed->quiet};
+    terminal screen = {.quiet = parsed->quiet,
+                       .hides_notes = parsed->verbosity == 1 || parsed->verbosity == 2};
+    if (!terminal_open_log(&screen, parsed->log_file, parsed->logging_level)) {
+        return EXIT_USAGE;
+    }
     parsed->options.message = terminal_message;
     parsed->options.progress = terminal_progress;
     parsed->options.listener = &screen;
     prad_outcome outcome;
     const prad_status status = call_library(chosen, parsed, &outcome);
     terminal_clear(&screen);
+    terminal_close_log(&screen, status != PRAD_OK ? outcome.error.message : NULL);
     if (status != PRAD_OK) {
         complain("%s", outcome.error.message);
         return status == PRAD_ERROR_USAGE ? EXIT_USAGE : EXIT_FAILURE;
@@ -149,8 +167,7 @@ static int dispatch(int count, char **words) {
         return EXIT_SUCCESS;
     }
     if (strcmp(name, "--version") == 0) {
-        printf("prostrad %s\n", prad_version());
-        return EXIT_SUCCESS;
+        return print_version();
     }
     for (const command *each = commands; each->name != NULL; each++) {
         if (strcmp(each->name, name) == 0) {

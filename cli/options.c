@@ -102,12 +102,77 @@ static const option_row rows[] = {
     {"help", NULL, "Show this help", FIELD(help, FLAG), FOR_WORK | FOR_RECIPES, 'h'},
 };
 
-enum {
-    ROW_COUNT = sizeof rows / sizeof *rows
+/* Its letters and names mean other things than ours. */
+static const option_row pyradiomics_rows[] = {
+    {"param", "FILE", "A parameter file, as YAML or JSON", FIELD(options.parameters, TEXT),
+     FOR_PYRADIOMICS, 'p'},
+    {"setting", "NAME:VALUE", "Change one of its settings; may be repeated",
+     FIELD(options.set, REPEATED), FOR_PYRADIOMICS, 's'},
+    {"label", "N", "The same as -s label:N", FIELD(options.label, TEXT), FOR_PYRADIOMICS, 'l'},
+    {"mode", "NAME", "segment (default), or voxel for maps", FIELD(options.mode, TEXT),
+     FOR_PYRADIOMICS, 'm'},
+    {"out", "FILE", "Append to this file (default: standard output)", FIELD(options.output, TEXT),
+     FOR_PYRADIOMICS, 'o'},
+    {"out-dir", "DIR", "Or -od: the folder for maps, or for a table of each case",
+     FIELD(options.out_dir, TEXT), FOR_PYRADIOMICS, 0},
+    {"format", "NAME", "txt (default), csv or json", FIELD(options.format, TEXT), FOR_PYRADIOMICS,
+     'f'},
+    {"format-path", "NAME", "absolute (default), relative or basename",
+     FIELD(options.format_path, TEXT), FOR_PYRADIOMICS, 0},
+    {"unix-path", NULL, "Or -up: write paths with /, as they always are", FIELD(unix_path, FLAG),
+     FOR_PYRADIOMICS, 0},
+    {"skip-nans", NULL, "Leave out the values that are undefined", FIELD(options.skip_nans, FLAG),
+     FOR_PYRADIOMICS, 0},
+    {"validate", NULL, "Only check the parameters, and that the files exist",
+     FIELD(options.validate, FLAG), FOR_PYRADIOMICS, 0},
+    {"jobs", "N", "Threads (default: the processors that may be used)",
+     FIELD(options.threads, COUNT), FOR_PYRADIOMICS, 'j'},
+    {"verbosity", "N", "From 1 to 5: below 3 no notes are shown", FIELD(verbosity, COUNT),
+     FOR_PYRADIOMICS, 'v'},
+    {"log-file", "FILE", "Append notes and problems to this file too", FIELD(log_file, TEXT),
+     FOR_PYRADIOMICS, 0},
+    {"logging-level", "LEVEL", "ERROR keeps notes out of that file, and CRITICAL problems too",
+     FIELD(logging_level, TEXT), FOR_PYRADIOMICS, 0},
+    {"encoding", "NAME", "Of the batch, if it is not UTF-8, such as windows-1252",
+     FIELD(options.encoding, TEXT), FOR_PYRADIOMICS, 0},
+    {"isa", "NAME", "The widest instruction set to use: baseline, avx2 or avx512",
+     FIELD(options.isa, TEXT), FOR_PYRADIOMICS, 0},
+    {"version", NULL, "Show prostrad's version", FIELD(version, FLAG), FOR_PYRADIOMICS, 0},
+    {"help", NULL, "Show this help", FIELD(help, FLAG), FOR_PYRADIOMICS, 'h'},
 };
 
-static int code_of(const option_row *row) {
-    return row->letter != 0 ? row->letter : FIRST_LONG_CODE + (int)(row - rows);
+enum {
+    ROW_COUNT = sizeof rows / sizeof *rows,
+    PYRADIOMICS_ROW_COUNT = sizeof pyradiomics_rows / sizeof *pyradiomics_rows,
+};
+
+typedef struct option_table {
+    const option_row *first;
+    const option_row *end;
+} option_table;
+
+static option_table table_for(unsigned command) {
+    return command == FOR_PYRADIOMICS
+               ? (option_table){pyradiomics_rows, pyradiomics_rows + PYRADIOMICS_ROW_COUNT}
+               : (option_table){rows, rows + ROW_COUNT};
+}
+
+static int code_of(option_table table, const option_row *row) {
+    return row->letter != 0 ? row->letter : FIRST_LONG_CODE + (int)(row - table.first);
+}
+
+/* PyRadiomics has two options of two letters, and its -v needs no number. */
+static void respell(int count, char **words) {
+    for (int index = 1; index < count && strcmp(words[index], "--") != 0; index++) {
+        const char *word = words[index];
+        const char *next = index + 1 < count ? words[index + 1] : "";
+        if (strcmp(word, "-od") == 0 || strcmp(word, "-up") == 0) {
+            words[index] = word[1] == 'o' ? "--out-dir" : "--unix-path";
+        } else if ((strcmp(word, "-v") == 0 || strcmp(word, "--verbosity") == 0) &&
+                   (*next == '\0' || next[strspn(next, "0123456789")] != '\0')) {
+            words[index] = "-v4";
+        }
+    }
 }
 
 static bool store_count(const option_row *row, const char *value, size_t *field) {
@@ -147,11 +212,11 @@ static bool store(const option_row *row, const char *value, arguments *parsed) {
     return true;
 }
 
-static void describe_for_getopt(struct option *long_options, char *letters) {
+static void describe_for_getopt(option_table table, struct option *long_options, char *letters) {
     *letters++ = ':';
-    for (const option_row *row = rows; row < rows + ROW_COUNT; row++) {
+    for (const option_row *row = table.first; row < table.end; row++) {
         const bool has_value = row->type != OPTION_FLAG;
-        *long_options++ = (struct option){row->name, has_value, NULL, code_of(row)};
+        *long_options++ = (struct option){row->name, has_value, NULL, code_of(table, row)};
         if (row->letter != 0) {
             *letters++ = row->letter;
         }
@@ -161,9 +226,9 @@ static void describe_for_getopt(struct option *long_options, char *letters) {
     }
 }
 
-static const option_row *row_with_code(int code) {
-    for (const option_row *row = rows; row < rows + ROW_COUNT; row++) {
-        if (code_of(row) == code) {
+static const option_row *row_with_code(option_table table, int code) {
+    for (const option_row *row = table.first; row < table.end; row++) {
+        if (code_of(table, row) == code) {
             return row;
         }
     }
@@ -174,10 +239,14 @@ bool parse_arguments(unsigned command, int count, char **words, const char **roo
                      arguments *parsed) {
     struct option long_options[ROW_COUNT + 1] = {0};
     char letters[2 * ROW_COUNT + 2] = {0};
-    describe_for_getopt(long_options, letters);
+    const option_table table = table_for(command);
+    if (command == FOR_PYRADIOMICS) {
+        respell(count, words);
+    }
+    describe_for_getopt(table, long_options, letters);
     *parsed = (arguments){.options = {.set.items = room, .column.items = room + count}};
     for (int code; (code = getopt_long(count, words, letters, long_options, NULL)) != -1;) {
-        const option_row *row = row_with_code(code);
+        const option_row *row = row_with_code(table, code);
         if (row == NULL) {
             const char letter[] = {'-', (char)optopt, '\0'};
             const bool is_letter = code == '?' && optopt > 0 && optopt < FIRST_LONG_CODE;
@@ -200,7 +269,8 @@ bool parse_arguments(unsigned command, int count, char **words, const char **roo
 }
 
 void print_options(unsigned command) {
-    for (const option_row *row = rows; row < rows + ROW_COUNT; row++) {
+    const option_table table = table_for(command);
+    for (const option_row *row = table.first; row < table.end; row++) {
         if ((row->commands & command) != 0) {
             const char letter[] = {'-', row->letter, ',', '\0'};
             printf("  %-3s --%s %-*s %s\n", row->letter != 0 ? letter : "", row->name,

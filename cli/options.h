@@ -18,12 +18,19 @@ enum {
     FOR_CONVERT = 1 << 9,
     FOR_MAPS = 1 << 10,
     FOR_REPEATABILITY = 1 << 11,
+    FOR_PYRADIOMICS = 1 << 12,
 };
 
 typedef struct arguments {
     prad_options options;
     bool quiet;
     bool help;
+    /* These five are PyRadiomics'. */
+    bool version;
+    bool unix_path;
+    size_t verbosity;
+    const char *log_file;
+    const char *logging_level;
     int input_count;
     char **inputs;
 } arguments;

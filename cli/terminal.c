@@ -1,8 +1,9 @@
 #include "terminal.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <stdarg.h>
-#include <stdio.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -25,6 +26,39 @@ void complain(const char *format, ...) {
     print_line(stderr, "prostrad: ", error.message);
 }
 
+bool terminal_open_log(terminal *screen, const char *path, const char *level) {
+    static const char *const levels[] = {"CRITICAL", "ERROR", "WARNING", "INFO", "DEBUG", "NOTSET"};
+    const size_t count = sizeof levels / sizeof *levels;
+    size_t detail = 0;
+    while (detail < count && strcmp(levels[detail], level != NULL ? level : "WARNING") != 0) {
+        detail++;
+    }
+    if (detail == count) {
+        complain("--logging-level: '%s' is not known. Choose from NOTSET, DEBUG, INFO, WARNING, "
+                 "ERROR, CRITICAL",
+                 level);
+        return false;
+    }
+    if (path == NULL || detail == 0) {
+        return true;
+    }
+    screen->logs_notes = detail > 1;
+    screen->log = fopen(path, "a");
+    if (screen->log == NULL) {
+        complain("%s: cannot be written (%s). Check the folder", path, strerror(errno));
+    }
+    return screen->log != NULL;
+}
+
+void terminal_close_log(terminal *screen, const char *failure) {
+    if (screen->log != NULL && failure != NULL) {
+        print_line(screen->log, "prostrad: ", failure);
+    }
+    if (screen->log != NULL) {
+        fclose(screen->log);
+    }
+}
+
 void terminal_clear(terminal *screen) {
     if (screen->shows_progress) {
         fputs("\r\033[K", stderr);
@@ -36,12 +70,19 @@ void terminal_clear(terminal *screen) {
 void terminal_message(void *listener, prad_message_kind kind, const char *text) {
     terminal *screen = listener;
     terminal_clear(screen);
-    if (kind == PRAD_MESSAGE_FAILED_ROW) {
-        print_line(stderr, "problem: ", text);
-    } else if (!screen->quiet && kind == PRAD_MESSAGE_NOTE) {
-        print_line(stderr, "note: ", text);
-    } else if (!screen->quiet) {
-        print_line(stdout, "", text);
+    const bool is_note = kind == PRAD_MESSAGE_NOTE;
+    const char *prefix = is_note ? "note: " : "problem: ";
+    if (kind == PRAD_MESSAGE_RESULT) {
+        if (!screen->quiet) {
+            print_line(stdout, "", text);
+        }
+        return;
+    }
+    if (!is_note || !(screen->quiet || screen->hides_notes)) {
+        print_line(stderr, prefix, text);
+    }
+    if (screen->log != NULL && (!is_note || screen->logs_notes)) {
+        print_line(screen->log, prefix, text);
     }
 }
 

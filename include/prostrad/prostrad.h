@@ -63,6 +63,15 @@ typedef struct prad_options {
     bool patient_from_header; /* Take patients from DICOM's patient ID rather than from folders. */
     size_t patients;          /* In the demo's cohort. */
 
+    /* For prad_pyradiomics, where `set` holds NAME:VALUE and `label` is a mask's value. */
+    const char *parameters;  /* A parameter file of PyRadiomics. */
+    const char *mode;        /* "segment" or "voxel". */
+    const char *format;      /* "txt", "csv" or "json". */
+    const char *format_path; /* "absolute", "relative" or "basename". */
+    const char *out_dir;     /* For maps, or for a table of each case. */
+    bool skip_nans;
+    bool validate; /* Only check the parameters, and that the files exist. */
+
     size_t threads;
     const char *isa; /* The widest instruction set to use: "baseline", "avx2" or "avx512". */
 
@@ -114,6 +123,11 @@ PRAD_API prad_status prad_extract_image(const char *image, const char *mask,
 /* Writes a map of each local feature, on the image's grid. With a NULL mask they fill the image. */
 PRAD_API prad_status prad_maps(const char *image, const char *mask, const prad_options *options,
                                prad_outcome *outcome);
+
+/* PyRadiomics' command, on an image and a mask, or with a NULL mask on its batch table. The values
+ * are appended to the output file, or given as a result message if there is none. */
+PRAD_API prad_status prad_pyradiomics(const char *input, const char *mask,
+                                      const prad_options *options, prad_outcome *outcome);
 
 /* Measures how well each feature of a table repeats between scans or readers. */
 PRAD_API prad_status prad_repeatability(const char *table, const prad_options *options,

@@ -92,6 +92,13 @@ static int write_through_draft(const char *path, const void *data, size_t size) 
     return cause;
 }
 
+static prad_status tell_failure(const char *path, int cause, prad_error *error) {
+    return cause == 0 ? PRAD_OK
+                      : PRAD_FAIL(error, PRAD_ERROR_SYSTEM,
+                                  "%s: cannot be written (%s). Check the folder and its free space",
+                                  path, strerror(cause));
+}
+
 prad_status prad_file_write(const char *path, const void *data, size_t size, prad_error *error) {
     /* Renaming onto /dev/null or a pipe would replace it. */
     struct stat facts;
@@ -99,13 +106,21 @@ prad_status prad_file_write(const char *path, const void *data, size_t size, pra
         return PRAD_FAIL(error, PRAD_ERROR_SYSTEM,
                          "%s: this is a folder or a device. Name a file to write", path);
     }
-    const int cause = write_through_draft(path, data, size);
-    if (cause != 0) {
-        return PRAD_FAIL(error, PRAD_ERROR_SYSTEM,
-                         "%s: cannot be written (%s). Check the folder and its free space", path,
-                         strerror(cause));
+    return tell_failure(path, write_through_draft(path, data, size), error);
+}
+
+prad_status prad_file_append(const char *path, const void *data, size_t size, prad_error *error) {
+    const int descriptor = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+    if (descriptor < 0) {
+        return tell_failure(path, errno, error);
     }
-    return PRAD_OK;
+    const off_t before = lseek(descriptor, 0, SEEK_END);
+    const int cause = write_and_close(descriptor, data, size);
+    if (cause != 0 && before >= 0) {
+        /* A device cannot be cut back, and need not be. */
+        (void)!truncate(path, before);
+    }
+    return tell_failure(path, cause, error);
 }
 
 bool prad_file_exists(const char *path) {

@@ -20,6 +20,9 @@ size_t prad_file_read_start(const char *path, char *start, size_t size);
 /* The file appears whole or not at all. */
 prad_status prad_file_write(const char *path, const void *data, size_t size, prad_error *error);
 
+/* Adds to a file, which need not exist. A failure leaves what was there. */
+prad_status prad_file_append(const char *path, const void *data, size_t size, prad_error *error);
+
 bool prad_file_exists(const char *path);
 bool prad_folder_exists(const char *path);
 bool prad_file_is_same(const char *first, const char *second);

@@ -106,3 +106,15 @@ prad_box prad_box_around(const prad_box *first, const prad_box *second) {
     }
     return both;
 }
+
+prad_grid prad_grid_crop(const prad_grid *grid, const prad_box *box) {
+    prad_grid crop = *grid;
+    const int *start = box->start;
+    double origin[3];
+    prad_affine_apply(&grid->index_to_world, (double[]){start[0], start[1], start[2]}, origin);
+    for (int axis = 0; axis < 3; axis++) {
+        crop.index_to_world.rows[axis][3] = origin[axis];
+        crop.size[axis] = box->size[axis];
+    }
+    return crop;
+}

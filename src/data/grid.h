@@ -48,6 +48,9 @@ static inline double prad_grid_voxel_mm3(const prad_grid *grid) {
 
 prad_box prad_grid_box(const prad_grid *grid);
 
+/* The voxels of `box` as a grid of their own. */
+prad_grid prad_grid_crop(const prad_grid *grid, const prad_box *box);
+
 /* `box` with `margin` more voxels on each side of each axis, clipped to the grid. */
 prad_box prad_box_widen(const prad_box *box, const int margin[3], const prad_grid *grid);
 

@@ -109,3 +109,21 @@ prad_status prad_region_values(prad_arena *arena, const prad_region *region,
     values->count = (size_t)(next - values->items);
     return PRAD_OK;
 }
+
+void prad_region_spread(const prad_region *region, const double *values, double blank,
+                        const prad_box *box, double *voxels) {
+    const prad_box *own = &region->box;
+    const uint8_t *inside = region->inside;
+    for (size_t index = 0, count = prad_box_count(box); index < count; index++) {
+        voxels[index] = blank;
+    }
+    for (int z = own->start[2]; z < own->start[2] + own->size[2]; z++) {
+        for (int y = own->start[1]; y < own->start[1] + own->size[1]; y++, inside += own->size[0]) {
+            double *row = voxels + prad_box_offset(box, own->start[0], y, z);
+            for (int x = 0, length = 0; (length = prad_next_run(inside, own->size[0], &x)) > 0;
+                 x += length, values += length) {
+                memcpy(row + x, values, (size_t)length * sizeof *values);
+            }
+        }
+    }
+}

@@ -44,4 +44,9 @@ void prad_region_centre(const prad_region *region, double centre[3]);
 prad_status prad_region_values(prad_arena *arena, const prad_region *region,
                                const prad_patch *patch, prad_numbers *values);
 
+/* The inverse: fills an array over `box`, which holds the region, with `blank` around its values.
+ */
+void prad_region_spread(const prad_region *region, const double *values, double blank,
+                        const prad_box *box, double *voxels);
+
 #endif

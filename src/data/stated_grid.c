@@ -27,10 +27,11 @@ prad_grid prad_stated_grid_placed(const prad_stated_grid *stated) {
 void prad_stated_grid_point(const prad_stated_grid *stated, const double index[3],
                             double point_mm[3]) {
     for (int row = 0; row < 3; row++) {
-        point_mm[row] = stated->axes.rows[row][3];
+        point_mm[row] = 0;
         for (int axis = 0; axis < 3; axis++) {
             point_mm[row] += stated->axes.rows[row][axis] * stated->spacing_mm[axis] * index[axis];
         }
+        point_mm[row] += stated->axes.rows[row][3];
     }
 }
 

@@ -20,7 +20,7 @@ prad_grid prad_stated_grid_placed(const prad_stated_grid *stated);
 /* The voxels of `box` as a grid of their own. */
 prad_stated_grid prad_stated_grid_crop(const prad_stated_grid *stated, const prad_box *box);
 
-/* Where an index lies, summed from the origin as ITK does. */
+/* Where an index lies, summed as ITK sums one that need not be whole. */
 void prad_stated_grid_point(const prad_stated_grid *stated, const double index[3],
                             double point_mm[3]);
 

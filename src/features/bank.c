@@ -215,6 +215,9 @@ void prad_bank_margin(const prad_bank *bank, const prad_grid *grid, int margin[3
 bool prad_bank_has_map(const prad_bank *bank, size_t feature) {
     const prad_part *part = &bank->parts.items[bank->features[feature].part];
     const prad_bank *inner = part->outline.inner;
+    if (part->outline.has_map != NULL) {
+        return part->outline.has_map[bank->features[feature].output];
+    }
     return inner != NULL
                ? prad_bank_has_map(inner, bank->features[feature].output % inner->names.count)
                : part->family->compute_slice != NULL || part->outline.is_image;
@@ -245,4 +248,23 @@ bool prad_slice_job_wants(const prad_slice_job *job, size_t first, size_t count)
         }
     }
     return false;
+}
+
+prad_status prad_note_undefined(prad_arena *arena, const prad_texts *names, const char **reasons,
+                                prad_texts *notes) {
+    for (size_t first = 0; first < names->count; first++) {
+        const char *reason = reasons[first];
+        size_t count = 0;
+        for (size_t index = first; reason != NULL && index < names->count; index++) {
+            if (reasons[index] == reason) {
+                reasons[index] = NULL;
+                count++;
+            }
+        }
+        if (count > 0) {
+            PRAD_TRY(PRAD_NOTE(arena, notes, "%zu undefined, starting with %s: %s", count,
+                               names->items[first], reason));
+        }
+    }
+    return PRAD_OK;
 }

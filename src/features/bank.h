@@ -57,6 +57,10 @@ prad_status prad_bank_extract(const prad_runtime *runtime, const prad_bank *bank
                               const prad_scene *scene, const bool *wanted, double *values,
                               const char **reasons, prad_error *error);
 
+/* Appends a note for each reason that prad_bank_extract gave, and clears the reasons. */
+prad_status prad_note_undefined(prad_arena *arena, const prad_texts *names, const char **reasons,
+                                prad_texts *notes);
+
 /* Whether a feature is, or summarises, a value at each pixel, as those of windows and filters do.
  */
 bool prad_bank_has_map(const prad_bank *bank, size_t feature);

@@ -125,6 +125,7 @@ typedef struct prad_part_outline {
      * feature i modulo their number. Such a part says what it reads for the voxels of a box. */
     const prad_bank *inner;
     prad_box (*inner_reach)(const void *plan, const prad_grid *grid, const prad_box *box);
+    const bool *has_map; /* Optional, by output, where it differs from the inner bank. */
     bool uses_gland;
     bool uses_stored; /* See prad_scene. */
     bool is_confined; /* For a local family: see the job's `confined`. */
@@ -157,6 +158,10 @@ static inline prad_windows prad_windows_widen(const prad_windows *windows, int s
     wider.cover = prad_rectangle_widen(&windows->cover, more, more);
     return wider;
 }
+
+/* Fills a plane as a job's `confined`, from slice `z` of a patch of the scene, which may be any. */
+void prad_scene_confine(const prad_scene *scene, const prad_patch *patch, int z,
+                        const prad_plane *plane);
 
 /* Gives `output` the pixels of `plane` at the centres of each request that wants it. */
 void prad_slice_job_sample(const prad_slice_job *job, size_t output, const prad_plane *plane);

@@ -88,6 +88,20 @@ static prad_status scale_as_given(const prad_numbers *values, prad_span span,
                            span.low, span.high, PRAD_MOST_GREY_LEVELS);
 }
 
+prad_status prad_grey_scale_over(const prad_discretisation *how, prad_grey_convention convention,
+                                 prad_span span, prad_grey_scale *scale, prad_error *error) {
+    if (!isfinite((span.high - span.low) * PRAD_MOST_GREY_LEVELS)) {
+        return PRAD_FAIL(error, PRAD_ERROR_INPUT,
+                         "the values from %g to %g are too large to put in bins. Scale the image",
+                         span.low, span.high);
+    }
+    if (how->bin_width > 0) {
+        return scale_by_width(how, convention, span, scale, error);
+    }
+    *scale = scale_by_count(how->bins, convention, span);
+    return PRAD_OK;
+}
+
 prad_status prad_discretise(prad_arena *arena, prad_isa isa, const prad_grey_request *request,
                             const prad_numbers *values, prad_grey_levels *levels,
                             prad_error *error) {
@@ -102,15 +116,9 @@ prad_status prad_discretise(prad_arena *arena, prad_isa isa, const prad_grey_req
     }
     const prad_span span = {ends[0], ends[1]};
     prad_grey_scale scale;
-    if (!isfinite((span.high - span.low) * PRAD_MOST_GREY_LEVELS)) {
-        return PRAD_FAIL(error, PRAD_ERROR_INPUT,
-                         "the values from %g to %g are too large to put in bins. Scale the image",
-                         span.low, span.high);
-    }
-    if (how->bin_width > 0) {
-        PRAD_TRY(scale_by_width(how, request->convention, span, &scale, error));
-    } else if (how->bins > 0 && !(span.low == 1 && are_levels(values, span, how->keep_levels))) {
-        scale = scale_by_count(how->bins, request->convention, span);
+    if (how->bin_width > 0 ||
+        (how->bins > 0 && !(span.low == 1 && are_levels(values, span, how->keep_levels)))) {
+        PRAD_TRY(prad_grey_scale_over(how, request->convention, span, &scale, error));
     } else {
         PRAD_TRY(scale_as_given(values, span, &scale, error));
     }

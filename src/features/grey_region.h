@@ -3,6 +3,7 @@
 #define PRAD_FEATURES_GREY_REGION_H
 
 #include "features/family.h"
+#include "kernels/grey_levels.h"
 #include "kernels/grey_voxels.h"
 
 enum {
@@ -35,6 +36,10 @@ typedef struct prad_grey_levels {
     int lowest;      /* The levels of the range's ends. */
     int highest;
 } prad_grey_levels;
+
+/* For a width or a number of bins. Too many levels are refused. */
+prad_status prad_grey_scale_over(const prad_discretisation *how, prad_grey_convention convention,
+                                 prad_span span, prad_grey_scale *scale, prad_error *error);
 
 /* The values are followed by room for a vector. Too many levels are refused, and under IBSI's
  * convention so is one level for unlike values. */

@@ -23,21 +23,6 @@ void prad_column_clear(const prad_map_column *column, size_t first, size_t end) 
     }
 }
 
-/* The patch as a whole image, so that nothing beyond its box is read. */
-static prad_patch standing_alone(const prad_patch *patch) {
-    prad_patch alone = *patch;
-    const int *start = patch->box.start;
-    double origin[3];
-    prad_affine_apply(&patch->grid.index_to_world, (double[]){start[0], start[1], start[2]},
-                      origin);
-    for (int axis = 0; axis < 3; axis++) {
-        alone.grid.index_to_world.rows[axis][3] = origin[axis];
-        alone.grid.size[axis] = patch->box.size[axis];
-        alone.box.start[axis] = 0;
-    }
-    return alone;
-}
-
 static bool holds_voxels(const prad_patch *map, const prad_region *voxels) {
     const prad_box both = prad_box_around(&map->box, &voxels->box);
     return prad_box_count(&both) == prad_box_count(&map->box) &&
@@ -67,7 +52,9 @@ prad_status prad_column_interpolate(const prad_map_column *column, const prad_pa
         copy_runs(column, map, voxels);
         return PRAD_OK;
     }
-    const prad_patch source = standing_alone(map);
+    /* As a whole image, so that nothing beyond its box is read. */
+    const prad_grid alone = prad_grid_crop(&map->grid, &map->box);
+    const prad_patch source = {alone, prad_grid_box(&alone), map->values};
     const uint8_t *inside = voxels->inside;
     size_t place = 0;
     for (int z = 0; z < voxels->box.size[2]; z++) {

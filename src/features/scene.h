@@ -18,6 +18,8 @@ typedef struct prad_scene {
     const prad_region *kept;
     /* For a bank that uses it: the whole image and the region, before they were resampled. */
     const struct prad_scene *stored;
+    const prad_volume *file; /* That the image comes from, for its storage order; or NULL. */
+    bool has_stored_values;  /* The patch holds that file's values, unchanged. */
 } prad_scene;
 
 prad_box prad_whole_slices(const prad_grid *grid, const prad_box *box);

@@ -64,10 +64,10 @@ static void admit_row(const prad_patch *patch, const prad_box *box, const uint8_
     }
 }
 
-static void confine(const prad_stage *stage, int z, const prad_plane *plane) {
-    const prad_region *gland = &stage->scene.gland;
-    const prad_region *region = &stage->scene.region;
-    const prad_patch *patch = stage->original;
+void prad_scene_confine(const prad_scene *scene, const prad_patch *patch, int z,
+                        const prad_plane *plane) {
+    const prad_region *gland = &scene->gland;
+    const prad_region *region = &scene->region;
     for (size_t index = 0; index < prad_plane_length(plane); index++) {
         plane->values[index] = NAN;
     }
@@ -86,7 +86,7 @@ prad_status prad_stage_cut(prad_arena *arena, const prad_stage *stage, int z,
     *slice = (prad_stage_slice){.z = z};
     if (is_confined) {
         PRAD_TRY(prad_plane_create(arena, area, &slice->confined));
-        confine(stage, z, &slice->confined);
+        prad_scene_confine(&stage->scene, stage->original, z, &slice->confined);
     }
     return prad_plane_cut(arena, &stage->scene.patch, z, area, &slice->image);
 }

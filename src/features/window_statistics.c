@@ -1,8 +1,8 @@
 /* First-order statistics of the window around every pixel. */
+#include "features/window_statistics.h"
+
 #include "features/statistic_names.h"
 #include "features/summary.h"
-
-#include "kernels/window_statistics.h"
 
 #include <string.h>
 
@@ -62,7 +62,7 @@ static prad_status check(const void *settings, prad_error *error) {
 /* Batcher's odd-even merge sort. Places past the end count as infinite, so their steps are left
  * out.
  */
-static prad_status plan_sorting(prad_arena *arena, int size, prad_window_survey *survey) {
+prad_status prad_window_plan_sorting(prad_arena *arena, int size, prad_window_survey *survey) {
     prad_exchange *exchanges = NULL;
     for (int merged = 2; merged < 2 * size; merged *= 2) {
         for (int gap = merged / 2; gap > 0; gap /= 2) {
@@ -119,18 +119,32 @@ static prad_status lay_out(prad_layout *layout, const void *settings) {
     return PRAD_OK;
 }
 
+prad_status prad_window_measure(const prad_slice_job *job, const prad_plane *plane,
+                                const int radius[3], prad_window_survey *survey) {
+    const int height = 2 * radius[1] + 1;
+    ptrdiff_t *rows = NULL;
+    survey->width = 2 * radius[0] + 1;
+    survey->row_count = height * (2 * radius[2] + 1);
+    PRAD_NEW_UNSET(job->scratch, rows, (size_t)survey->row_count);
+    for (int row = 0; row < survey->row_count; row++) {
+        const int down = (row / height - radius[2]) * plane->area.height + row % height - radius[1];
+        rows[row] = down * plane->stride - radius[0];
+    }
+    survey->rows = rows;
+    survey->values = job->requests->values;
+    PRAD_NEW_UNSET(job->scratch, survey->room,
+                   (size_t)(2 * PRAD_MOST_LANES * survey->width * survey->row_count));
+    prad_window_statistics_kernels_for(job->isa)->measure(plane, &job->requests->windows, survey);
+    return PRAD_OK;
+}
+
 static prad_status compute_slice(const prad_slice_job *job) {
     const window_plan *plan = job->plan;
-    const prad_windows windows = prad_windows_widen(&job->requests->windows, plan->side);
     prad_window_survey survey = plan->survey;
-    PRAD_TRY(plan_sorting(job->scratch, plan->side * plan->side, &survey));
+    PRAD_TRY(prad_window_plan_sorting(job->scratch, plan->side * plan->side, &survey));
     survey.binned = job->grey;
-    survey.values = job->requests->values;
-    PRAD_NEW_UNSET(job->scratch, survey.room,
-                   (size_t)(2 * PRAD_MOST_LANES * plan->side * plan->side));
-    prad_window_statistics_kernels_for(job->isa)->measure(
-        plan->is_confined ? job->confined : job->image, &windows, &survey);
-    return PRAD_OK;
+    return prad_window_measure(job, plan->is_confined ? job->confined : job->image,
+                               (int[]){plan->side / 2, plan->side / 2, 0}, &survey);
 }
 
 static const char title[] = "Local first order";

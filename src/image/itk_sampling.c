@@ -19,9 +19,15 @@ static prad_status start_sampler(const prad_stated_grid *from, const prad_stated
     return prad_itk_invert(&work->inverse);
 }
 
+/* For a whole index ITK starts its sum at the origin, unlike prad_stated_grid_point. */
 static void source_index(const sampler *work, const double index[3], double at[3]) {
     double point[3];
-    prad_stated_grid_point(work->to, index, point);
+    for (int row = 0; row < 3; row++) {
+        point[row] = work->to->axes.rows[row][3];
+        for (int axis = 0; axis < 3; axis++) {
+            point[row] += work->to->axes.rows[row][axis] * work->to->spacing_mm[axis] * index[axis];
+        }
+    }
     for (int row = 0; row < 3; row++) {
         at[row] = 0;
         for (int axis = 0; axis < 3; axis++) {

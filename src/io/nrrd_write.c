@@ -1,8 +1,9 @@
 #include "io/nrrd_write.h"
 
 #include "base/file.h"
-#include "data/run.h"
 #include "io/payload.h"
+
+#include <string.h>
 
 static void add_column(prad_text *header, const prad_affine *affine, int column, int dimensions) {
     for (int row = 0; row < dimensions; row++) {
@@ -32,21 +33,6 @@ static void add_header(prad_text *header, const prad_stated_grid *stated) {
     prad_text_add(header, "\n\n");
 }
 
-static void spread(const prad_box *box, const prad_region *region, const double *values,
-                   double *voxels) {
-    const prad_box *own = &region->box;
-    const uint8_t *inside = region->inside;
-    for (int z = own->start[2]; z < own->start[2] + own->size[2]; z++) {
-        for (int y = own->start[1]; y < own->start[1] + own->size[1]; y++, inside += own->size[0]) {
-            double *row = voxels + prad_box_offset(box, own->start[0], y, z);
-            for (int x = 0, length = 0; (length = prad_next_run(inside, own->size[0], &x)) > 0;
-                 x += length, values += length) {
-                memcpy(row + x, values, (size_t)length * sizeof *values);
-            }
-        }
-    }
-}
-
 prad_status prad_nrrd_write_map(const char *path, const prad_stated_grid *stated,
                                 const prad_box *box, const prad_region *region,
                                 const double *values, double blank, prad_error *error) {
@@ -59,10 +45,7 @@ prad_status prad_nrrd_write_map(const char *path, const prad_stated_grid *stated
     PRAD_NEW_UNSET(&scratch, room, lead + count);
     PRAD_TRY(prad_arena_status(&scratch));
     double *voxels = room + lead;
-    for (size_t index = 0; index < count; index++) {
-        voxels[index] = blank;
-    }
-    spread(box, region, values, voxels);
+    prad_region_spread(region, values, blank, box, voxels);
     char *start = (char *)voxels - header.length;
     memcpy(start, prad_text_get(&header), header.length);
     return prad_file_write(path, start, header.length + count * sizeof *voxels, error);

@@ -19,6 +19,9 @@ const char *prad_table_file_of(prad_arena *arena, const char *path);
 prad_status prad_table_write(const prad_runtime *runtime, const char *path, const prad_table *table,
                              prad_error *error);
 
+/* Appends a cell of text as prad_table_write does, without a separator. */
+void prad_table_add_cell(prad_text *text, const char *cell);
+
 /* Whether a cell is empty or says so, as with NA, N/A, NaN or #N/A. */
 bool prad_cell_is_missing(const char *text);
 

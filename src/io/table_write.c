@@ -47,6 +47,15 @@ static char *put_text(char *end, const char *text) {
     return put_if(is_quoted, end, '"');
 }
 
+void prad_table_add_cell(prad_text *text, const char *cell) {
+    char brief[256];
+    const size_t size = room_for_text(cell);
+    char *room = size <= sizeof brief ? brief : prad_arena_unset(text->arena, size, 1);
+    if (room != NULL) {
+        prad_text_add_bytes(text, room, (size_t)(put_text(room, cell) - room));
+    }
+}
+
 static char *put_header(char *end, const prad_table *table) {
     for (size_t column = 0; column < table->column_count; column++) {
         end = put_text(end, table->columns[column].name);

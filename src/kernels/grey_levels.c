@@ -1,6 +1,6 @@
 #include "kernels/grey_levels.h"
 
-#include "kernels/vector.h"
+#include "kernels/grey_edges.h"
 
 typedef int32_t lane_integers __attribute__((vector_size(LANES * sizeof(int32_t))));
 typedef uint16_t lane_levels __attribute__((vector_size(LANES * sizeof(uint16_t))));
@@ -48,10 +48,8 @@ VECTOR_INLINE vector position_of(vector value, const prad_grey_scale *scale) {
         return (levels - 1) * (value - scale->low) / scale->span + 0.5;
     case PRAD_GREY_WIDTH:
         return (value - scale->low) / scale->span;
-    default: {
-        const vector edge = ((value - scale->low) / scale->span + 0x1.8p52) - 0x1.8p52;
-        return edge - one_if(value < edge * scale->span + scale->low);
-    }
+    default:
+        return edge_below(value, scale);
     }
 }
 

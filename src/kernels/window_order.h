@@ -2,7 +2,7 @@
 #ifndef PRAD_KERNELS_WINDOW_ORDER_H
 #define PRAD_KERNELS_WINDOW_ORDER_H
 
-#include "kernels/vector.h"
+#include "kernels/grey_edges.h"
 #include "kernels/window_statistics.h"
 
 #include <math.h>
@@ -120,14 +120,19 @@ enum {
 
 /* Each pixel learns the count c of its bin. Then uniformity is the mean of c / n, and entropy is
  * that of -log2(c / n). `runs` is room for a vector per pixel. */
-static void bin_pixels(const ordered *window, int bins, prad_span binned, vector *runs,
+static void bin_pixels(const ordered *window, const prad_window_survey *survey, vector *runs,
                        vector *entropy, vector *uniformity) {
+    const prad_span binned = survey->binned;
     const double width = binned.high - binned.low;
     const double per_width = width > 0 ? 1 / width : 0;
     vector previous = vector_of(-1);
     vector run = vector_of(0);
     for (size_t index = 0; index < window->size; index++) {
-        const vector bin = bin_of(window->values[index], bins, binned.low, width, per_width);
+        const vector bin = survey->edges.levels > 0
+                               ? vector_min(edge_below(window->values[index], &survey->edges),
+                                            vector_of(survey->edges.levels - 1))
+                               : bin_of(window->values[index], survey->conventions.bins, binned.low,
+                                        width, per_width);
         run = vector_select(bin == previous, run + 1, vector_of(1));
         runs[index] = vector_select(window->values[index] < INFINITY, run, vector_of(0));
         previous = bin;

@@ -48,17 +48,18 @@ VECTOR_INLINE vector_mask is_present(vector value) {
 }
 
 /* Each row has its own sums, so that rows overlap in time. */
-VECTOR_INLINE void gather(const double *corner, ptrdiff_t stride, int side, vector *pixels,
+VECTOR_INLINE void gather(const double *middle, const prad_window_survey *survey, vector *pixels,
                           lanes *window) {
-    const vector centre = vector_load(corner + side / 2 * (stride + 1));
+    const vector centre = vector_load(middle);
     vector count = vector_of(0);
     vector sum = vector_of(0);
     vector minimum = centre;
     vector maximum = centre;
-    for (int y = 0; y < side; y++, corner += stride) {
+    for (int row = 0; row < survey->row_count; row++) {
+        const double *corner = middle + survey->rows[row];
         vector row_count = vector_of(0);
         vector row_sum = vector_of(0);
-        for (int x = 0; x < side; x++) {
+        for (int x = 0; x < survey->width; x++) {
             const vector value = vector_load(corner + x);
             *pixels++ = vector_min(value, vector_of(INFINITY));
             row_count += vector_select(is_present(value), vector_of(1), vector_of(0));
@@ -76,11 +77,12 @@ VECTOR_INLINE void gather(const double *corner, ptrdiff_t stride, int side, vect
     window->shift = sum / window->order.counts;
 }
 
-VECTOR_INLINE void sum_powers(const vector *pixels, int side, bool has_shape, lanes *window) {
+VECTOR_INLINE void sum_powers(const vector *pixels, const prad_window_survey *survey,
+                              bool has_shape, lanes *window) {
     vector totals[4] = {0};
-    for (int y = 0; y < side; y++) {
+    for (int y = 0; y < survey->row_count; y++) {
         vector sums[4] = {0};
-        for (int x = 0; x < side; x++, pixels++) {
+        for (int x = 0; x < survey->width; x++, pixels++) {
             const vector distance = vector_select(
                 *pixels < INFINITY, (*pixels - window->centre) - window->shift, vector_of(0));
             const vector square = distance * distance;
@@ -151,10 +153,12 @@ VECTOR_INLINE vector statistic_of_order(const lanes *window, prad_statistic stat
     }
 }
 
-VECTOR_INLINE vector statistic_of(const lanes *window, const prad_conventions *conventions,
+VECTOR_INLINE vector statistic_of(const lanes *window, const prad_window_survey *survey,
                                   prad_statistic statistic) {
+    const prad_conventions *conventions = &survey->conventions;
     const vector count = window->order.counts;
     const vector mean = window->centre + window->shift;
+    const vector raised = mean + survey->shift;
     switch (statistic.kind) {
     case PRAD_STATISTIC_MEAN:
         return mean;
@@ -177,9 +181,9 @@ VECTOR_INLINE vector statistic_of(const lanes *window, const prad_conventions *c
     case PRAD_STATISTIC_COUNT:
         return count;
     case PRAD_STATISTIC_ENERGY:
-        return window->second + count * mean * mean;
+        return window->second + count * raised * raised;
     case PRAD_STATISTIC_ROOT_MEAN_SQUARE:
-        return vector_sqrt(window->second / count + mean * mean);
+        return vector_sqrt(window->second / count + raised * raised);
     case PRAD_STATISTIC_MEAN_DEVIATION:
         return window->distance / count;
     default:
@@ -187,29 +191,28 @@ VECTOR_INLINE vector statistic_of(const lanes *window, const prad_conventions *c
     }
 }
 
-VECTOR_INLINE void measure_lanes(const double *corner, ptrdiff_t stride, int side, unsigned passes,
+VECTOR_INLINE void measure_lanes(const double *middle, unsigned passes,
                                  const prad_window_survey *survey, size_t place) {
     vector *pixels = (vector *)survey->room;
     lanes window = {.order = {.values = pixels,
-                              .size = (size_t)side * (size_t)side,
+                              .size = (size_t)survey->width * (size_t)survey->row_count,
                               .rule = survey->conventions.percentiles}};
-    gather(corner, stride, side, pixels, &window);
+    gather(middle, survey, pixels, &window);
     if (passes & SHAPE) {
-        sum_powers(pixels, side, true, &window);
+        sum_powers(pixels, survey, true, &window);
     } else if (passes & CENTRAL) {
-        sum_powers(pixels, side, false, &window);
+        sum_powers(pixels, survey, false, &window);
     }
     if (passes & SORTED) {
         sort_pixels(survey, pixels);
     }
     if (passes & BINNED) {
-        bin_pixels(&window.order, survey->conventions.bins, survey->binned,
-                   pixels + window.order.size, &window.entropy, &window.uniformity);
+        bin_pixels(&window.order, survey, pixels + window.order.size, &window.entropy,
+                   &window.uniformity);
     }
     for (size_t index = 0; index < survey->count; index++) {
         if (survey->values[index] != NULL) {
-            const vector value =
-                statistic_of(&window, &survey->conventions, survey->statistics[index]);
+            const vector value = statistic_of(&window, survey, survey->statistics[index]);
             vector_store(survey->values[index] + place,
                          vector_select(is_present(window.centre), value, vector_of(NAN)));
         }
@@ -222,13 +225,12 @@ static void measure(const prad_plane *plane, const prad_windows *windows,
     for (size_t index = 0; index < survey->count; index++) {
         passes |= survey->values[index] != NULL ? passes_of[survey->statistics[index].kind] : 0;
     }
-    const int side = windows->side;
     size_t done = 0;
     for (size_t index = 0; index < windows->run_count; index++) {
         const prad_run run = windows->runs[index];
-        const double *corner = prad_plane_at(plane, run.x - side / 2, run.y - side / 2);
+        const double *middle = prad_plane_at(plane, run.x, run.y);
         for (size_t x = 0; x < (size_t)run.length; x += LANES) {
-            measure_lanes(corner + x, plane->stride, side, passes, survey, done + x);
+            measure_lanes(middle + x, passes, survey, done + x);
         }
         done += (size_t)run.length;
     }

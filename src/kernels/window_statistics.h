@@ -4,6 +4,7 @@
 #define PRAD_KERNELS_WINDOW_STATISTICS_H
 
 #include "kernels/dispatch.h"
+#include "kernels/grey_levels.h"
 #include "kernels/plane.h"
 #include "kernels/statistic.h"
 
@@ -18,6 +19,11 @@ typedef struct prad_exchange {
 typedef struct prad_window_survey {
     prad_conventions conventions;
     prad_span binned;
+    prad_grey_scale edges; /* If it has levels, these take the place of equal bins. */
+    double shift;          /* Added to the values for their energy and root mean square. */
+    int width;             /* A window is rows of this length, */
+    int row_count;
+    const ptrdiff_t *rows; /* which start so far from its centre. */
     size_t count;
     const prad_statistic *statistics;
     double *const *values; /* By statistic; NULL where it is not wanted. */

@@ -108,7 +108,7 @@ static prad_status set_scene(prad_job *job, mapping *work) {
     prad_view *view = &work->view;
     prad_scene *scene = &work->scene;
     const prad_bank *bank = view->source->bank;
-    scene->region = view->lesion;
+    *scene = prad_view_scene(view);
     if (prad_bank_uses_gland(bank) &&
         (job->options->gland != NULL || job->options->zones != NULL)) {
         prad_exam_view whole = {.grid = view->grid};

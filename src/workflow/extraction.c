@@ -137,6 +137,11 @@ static const prad_setting image_table[] = {
              "that range are left out too."},
     {PRAD_FIELD(prad_image_recipe, needs_outline, FLAG), .fallback = "false",
      .help = "Whether a lesion that is only a point is refused. where_given sets it."},
+    {PRAD_FIELD(prad_image_recipe, stored_values, FLAG), .fallback = "false",
+     .help =
+         "Keeps an ADC map in the unit of its file, which must then be the same in every exam."},
+    {PRAD_FIELD(prad_image_recipe, stored_adc_unit, NUMBER), .fallback = "0", .maximum = 1,
+     .help = "That unit in mm²/s. If 0, it is found on the cohort."},
     {PRAD_FIELD(prad_image_recipe, families, COMPONENTS), .registry = prad_families,
      .help = "If given, these replace the extraction's families for this image."},
     {0},

@@ -51,6 +51,8 @@ typedef struct prad_image_recipe {
     prad_numbers keep_range;
     double keep_deviations;
     bool needs_outline;
+    bool stored_values;
+    double stored_adc_unit;
     prad_instances families;
 } prad_image_recipe;
 

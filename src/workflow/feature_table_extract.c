@@ -186,7 +186,9 @@ prad_status prad_feature_table_extract(prad_job *job, prad_plan *plan, const pra
     PRAD_NEW(job->arena, work.problems, plan->cohort->table.row_count);
     bool inspects = plan->is_for_training;
     for (size_t image = 0; image < images; image++) {
-        inspects |= prad_image_is_open(&plan->extraction, plan->sources[image].image);
+        const prad_source *source = &plan->sources[image];
+        inspects |= prad_image_is_open(&plan->extraction, source->image) ||
+                    (source->image->stored_values && prad_source_is_adc(source));
     }
     PRAD_TRY(inspects ? inspect_first(job, &work) : PRAD_OK);
     for (size_t image = 0; image < images; image++) {

@@ -16,6 +16,7 @@ prad_status prad_image_settings_measure(prad_view *view, const prad_runtime *run
     const prad_grid *grid = &view->grid;
     measure->file = prad_cell(view->source->role->column, view->row);
     measure->pixel_mm = (prad_grid_spacing_mm(grid, 0) + prad_grid_spacing_mm(grid, 1)) / 2;
+    measure->adc_unit = view->adc_unit;
     measure->grey_low = prad_quantile(values->items, values->count, 0.01);
     measure->grey_high = prad_quantile(values->items, values->count, 0.99);
     return needs_landmarks(view->source->image)
@@ -77,6 +78,24 @@ static prad_status learn_landmarks(prad_arena *arena, const prad_image_measure *
     PRAD_NEW(arena, landmarks->items, PRAD_NYUL_LANDMARKS);
     landmarks->count = PRAD_NYUL_LANDMARKS;
     memcpy(landmarks->items, standard.at, sizeof standard.at);
+    return PRAD_OK;
+}
+
+prad_status prad_image_settings_settle_unit(const prad_image_measure *measures, size_t count,
+                                            prad_image_recipe *image, prad_error *error) {
+    const prad_image_measure *first = NULL;
+    for (const prad_image_measure *each = measures; each < measures + count; each++) {
+        first = first == NULL && each->adc_unit > 0 ? each : first;
+        if (each->adc_unit > 0 && !prad_units_agree(each->adc_unit, first->adc_unit)) {
+            return PRAD_FAIL(error, PRAD_ERROR_INPUT,
+                             "%s: its unit is %g mm²/s and that of %s is %g, so features of their "
+                             "stored values cannot be compared. Rescale the maps to one unit",
+                             each->file, each->adc_unit, first->file, first->adc_unit);
+        }
+    }
+    if (first != NULL && image->stored_adc_unit == 0) {
+        image->stored_adc_unit = first->adc_unit;
+    }
     return PRAD_OK;
 }
 

@@ -78,7 +78,8 @@ static prad_status look_at_lesion(const row_work *work, prad_view *view) {
         found->lesion_digest = prad_digest(values.items, values.count * sizeof *values.items);
     }
     if (prad_source_is_adc(view->source) && isnan(found->median_adc)) {
-        found->median_adc = prad_quantile(values.items, values.count, 0.5);
+        found->median_adc = prad_quantile(values.items, values.count, 0.5) *
+                            (view->adc_unit > 0 ? view->adc_unit : 1);
     }
     return prad_image_settings_measure(
         view, work->visit->runtime, &values,

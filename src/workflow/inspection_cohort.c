@@ -139,6 +139,8 @@ prad_status prad_inspection_learn(prad_job *job, const prad_inspection *inspecti
                 usable[count++] = found->measures[image];
             }
         }
+        PRAD_TRY(
+            prad_image_settings_settle_unit(usable, count, plan->sources[image].image, job->error));
         PRAD_TRY(prad_image_settings_learn(job->arena, &plan->extraction, usable, count,
                                            plan->sources[image].image));
     }

@@ -3,25 +3,6 @@
 #include <float.h>
 #include <math.h>
 
-static prad_status note_undefined(prad_view *view, const char **reasons) {
-    const prad_texts *names = prad_bank_names(view->source->bank);
-    for (size_t first = 0; first < names->count; first++) {
-        const char *reason = reasons[first];
-        size_t count = 0;
-        for (size_t index = first; reason != NULL && index < names->count; index++) {
-            if (reasons[index] == reason) {
-                reasons[index] = NULL;
-                count++;
-            }
-        }
-        if (count > 0) {
-            PRAD_TRY(PRAD_NOTE(view->arena, &view->notes, "%zu undefined, starting with %s: %s",
-                               count, names->items[first], reason));
-        }
-    }
-    return PRAD_OK;
-}
-
 /* Values outside the grey range fall into its first or last level, which flattens the texture. */
 static prad_status note_grey_levels(prad_view *view, const prad_numbers *values) {
     const prad_image_recipe *image = view->source->image;
@@ -139,7 +120,7 @@ prad_status prad_lesion_features(prad_view *view, const prad_runtime *runtime, c
         return prad_lesion_note_voxels(view, NULL);
     }
     const char **reasons = NULL;
-    prad_scene scene = {.region = view->lesion};
+    prad_scene scene = prad_view_scene(view);
     PRAD_NEW(view->arena, reasons, count);
     if (prad_bank_uses_gland(bank)) {
         PRAD_TRY(find_gland(view, &scene.gland, error));
@@ -159,5 +140,5 @@ prad_status prad_lesion_features(prad_view *view, const prad_runtime *runtime, c
     }
     PRAD_TRY(prad_bank_extract(runtime, bank, &scene, wanted, values, reasons, error));
     PRAD_TRY(prad_lesion_note_voxels(view, &scene.patch));
-    return note_undefined(view, reasons);
+    return prad_note_undefined(view->arena, prad_bank_names(bank), reasons, &view->notes);
 }

@@ -4,6 +4,7 @@
 #include "base/embedded.h"
 #include "base/file.h"
 #include "codec/yaml.h"
+#include "features/pyradiomics_parameters.h"
 #include "workflow/override.h"
 
 #include <string.h>
@@ -37,9 +38,34 @@ static prad_status find_text(prad_job *job, const char *name, prad_bytes *text) 
     return prad_file_read(job->arena, name, RECIPE_SIZE_LIMIT, text, job->error);
 }
 
+/* The recipe that a parameter file of PyRadiomics stands for, with its parameters put in. */
+static const char host_of_parameters[] = "pyradiomics";
+
+static bool is_parameter_file(const prad_value *document) {
+    bool has_section = false;
+    for (const prad_setting *key = prad_pyradiomics_file_table; key->name != NULL; key++) {
+        has_section |= prad_value_find(document, key->name) != NULL;
+    }
+    return has_section && prad_value_find(document, "format") == NULL;
+}
+
+static prad_status host_parameters(prad_job *job, prad_value **document) {
+    prad_value *parameters = *document;
+    prad_bytes text;
+    PRAD_TRY(find_text(job, host_of_parameters, &text));
+    PRAD_TRY(prad_yaml_parse(job->arena, text.data, text.size, document, job->error));
+    prad_value *family =
+        prad_value_find(prad_value_find(*document, "extraction"), "families")->items[0];
+    parameters->key = family->items[0]->key;
+    family->line = 0;
+    family->items[0] = parameters;
+    return PRAD_OK;
+}
+
 static prad_status parse(prad_job *job, const prad_bytes *text, prad_recipe *recipe) {
     prad_value *document = NULL;
     PRAD_TRY(prad_yaml_parse(job->arena, text->data, text->size, &document, job->error));
+    PRAD_TRY(is_parameter_file(document) ? host_parameters(job, &document) : PRAD_OK);
     PRAD_TRY(prad_check_format(document, PRAD_RECIPE_FORMAT, job->error));
     return prad_settings_read(job->arena, &prad_recipe_settings, document, recipe, job->error);
 }

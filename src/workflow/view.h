@@ -21,6 +21,7 @@ typedef struct prad_view {
     prad_region drawn;   /* On the stored grid, if the lesion was interpolated from there. */
     double noise;        /* The deviation of what is added to each stored voxel. */
     prad_random noise_stream;
+    double adc_unit;  /* The mm²/s in 1 of a patch of stored values, if that is known; else 0. */
     prad_texts notes; /* What the user should know, gathered as the view is used. */
 } prad_view;
 
@@ -77,6 +78,13 @@ prad_status prad_view_picture(prad_arena *arena, prad_view *view, const prad_run
 static inline bool prad_view_has_image(const prad_view *view) {
     return view->file != NULL && view->file->volume.voxels != NULL;
 }
+
+static inline bool prad_units_agree(double first, double second) {
+    return first < 1.01 * second && second < 1.01 * first;
+}
+
+/* A scene of the view's lesion, which still lacks its patch and its gland. */
+prad_scene prad_view_scene(const prad_view *view);
 
 bool prad_source_is_adc(const prad_source *source);
 

@@ -152,3 +152,13 @@ prad_status prad_view_patch(prad_view *view, const prad_runtime *runtime, const 
     }
     return PRAD_OK;
 }
+
+prad_scene prad_view_scene(const prad_view *view) {
+    const prad_image_recipe *image = view->source->image;
+    const prad_volume *file = &view->file->volume;
+    const bool is_unchanged = image->stored_values && file->frames == 1 &&
+                              image->standardise == PRAD_STANDARDISE_NONE &&
+                              image->bias_correction == PRAD_CORRECT_NEVER && view->noise == 0 &&
+                              prad_grids_match(&view->grid, &file->grid);
+    return (prad_scene){.region = view->lesion, .file = file, .has_stored_values = is_unchanged};
+}

@@ -115,7 +115,9 @@ prad_status prad_view_picture(prad_arena *arena, prad_view *view, const prad_run
     if (gland.count > 0) {
         PRAD_TRY(crop_region(arena, &gland, &frame, &picture->gland));
     }
-    const prad_scene scene = {.patch = patch, .region = view->lesion, .gland = gland};
+    prad_scene scene = prad_view_scene(view);
+    scene.patch = patch;
+    scene.gland = gland;
     return is_map ? map_frame(arena, runtime, source->bank, feature, &scene, &frame,
                               &picture->feature, error)
                   : PRAD_OK;

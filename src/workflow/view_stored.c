@@ -98,11 +98,12 @@ static prad_status kinetic_patch(prad_view *view, const prad_runtime *runtime, c
     prad_region gland;
     size_t arrival = 0;
     PRAD_TRY(prad_view_gland_on(view, &view->stored, &gland, error));
-    PRAD_TRY(prad_blame(view->file->path,
-                        prad_kinetics_arrival(series, &plan->input->arrival_s, &gland, &arrival, error),
-                        error));
+    PRAD_TRY(prad_blame(
+        view->file->path,
+        prad_kinetics_arrival(series, &plan->input->arrival_s, &gland, &arrival, error), error));
     if (plan->input->arrival_s.count == 0 && prad_source_leads_column(plan, view->source)) {
-        PRAD_TRY(PRAD_NOTE(view->arena, &view->notes, "the contrast arrives at %.1f s, in frame %zu",
+        PRAD_TRY(PRAD_NOTE(view->arena, &view->notes,
+                           "the contrast arrives at %.1f s, in frame %zu",
                            series->times_s.items[arrival], arrival + 1));
     }
     const prad_kinetic_map map = prad_image_kinetic_map(view->source->image);
@@ -133,10 +134,28 @@ static prad_status high_b_patch(prad_view *view, const prad_box *box, prad_patch
     return prad_view_remove_bias(view, patch, error);
 }
 
+/* Stored values need no unit, but a known one must be the recipe's. */
+static prad_status check_stored_unit(prad_view *view, prad_error *error) {
+    const double expected = view->source->image->stored_adc_unit;
+    const prad_status status = adc_factor(view, &view->adc_unit, error);
+    if (status != PRAD_OK) {
+        view->adc_unit = 0;
+        return status == PRAD_ERROR_MEMORY ? status : PRAD_OK;
+    }
+    return expected == 0 || prad_units_agree(view->adc_unit, expected)
+               ? PRAD_OK
+               : PRAD_FAIL(error, PRAD_ERROR_INPUT,
+                           "%s: its unit is %g mm²/s, and the features are of values stored in %g "
+                           "mm²/s. Rescale the map",
+                           view->file->path, view->adc_unit, expected);
+}
+
 static prad_status plain_patch(prad_view *view, const prad_box *box, prad_patch *patch,
                                prad_error *error) {
     prad_volume volume = view->file->volume;
-    if (prad_source_is_adc(view->source)) {
+    if (prad_source_is_adc(view->source) && view->source->image->stored_values) {
+        PRAD_TRY(check_stored_unit(view, error));
+    } else if (prad_source_is_adc(view->source)) {
         double factor = 1;
         PRAD_TRY(adc_factor(view, &factor, error));
         volume.slope *= factor;
