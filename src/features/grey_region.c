@@ -1,5 +1,7 @@
 #include "features/grey_region.h"
 
+#include "data/run.h"
+
 #include <string.h>
 
 void prad_crop_set_strides(prad_crop_shape *shape) {
@@ -55,21 +57,32 @@ typedef struct tracer {
     ptrdiff_t value_steps[3];
 } tracer;
 
+/* As prad_next_run, for flags that lie `step` apart. */
+static int next_stretch(const uint8_t *flags, ptrdiff_t step, int width, int *first) {
+    if (step == 1) {
+        return prad_next_run(flags, width, first);
+    }
+    while (*first < width && flags[*first * step] == 0) {
+        (*first)++;
+    }
+    int end = *first;
+    while (end < width && flags[end * step] != 0) {
+        end++;
+    }
+    return end - *first;
+}
+
 static void trace_row(tracer *trace, const uint8_t *flags, const double *values, int width,
                       ptrdiff_t start) {
-    for (int x = 0; x < width; x++) {
-        const int first = x;
-        while (x < width && flags[x * trace->flag_steps[0]] != 0) {
-            x++;
+    const ptrdiff_t step = trace->value_steps[0];
+    for (int x = 0, length = 0; (length = next_stretch(flags, trace->flag_steps[0], width, &x)) > 0;
+         x += length) {
+        trace->stretches[trace->stretch_count++] =
+            (prad_stretch){(uint32_t)(start + x), (uint32_t)length};
+        for (int place = 0; trace->values != NULL && place < length; place++) {
+            trace->values[trace->count + (size_t)place] = values[(x + place) * step];
         }
-        if (x > first) {
-            trace->stretches[trace->stretch_count++] =
-                (prad_stretch){(uint32_t)(start + first), (uint32_t)(x - first)};
-            for (int place = first; trace->values != NULL && place < x; place++) {
-                *trace->values++ = values[place * trace->value_steps[0]];
-            }
-            trace->count += (size_t)(x - first);
-        }
+        trace->count += (size_t)length;
     }
 }
 
