@@ -45,8 +45,8 @@ prad_status prad_gland_frame_of(const prad_region_job *job, prad_gland_frame *fr
                     continue;
                 }
                 frame->is_gland[offset] = true;
-                frame->side[offset] = (int8_t)(prad_region_contains(&scene->transition, x, y, z) -
-                                               prad_region_contains(&scene->peripheral, x, y, z));
+                frame->side[offset] = prad_region_contains(&scene->transition, x, y, z) -
+                                      prad_region_contains(&scene->peripheral, x, y, z);
                 squares[0] += (x - centre[0]) * (x - centre[0]);
                 squares[1] += (y - centre[1]) * (y - centre[1]);
                 squares[2] += (z - centre[2]) * (z - centre[2]);

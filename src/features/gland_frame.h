@@ -15,7 +15,7 @@ typedef struct prad_gland_frame {
     const prad_region *gland; /* The scene's or, if that is empty, its region. */
     prad_patch map;           /* Room for one map, over the gland and the job's region. */
     /* Over the map: 1 in the transition zone, -1 in the peripheral zone and 0 elsewhere. */
-    int8_t *side;
+    int *side;
     bool *is_gland;
     prad_gland_axis axes[3];
 } prad_gland_frame;

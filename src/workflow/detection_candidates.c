@@ -50,11 +50,12 @@ static prad_status find_contacts(prad_arena *arena, const prad_hill *hill, const
     PRAD_SCRATCH(scratch);
     size_t *shared = NULL;
     PRAD_NEW(&scratch, shared, work->tumours.count);
-    for (size_t index = 0; index < hill->count; index++) {
+    for (size_t index = 0; work->tumours.count > 0 && index < hill->count; index++) {
         int at[3];
         prad_box_voxel(box, hill->offsets[index], at);
         if (prad_region_contains(&work->cancer, at[0], at[1], at[2])) {
-            shared[work->tumours.piece_at[prad_box_offset(&work->cancer.box, at[0], at[1], at[2])]]++;
+            shared[work->tumours
+                       .piece_at[prad_box_offset(&work->cancer.box, at[0], at[1], at[2])]]++;
         }
     }
     for (size_t tumour = 0; tumour < work->tumours.count; tumour++) {
@@ -141,7 +142,8 @@ prad_status prad_detection_find_candidates(const prad_detection *study, const pr
     PRAD_NEW(&scratch, suspect.values, prad_box_count(&suspect.box));
     for (size_t offset = 0; offset < prad_box_count(&suspect.box); offset++) {
         const double value = map->probability.values[offset];
-        if (value > 0 && value >= map->thresholds[gland->zone[(size_t)map->nearest.values[offset]]]) {
+        if (value > 0 &&
+            value >= map->thresholds[gland->zone[(size_t)map->nearest.values[offset]]]) {
             suspect.values[offset] = value;
         }
     }

@@ -124,7 +124,7 @@ prad_status prad_detection_describe_lesions(prad_detection *study) {
     prad_chapter_paragraph(
         chapter,
         "Each map gives up to %d candidate lesions, ranked by their peak probability. They find "
-        "%zu of %s, with %s in %s, of which %zu have no tumour.",
+        "%zu of %s, with %s in %s, %zu of them without a tumour.",
         rule->most, sum.hits, prad_phrase_count(arena, sum.tumours, "tumour"),
         prad_phrase_count(arena, search.marks.count - sum.hits, "false positive"),
         prad_phrase_count(arena, sum.exams, "exam"), sum.exams_without);

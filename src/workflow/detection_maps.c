@@ -207,8 +207,8 @@ prad_status prad_detection_map(prad_arena *arena, const prad_detection *study, p
                                                    study->exams[gland->visit->row].map_name));
         PRAD_TRY(write_map(arena, gland, &map.probability, path));
     }
-    for (uint8_t zone = 0; zone < PRAD_TERRITORIES; zone++) {
-        map.thresholds[zone] = thresholds[prad_model_of_zone(scores, zone)];
+    for (prad_territory zone = 0; zone < PRAD_TERRITORIES; zone++) {
+        map.thresholds[zone] = thresholds[prad_model_of_zone(scores, (uint8_t)zone)];
     }
     return prad_detection_find_candidates(study, gland, &map);
 }

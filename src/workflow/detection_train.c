@@ -131,7 +131,7 @@ static prad_status fit_model(const fitting *work, prad_territory territory, cons
     PRAD_TRY(check_classes(rows, &model->patients, job->error));
     PRAD_NEW_UNSET(&scratch, folds.scores, rows->rows);
     prad_runtime runtime = job->runtime;
-    runtime.threads = (int)fmin(runtime.threads, work->sample.fits_at_once);
+    runtime.threads = (size_t)fmin((double)runtime.threads, work->sample.fits_at_once);
     PRAD_TRY(prad_patient_folds_fit(job->arena, &runtime, &folds, &model->fits, job->error));
     double threshold = 0;
     PRAD_TRY(prad_weighted_best_threshold(

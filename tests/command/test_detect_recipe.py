@@ -164,6 +164,24 @@ def test_positions_match_their_definition_and_a_flat_image_scores_zero(prostrad,
         np.testing.assert_allclose(found[f"position({name},by_zone)"], values * side, atol=1e-5)
 
 
+def test_a_lesion_s_feature_is_the_median_of_its_map(prostrad, rows, tmp_path):
+    row = rows[1]
+    files = (row["ktrans"], row["lesion_mask"], "--gland", row["zones_mask"])
+    recipe = tmp_path / "scores.yaml"
+    recipe.write_text(
+        "format: 1\nname: scores\npipeline: [logistic]\n"
+        "extraction: {images: [{name: other}], families: [gland_scores, gland_position]}\n"
+    )
+    prostrad("extract", *files, "-r", recipe, "-o", tmp_path / "table.csv")
+    prostrad("maps", *files, "-r", recipe, "-o", tmp_path / "maps")
+    (features,) = read_rows(tmp_path / "table.csv")
+    lines = read_rows(tmp_path / "maps" / "maps.csv")
+    assert len(lines) == 32
+    for line in lines:
+        median = np.nanmedian(voxels(tmp_path / "maps" / line["file"]))
+        assert float(features[line["feature"]]) == pytest.approx(median, abs=1e-5)
+
+
 def test_a_gland_of_one_voxel_has_every_map(prostrad, tmp_path):
     zones = np.zeros(SHAPE, np.uint8)
     zones[0, 0, 0] = 2
