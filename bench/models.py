@@ -109,7 +109,7 @@ def compare(
         seconds = time.process_time() - start
         aucs = [roc_auc_score(table.positive[test], scores) for scores in peers]
         figures.append([our_auc(command, scratch, table, training, test), *aucs, seconds])
-    return Comparison(*np.mean(figures, axis=0))
+    return Comparison(*np.mean(figures, axis=0).tolist())
 
 
 def measure_table(setup: harness.Setup, table: Table) -> harness.Row:

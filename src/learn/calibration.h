@@ -1,7 +1,7 @@
 /* Turning held-out scores into log odds, by logistic regression on the score and the site.
  *
  * The calibrated score is intercept + slope * score + the site's shift. The shift gives every site
- * the same mean score, so that neither the score nor a call at the threshold tells sites apart.
+ * the same mean score, so that the score and a call at the threshold hardly tell sites apart.
  * What a site's prevalence says comes in only with its intercept, which the probability adds. */
 #ifndef PRAD_LEARN_CALIBRATION_H
 #define PRAD_LEARN_CALIBRATION_H
