@@ -118,8 +118,8 @@ def test_zone_models_learn_opposite_rules_and_the_files_agree(trained, rows):
         raw = [auc_of(direction * t2w[inside], mask[inside]) for t2w, mask in exams if mask.any()]
         assert aucs(trained, "baselines")[zone] == pytest.approx(np.mean(raw), abs=1e-3)
     assert results(trained)["detection"]["cancer_voxels_outside_gland"] == 9 * 6
-    assert sorted(files_in(trained)) == [
-        *("candidates.csv", "model.json", "predictions.csv"),
+    assert sorted(path.name for path in trained.iterdir()) == [
+        *("candidates.csv", "figures", "model.json", "predictions.csv"),
         *("recipe.yaml", "report.html", "results.json"),
     ]
     assert "case0" not in (trained / "model.json").read_text()
