@@ -127,8 +127,8 @@ static prad_status cut_response(object_search *search, int filter, const prad_pa
     for (int side = 0; side < SIDES; side++) {
         prad_region above;
         prad_objects objects;
-        PRAD_TRY(
-            prad_region_between(&scratch, &sides[side], response, threshold, INFINITY, &above));
+        PRAD_TRY(prad_region_keep(&scratch, &sides[side], response,
+                                  (prad_span){nextafter(threshold, INFINITY), INFINITY}, &above));
         PRAD_TRY(prad_objects_find(&scratch, &above, image, &objects));
         PRAD_TRY(add_objects(search->job->scratch, &objects, search->found[filter][side]));
     }

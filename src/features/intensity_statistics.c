@@ -4,6 +4,8 @@
 #include "features/catalogue.h"
 #include "features/level_counts.h"
 
+#include "kernels/grey_levels.h"
+
 #include <math.h>
 
 /* Outputs below PRAD_STATISTIC_KINDS are those statistics. */
@@ -156,7 +158,9 @@ static prad_status describe_values(const prad_region_job *job) {
     if (job->wanted[PRAD_STATISTIC_ENTROPY] || job->wanted[PRAD_STATISTIC_UNIFORMITY]) {
         PRAD_TRY(count_levels(job, &values, &counts));
     }
-    prad_sort(values.items, values.count);
+    double ends[2];
+    prad_grey_levels_kernels_for(job->isa)->extremes(values.items, values.count, ends);
+    PRAD_TRY(prad_sort_spread(values.items, values.count, ends[0], ends[1]));
     prad_observations seen = prad_observe(values.items, values.count, &conventions);
     seen.is_sorted = true;
     measure(job, &seen, &counts);

@@ -38,7 +38,8 @@ static prad_status find_level_set(const prad_region_job *job, prad_region *set) 
     PRAD_TRY(prad_region_values(job->scratch, job->region, job->patch, &values));
     const prad_moments moments = prad_moments_of(values.items, values.count);
     const double limit = moments.minimum + (moments.maximum - moments.minimum) / divisor;
-    return prad_region_between(job->scratch, job->region, job->patch, -INFINITY, limit, set);
+    return prad_region_keep(job->scratch, job->region, job->patch, (prad_span){-INFINITY, limit},
+                            set);
 }
 
 enum {

@@ -37,23 +37,3 @@ prad_status prad_region_without(prad_arena *arena, const prad_region *region,
     }
     return prad_region_from_flags(arena, &region->grid, &box, flags, rest);
 }
-
-prad_status prad_region_between(prad_arena *arena, const prad_region *region,
-                                const prad_patch *patch, double above, double up_to,
-                                prad_region *part) {
-    PRAD_SCRATCH(scratch);
-    const prad_region whole = *region;
-    const prad_box *box = &whole.box;
-    uint8_t *flags = NULL;
-    PRAD_NEW_UNSET(&scratch, flags, prad_box_count(box));
-    size_t voxel = 0;
-    for (int z = box->start[2]; z < box->start[2] + box->size[2]; z++) {
-        for (int y = box->start[1]; y < box->start[1] + box->size[1]; y++) {
-            const double *row = patch->values + prad_box_offset(&patch->box, box->start[0], y, z);
-            for (int x = 0; x < box->size[0]; x++, voxel++) {
-                flags[voxel] = whole.inside[voxel] & (row[x] > above) & (row[x] <= up_to);
-            }
-        }
-    }
-    return prad_region_from_flags(arena, &whole.grid, box, flags, part);
-}

@@ -109,6 +109,41 @@ void prad_sort(double *values, size_t count) {
     }
 }
 
+/* Deals the values into as many equal buckets. Once the few crowded ones are sorted, no value is
+ * more than a short run from its place. */
+prad_status prad_sort_spread(double *values, size_t count, double least, double greatest) {
+    const double scale = (double)(count - 1) / (greatest - least);
+    if (count > UINT32_MAX || !isnormal(scale)) {
+        prad_sort(values, count);
+        return PRAD_OK;
+    }
+    if (sort_by_counting(values, count)) {
+        return PRAD_OK;
+    }
+    PRAD_SCRATCH(scratch);
+    uint32_t *places = NULL;
+    double *dealt = NULL;
+    PRAD_NEW(&scratch, places, count + 1);
+    PRAD_NEW_UNSET(&scratch, dealt, count);
+    for (size_t index = 0; index < count; index++) {
+        dealt[index] = values[index];
+        places[(uint32_t)((dealt[index] - least) * scale) + (size_t)1]++;
+    }
+    for (size_t bucket = 1; bucket < count; bucket++) {
+        places[bucket] += places[bucket - 1];
+    }
+    for (size_t index = 0; index < count; index++) {
+        values[places[(uint32_t)((dealt[index] - least) * scale)]++] = dealt[index];
+    }
+    for (size_t bucket = 0, first = 0; bucket < count; first = places[bucket++]) {
+        if (places[bucket] - first > SHORT_RUN) {
+            prad_sort(values + first, places[bucket] - first);
+        }
+    }
+    insertion_sort(values, count);
+    return PRAD_OK;
+}
+
 double prad_interpolate_sorted(const double *sorted, double position) {
     const size_t below = (size_t)position;
     const double beyond = position - (double)below;

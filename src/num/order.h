@@ -6,6 +6,10 @@
 
 void prad_sort(double *values, size_t count);
 
+/* The same for values from `least` to `greatest`. With room to work, it takes about linear time if
+ * they are spread over that range. */
+prad_status prad_sort_spread(double *values, size_t count, double least, double greatest);
+
 /* The value at a position from 0 to the last, which may lie between two values. */
 double prad_interpolate_sorted(const double *sorted, double position);
 

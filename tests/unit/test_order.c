@@ -50,8 +50,12 @@ TEST(many_whole_numbers_are_sorted_whatever_the_last_value_is) {
         values[MANY - 1] = lasts[index];
         memcpy(expected, values, sizeof values);
         qsort(expected, MANY, sizeof *expected, compare);
+        double spread[MANY];
+        memcpy(spread, values, sizeof values);
         prad_sort(values, MANY);
         assert_memory_equal(values, expected, sizeof values);
+        assert_ok(prad_sort_spread(spread, MANY, expected[0], expected[MANY - 1]));
+        assert_memory_equal(spread, expected, sizeof values);
     }
 }
 
