@@ -225,7 +225,7 @@ TEST(a_damaged_predictor_is_refused) {
         {"\"intercept\": 4,", "", "intercept"},
         {"[\"scale\", ", "[", "2 items for 1 steps"},
         {"[\"scale\", ", "[\"impute\", ", "'scale' learned"},
-        {"\"logistic\"]", "\"forest\"]", "'forest' is not known"},
+        {"\"logistic\"]", "\"boosting\"]", "'boosting' is not known"},
         {"\"logistic\"]", "\"scale\"]", "not a learner"},
         {sound_model, "{}", "inputs"},
     };
