@@ -81,7 +81,11 @@ def measure(setup: harness.Setup) -> list[harness.Row]:
     gland: list[object] = [file_of(setup, "0002", name) for name in ("t2", "gland")]
     pairs = [name for name, is_old in RadiomicsGLCM.getFeatureNames().items() if not is_old]
     pairs.remove("MCC")
-    for kind, features, radius in (("firstorder", [], 1), ("firstorder", [], 4), ("glcm", pairs, 1)):
+    for kind, features, radius in (
+        ("firstorder", [], 1),
+        ("firstorder", [], 4),
+        ("glcm", pairs, 1),
+    ):
         parameters = {
             "setting": SETTING | {"force2D": True},
             "featureClass": {kind: features},

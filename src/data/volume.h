@@ -60,6 +60,12 @@ typedef struct prad_patch {
     double *values; /* At prad_box_offset. A voxel that is not finite is NaN. */
 } prad_patch;
 
+/* The nearest 32-bit float. GCC 12 drops a plain cast there and back when it vectorises a pair. */
+static inline double prad_to_single(double value) {
+    const volatile float single = (float)value;
+    return single;
+}
+
 size_t prad_voxel_size(prad_voxel_type type);
 
 /* Converts `count` consecutive voxels, from position `first` of `voxels`. */

@@ -22,9 +22,11 @@ prad_voxel_type prad_pyradiomics_type(const prad_volume *file) {
 void prad_pyradiomics_values(const prad_pyradiomics_case *work, size_t first, size_t count,
                              double *values) {
     prad_volume_values(&work->image, first, count, values);
-    const bool is_rounded = work->type == PRAD_FLOAT32;
+    const bool is_rounded =
+        work->type == PRAD_FLOAT32 &&
+        (work->image.slope != 1 || work->image.intercept != 0 || work->image.type != PRAD_FLOAT32);
     for (size_t index = 0; is_rounded && index < count; index++) {
-        values[index] = (float)values[index];
+        values[index] = prad_to_single(values[index]);
     }
 }
 
@@ -96,12 +98,12 @@ static bool is_single(const prad_pyradiomics_case *work) {
 static double threshold(const prad_pyradiomics_case *work, const prad_moments *moments,
                         double end) {
     const prad_resegment_mode mode = work->parameters->settings.resegment_mode;
-    end = is_single(work) ? (float)end : end;
+    end = is_single(work) ? prad_to_single(end) : end;
     const double value = mode == PRAD_RESEGMENT_ABSOLUTE ? end
                          : mode == PRAD_RESEGMENT_RELATIVE
                              ? moments->maximum * end
                              : moments->mean + moments->deviation * end;
-    return is_single(work) ? (float)value : value;
+    return is_single(work) ? prad_to_single(value) : value;
 }
 
 /* Voxels that are not finite go too, so that the checks and diagnostics count what features see. */

@@ -126,7 +126,7 @@ static void cast_values(prad_voxel_type type, bool is_spline, prad_patch *patch)
     const double slack = is_spline ? 1e-9 : 0;
     for (size_t voxel = 0; type != PRAD_FLOAT64 && voxel < prad_box_count(&patch->box); voxel++) {
         const double value = patch->values[voxel];
-        patch->values[voxel] = type == PRAD_FLOAT32 ? (float)value
+        patch->values[voxel] = type == PRAD_FLOAT32 ? prad_to_single(value)
                                : value < least      ? least
                                : value > most       ? most
                                                     : trunc(value + copysign(slack, value));

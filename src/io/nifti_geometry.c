@@ -124,7 +124,7 @@ prad_stated_grid prad_nifti_geometry_stated(const prad_nifti_header *header,
     prad_grid grid = {.index_to_world = *index_to_world};
     for (int term = 0; term < 9 && unit == 1; term++) {
         double *value = &grid.index_to_world.rows[term / 3][term % 3];
-        *value = (float)*value;
+        *value = prad_to_single(*value);
     }
     prad_stated_grid stated = prad_stated_grid_of(&grid, header->dim[0] < 3 ? 2 : 3);
     for (int axis = 0; axis < 3; axis++) {

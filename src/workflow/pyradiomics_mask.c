@@ -38,7 +38,7 @@ static const uint32_t *read_row(mask_reading *work, int y, int z) {
     prad_volume_values(mask, first, width, work->values);
     const bool is_single = prad_pyradiomics_type(mask) == PRAD_FLOAT32;
     for (size_t x = 0; x < width; x++) {
-        const double value = is_single ? (float)work->values[x] : work->values[x];
+        const double value = is_single ? prad_to_single(work->values[x]) : work->values[x];
         const int64_t number = fabs(value) < 0x1p62 ? (int64_t)value : 0;
         work->labels[x] = (uint32_t)number;
         work->has_fractions |= fabs(value - (double)number) > 0;

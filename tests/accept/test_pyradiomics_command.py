@@ -16,6 +16,7 @@ sys.path.append(str(Path(__file__).parents[1] / "oracles"))
 cases = importlib.import_module("pyradiomics_cases")
 
 IS_FULL = bool(os.environ.get("PROSTRAD_FULL"))
+SLOW = ["whole_image_filters", "mr_isotropic", "same_spacing"]
 LESIONS = [("0000", 3), ("0002", 2), ("0005", 3)] if IS_FULL else [("0002", 2)]
 
 
@@ -59,14 +60,14 @@ def saved(tmp_path, name, *images):
     return paths
 
 
-@pytest.mark.parametrize("name", cases.SEGMENT)
+@pytest.mark.parametrize("name", [name for name in cases.SEGMENT if IS_FULL or name not in SLOW])
 @pytest.mark.parametrize(("number", "label"), LESIONS)
 def test_lesions(both, exam, name, number, label):
     found = both(exam(number, "t2"), exam(number, "lesion"), label, tolerant(cases.SEGMENT[name]))
     assert cases.differences(*found, 1e-6) == []
 
 
-@pytest.mark.parametrize("name", ["default", "mr_isotropic", "linear"])
+@pytest.mark.parametrize("name", ["default", "linear", "mr_isotropic"][: 3 if IS_FULL else 2])
 @pytest.mark.parametrize("number", [f"000{n}" for n in (range(7) if IS_FULL else [4])])
 def test_glands_on_another_grid(both, exam, name, number):
     parameters = cases.SEGMENT[name]
@@ -75,10 +76,14 @@ def test_glands_on_another_grid(both, exam, name, number):
     assert cases.differences(*found, 1e-6) == []
 
 
-@pytest.mark.parametrize("name", cases.SEGMENT if IS_FULL else ["mr_planar", "coronal"])
+@pytest.mark.parametrize("name", cases.SEGMENT if IS_FULL else ["coronal"])
 @pytest.mark.parametrize(
     ("order", "ending", "kind"),
-    [("RAI", ".nii", sitk.sitkInt16), ("SRP", ".nrrd", sitk.sitkFloat32), ("PIL", ".mha", sitk.sitkFloat64)],
+    [
+        ("RAI", ".nii", sitk.sitkInt16),
+        ("SRP", ".nrrd", sitk.sitkFloat32),
+        ("PIL", ".mha", sitk.sitkFloat64),
+    ],
 )
 def test_storage_orders_formats_and_types(both, exam, tmp_path, name, order, ending, kind):
     image = sitk.ReadImage(exam("0005", "t2"), kind)[100:290, 101:290, :]
@@ -94,10 +99,23 @@ def test_a_2d_image(both, exam, tmp_path, ending, is_planar):
     image, mask = (sitk.ReadImage(exam("0002", name))[:, :, 9] for name in ("t2", "gland"))
     mask.CopyInformation(image)
     parameters = {
-        "setting": {"resampledPixelSpacing": [0.8, 0.8], "force2D": is_planar, "normalize": True, "binWidth": 0.1},
-        "imageType": {"Original": {}, "Wavelet": {}, "LoG": {"sigma": [2.0]}, "LBP2D": {}, "Gradient": {}},
+        "setting": {
+            "resampledPixelSpacing": [0.8, 0.8],
+            "force2D": is_planar,
+            "normalize": True,
+            "binWidth": 0.1,
+        },
+        "imageType": {
+            "Original": {},
+            "Wavelet": {},
+            "LoG": {"sigma": [2.0]},
+            "LBP2D": {},
+            "Gradient": {},
+        },
     }
-    assert cases.differences(*both(*saved(tmp_path, ending, image, mask), 1, parameters), 1e-6) == []
+    assert (
+        cases.differences(*both(*saved(tmp_path, ending, image, mask), 1, parameters), 1e-6) == []
+    )
 
 
 @pytest.mark.parametrize("name", cases.VOXEL)

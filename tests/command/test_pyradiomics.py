@@ -155,7 +155,9 @@ def test_our_checks_of_geometry_apply(prostrad, files, tmp_path):
     nibabel.save(nibabel.as_closest_canonical(mask), moved)
     turned = features(row_of(prostrad, files[0], moved))
     assert cases.differences(turned, features(ANSWERS["default"]), 1e-6) == []
-    nibabel.save(nibabel.Nifti1Image(np.asanyarray(mask.dataobj), mask.affine + 5 * np.eye(4, k=3)), moved)
+    nibabel.save(
+        nibabel.Nifti1Image(np.asanyarray(mask.dataobj), mask.affine + 5 * np.eye(4, k=3)), moved
+    )
     for options in ([], ["-s", "resampledPixelSpacing:1,1,1"]):
         assert "outside" in prostrad("pyradiomics", files[0], moved, *options, status=1).stderr
     small = prostrad("pyradiomics", *files, "-l", 2, "-s", "minimumROIDimensions:3", status=1)
