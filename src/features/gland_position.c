@@ -19,8 +19,9 @@ enum {
 };
 
 static const char *const names[MEASURES] = {
-    "lateral",  "posterior",   "superior", "lateral_squared", "posterior_squared", "superior_squared",
-    "border", "zone_border", "zone"};
+    "lateral",         "posterior",         "superior",
+    "lateral_squared", "posterior_squared", "superior_squared",
+    "border",          "zone_border",       "zone"};
 
 /* Nearness to a border falls to 1/e over this distance. */
 static const double border_mm = 4;

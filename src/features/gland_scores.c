@@ -135,7 +135,8 @@ static prad_status smooth(prad_arena *arena, const scoring *work, const tissue *
     }
     const prad_patch *map = &work->frame.map;
     PRAD_NEW_UNSET(arena, *means, prad_box_count(&map->box));
-    PRAD_TRY(prad_mean_weights_create(arena, work->job->isa, map, of->is_member, scale_mm, weights));
+    PRAD_TRY(
+        prad_mean_weights_create(arena, work->job->isa, map, of->is_member, scale_mm, weights));
     return prad_masked_mean(weights, of->scores, *means);
 }
 
@@ -166,7 +167,8 @@ static prad_status map_contrast(const scoring *work, double scale_mm, const doub
     const score_settings *settings = work->job->plan;
     prad_mean_weights weights;
     double *around = NULL;
-    PRAD_TRY(smooth(&scratch, work, &work->gland, settings->surround * scale_mm, &weights, &around));
+    PRAD_TRY(
+        smooth(&scratch, work, &work->gland, settings->surround * scale_mm, &weights, &around));
     for (size_t offset = 0; offset < prad_box_count(&work->frame.map.box); offset++) {
         work->frame.map.values[offset] = in_gland[offset] - around[offset];
     }
@@ -184,8 +186,8 @@ static void map_asymmetry(const prad_gland_frame *frame, const double *in_gland)
     const double first = frame->gland->box.start[axis] - box->start[axis];
     const double last = first + frame->gland->box.size[axis] - 1;
     for (size_t index = 0; index < length; index++) {
-        const double mirrored = fmin(
-            last, fmax(first, 2 * (frame->axes[0].centre - box->start[axis]) - (double)index));
+        const double mirrored =
+            fmin(last, fmax(first, 2 * (frame->axes[0].centre - box->start[axis]) - (double)index));
         const double share = mirrored - floor(mirrored);
         const double *below = in_gland + (size_t)mirrored * stride;
         const double *above = share > 0 ? below + stride : below;

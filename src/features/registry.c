@@ -66,7 +66,8 @@ static prad_feature_kind kind_of(const char *name) {
         const prad_family *family = (const prad_family *)*entry;
         const char *title = family->title_of != NULL ? family->title_of(name) : NULL;
         if (title != NULL) {
-            return (prad_feature_kind){.family = title, .is_first_order = family->kind.is_first_order};
+            return (prad_feature_kind){.family = title,
+                                       .is_first_order = family->kind.is_first_order};
         }
         for (size_t index = 0; index < PRAD_COUNT_OF(family->catalogues); index++) {
             if (family->catalogues[index] != NULL &&

@@ -34,7 +34,8 @@ static const prad_setting setting_table[] = {
 };
 
 /* As PyRadiomics lays each plane down. */
-static const prad_section sections[] = {{.axes = {0, 1, 2}}, {.axes = {0, 2, 1}}, {.axes = {2, 1, 0}}};
+static const prad_section sections[] = {
+    {.axes = {0, 1, 2}}, {.axes = {0, 2, 1}}, {.axes = {2, 1, 0}}};
 
 static prad_box reach(const void *settings, const prad_grid *grid, const prad_box *box) {
     const lbp_settings *chosen = settings;
@@ -70,8 +71,8 @@ static void find_codes(const prad_filter_job *job, const prad_ring_point *ring,
                        const prad_plane *image, const prad_plane *codes) {
     const lbp_settings *chosen = job->settings;
     const prad_filter_kernels *kernels = prad_filter_kernels_for(job->isa);
-    (chosen->method == UNIFORM ? kernels->ring_codes : kernels->ring_patterns)(
-        image, ring, chosen->samples, codes);
+    (chosen->method == UNIFORM ? kernels->ring_codes
+                               : kernels->ring_patterns)(image, ring, chosen->samples, codes);
     for (size_t index = 0; chosen->method > PLAIN && index < prad_plane_length(codes); index++) {
         codes->values[index] = number_of(chosen, (uint32_t)codes->values[index]);
     }

@@ -36,7 +36,8 @@ static prad_box reach(const void *settings, const prad_grid *grid, const prad_bo
     const log_settings *chosen = settings;
     int radius[3];
     for (int axis = 0; axis < 3; axis++) {
-        radius[axis] = (int)fmin(chosen->cutoff * sigma_along(chosen, grid, axis) + 0.5, PRAD_WIDEST_REACH);
+        radius[axis] =
+            (int)fmin(chosen->cutoff * sigma_along(chosen, grid, axis) + 0.5, PRAD_WIDEST_REACH);
     }
     return prad_separable_reach(chosen->padding, grid, box, radius);
 }
@@ -72,7 +73,8 @@ static prad_status apply(const prad_filter_job *job) {
         const double sigma = sigma_along(chosen, grid, axis);
         bells[axis].count = curvatures[axis].count = 1;
         PRAD_TRY(prad_gaussian_taps(job->scratch, sigma, chosen->cutoff, bells[axis].taps));
-        PRAD_TRY(differentiate(job->scratch, bells[axis].taps, sigma, widest, curvatures[axis].taps));
+        PRAD_TRY(
+            differentiate(job->scratch, bells[axis].taps, sigma, widest, curvatures[axis].taps));
         filter.terms[axis] = (prad_separable_term){{&bells[0], &bells[1], &bells[2]}, {1, 1}};
         filter.terms[axis].along[axis] = &curvatures[axis];
     }

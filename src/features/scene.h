@@ -8,11 +8,11 @@
 typedef struct prad_scene {
     prad_patch patch;
     prad_region region;
-    prad_region zone;  /* The one that holds the region. Empty if it is not known. */
-    prad_region gland; /* Empty if there is none. The region may reach beyond it. */
+    prad_region zone;       /* The one that holds the region. Empty if it is not known. */
+    prad_region gland;      /* Empty if there is none. The region may reach beyond it. */
     prad_region peripheral; /* They divide the gland, or are both empty. */
     prad_region transition;
-    bool is_single;    /* PyRadiomics would hold the image as 32-bit floats. */
+    bool is_single; /* PyRadiomics would hold the image as 32-bit floats. */
     /* NULL, or the voxels of the region that re-segmentation keeps: IBSI's intensity mask. Shapes
      * and maps follow the region itself. */
     const prad_region *kept;

@@ -8,7 +8,8 @@ prad_box prad_border_sources(prad_border border, const prad_grid *grid, const pr
         int least = grid->size[axis];
         int greatest = 0;
         for (int index = 0; index < box->size[axis]; index++) {
-            const int place = prad_border_position(border, box->start[axis] + index, grid->size[axis]);
+            const int place =
+                prad_border_position(border, box->start[axis] + index, grid->size[axis]);
             least = place >= 0 && place < least ? place : least;
             greatest = place > greatest ? place : greatest;
         }

@@ -30,7 +30,9 @@ prad_status prad_wavelet_taps(prad_arena *arena, int wavelet, bool is_high, int 
     PRAD_NEW(arena, weights, (size_t)(length * step + 1));
     for (ptrdiff_t tap = 0; tap < length; tap++) {
         const double mirrored = dual[length - 1 - tap];
-        weights[tap * step] = !is_high ? table[wavelet].low[tap] : tap % 2 == 0 ? -mirrored : mirrored;
+        weights[tap * step] = !is_high       ? table[wavelet].low[tap]
+                              : tap % 2 == 0 ? -mirrored
+                                             : mirrored;
     }
     *taps = (prad_taps){length / 2 * step, weights};
     return PRAD_OK;

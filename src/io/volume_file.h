@@ -37,7 +37,7 @@ prad_status prad_axis_read(prad_arena *arena, const char *list_or_path, prad_num
 
 /* The same for the times of a series' frames, in seconds. */
 prad_status prad_frame_times_read(prad_arena *arena, const char *list_or_path, prad_numbers *values,
- prad_error *error);
+                                  prad_error *error);
 
 /* Writes NIfTI in the volume's storage order: NIfTI-2 if the size needs it, else NIfTI-1. */
 prad_status prad_volume_write(const char *path, const prad_volume *volume, prad_error *error);

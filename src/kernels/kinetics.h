@@ -15,7 +15,8 @@ typedef struct prad_curve_extremes {
 
 typedef struct prad_kinetics_kernels {
     /* Takes in the next frame. Of equal values, the earliest counts. */
-    void (*follow)(const double *frame, double time, size_t count, const prad_curve_extremes *curves);
+    void (*follow)(const double *frame, double time, size_t count,
+                   const prad_curve_extremes *curves);
 } prad_kinetics_kernels;
 
 PRAD_DECLARE_KERNELS(kinetics)

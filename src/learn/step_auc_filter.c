@@ -22,7 +22,9 @@ typedef struct filter_prepared {
 
 static size_t count_to_keep(const filter_settings *settings, size_t columns) {
     const size_t count = (size_t)settings->count;
-    return count == 0 ? prad_top_count(settings->share, columns) : count < columns ? count : columns;
+    return count == 0        ? prad_top_count(settings->share, columns)
+           : count < columns ? count
+                             : columns;
 }
 
 static prad_status prepare(prad_arena *arena, const prad_runtime *runtime, const void *settings,
@@ -96,9 +98,11 @@ static const char *describe(prad_arena *arena, const void *settings, const void 
     static const char ranked[] =
         "Features are ranked by their own AUC on the training rows, in either direction";
     const filter_settings *chosen = settings;
-    return chosen->count > 0 ? prad_arena_format(arena, "%s, and the top %d of %d are kept.", ranked, counts->kept, counts->offered)
-    : prad_arena_format(arena, "%s, and the top %g%% are kept: %d of %d.", ranked,
-                             100 * chosen->share, counts->kept, counts->offered);
+    return chosen->count > 0
+               ? prad_arena_format(arena, "%s, and the top %d of %d are kept.", ranked,
+                                   counts->kept, counts->offered)
+               : prad_arena_format(arena, "%s, and the top %g%% are kept: %d of %d.", ranked,
+                                   100 * chosen->share, counts->kept, counts->offered);
 }
 
 static const prad_setting settings_table[] = {

@@ -70,7 +70,8 @@ static void learn_curvature(const position *from, const position *to, int count,
     }
 }
 
-void prad_ascend(const prad_ascent *ascent, double terms[PRAD_ASCENT_TERMS], double inverse[PRAD_ASCENT_TERMS][PRAD_ASCENT_TERMS]) {
+void prad_ascend(const prad_ascent *ascent, double terms[PRAD_ASCENT_TERMS],
+                 double inverse[PRAD_ASCENT_TERMS][PRAD_ASCENT_TERMS]) {
     position here = {0};
     memcpy(here.terms, terms, sizeof here.terms);
     here.height = ascent->measure(ascent->context, here.terms, here.slope);
@@ -80,8 +81,8 @@ void prad_ascend(const prad_ascent *ascent, double terms[PRAD_ASCENT_TERMS], dou
     }
     for (int term = 0; term < ascent->count; term++) {
         if (inverse[term][term] == 0) {
- inverse[term][term] = ascent->longest_step / steepness;
-}
+            inverse[term][term] = ascent->longest_step / steepness;
+        }
     }
     for (int step = 0; step < MOST_STEPS; step++) {
         double direction[TERMS] = {0};

@@ -21,9 +21,9 @@ prad_status prad_patch_shrink(prad_arena *arena, const prad_patch *patch, double
     const double weight = 1.0 / block[0] / block[1] / block[2];
     for (int z = 0; z < grid.size[2] * block[2]; z++) {
         for (int y = 0; y < grid.size[1] * block[1]; y++) {
-            const double *from = patch->values + prad_box_offset(box, box->start[0],
-                                                                 box->start[1] + y,
-                                                                 box->start[2] + z);
+            const double *from =
+                patch->values +
+                prad_box_offset(box, box->start[0], box->start[1] + y, box->start[2] + z);
             double *to =
                 shrunk->values + prad_box_offset(&shrunk->box, 0, y / block[1], z / block[2]);
             for (int x = 0; x < grid.size[0]; x++) {

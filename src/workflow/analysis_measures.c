@@ -46,15 +46,16 @@ static void add_task(prad_chapter *chapter, prad_value *figures, const prad_stud
     add_spread(chapter, &headline->fold_aucs);
     prad_value *entry = prad_results_map(arena, figures, headline->name);
     prad_results_rates(arena, entry, &headline->calls.confusion);
-    prad_value_add(arena, entry, "repeat_aucs",
-                   prad_value_numbers(arena, headline->repeat_aucs.items, headline->repeat_aucs.count));
+    prad_value_add(
+        arena, entry, "repeat_aucs",
+        prad_value_numbers(arena, headline->repeat_aucs.items, headline->repeat_aucs.count));
 }
 
 static prad_status add_group(prad_chapter *chapter, prad_value *figures, const prad_study *studies,
                              size_t count) {
-    static const char *const headings[] = {"Task",        "AUC (95% interval)", "Accuracy",
-                                           "Sensitivity", "Specificity",        "AUC of the repeats",
-                                           "AUC of the folds", NULL};
+    static const char *const headings[] = {
+        "Task",        "AUC (95% interval)", "Accuracy",         "Sensitivity",
+        "Specificity", "AUC of the repeats", "AUC of the folds", NULL};
     prad_arena *arena = chapter->html.arena;
     prad_bar_plot plot = {.values = {.title = "", .high = 1},
                           .series = {MEASURES, (const char **)measure_names}};
@@ -69,7 +70,8 @@ static prad_status add_group(prad_chapter *chapter, prad_value *figures, const p
     }
     prad_chapter_table_end(chapter);
     if (count > 1) {
-        prad_chapter_paragraph(chapter, "The mean AUC of these tasks is %.2f.", sum / (double)count);
+        prad_chapter_paragraph(chapter, "The mean AUC of these tasks is %.2f.",
+                               sum / (double)count);
     }
     plot.lengths = lengths;
     prad_chapter_bars(chapter, "The four measures", &plot);
@@ -81,10 +83,11 @@ static prad_status run(prad_findings *findings, const void *settings) {
     prad_chapter *chapter = NULL;
     prad_value *figures = prad_findings_figures(findings, "measures");
     PRAD_TRY(prad_findings_chapter(findings, "Measures", &chapter));
-    prad_chapter_paragraph(chapter,
-                           "Accuracy, sensitivity and specificity pool the calls on every %s row. "
-                           "Where positives are few, calling every row negative gives a high accuracy.",
-                           findings->report->is_external ? "new" : "held-out");
+    prad_chapter_paragraph(
+        chapter,
+        "Accuracy, sensitivity and specificity pool the calls on every %s row. "
+        "Where positives are few, calling every row negative gives a high accuracy.",
+        findings->report->is_external ? "new" : "held-out");
     for (size_t first = 0, end = 0; first < findings->studies.count; first = end) {
         const prad_study *studies = &findings->studies.items[first];
         end = prad_findings_group_end(findings, first);

@@ -29,7 +29,8 @@ static prad_status add_family_cell(prad_chapter *chapter, const prad_study *stud
         }
     }
     prad_chapter_words(chapter, "%s",
-                       names.count > 0 ? prad_texts_join(&scratch, &names, MOST_FEATURES_NAMED) : "–");
+                       names.count > 0 ? prad_texts_join(&scratch, &names, MOST_FEATURES_NAMED)
+                                       : "–");
     return prad_arena_status(&scratch);
 }
 
@@ -67,8 +68,9 @@ static prad_status add_folds(prad_chapter *chapter, const prad_study *study) {
         const prad_fold_features *used = &headline->fold_features[fold];
         prad_texts names = {0};
         for (size_t index = 0; used->items != NULL && index < used->count; index++) {
-            PRAD_TRY(prad_texts_add(&scratch, &names,
-                                    short_name(study, study->dataset.feature_names[used->items[index]])));
+            PRAD_TRY(prad_texts_add(
+                &scratch, &names,
+                short_name(study, study->dataset.feature_names[used->items[index]])));
         }
         prad_chapter_row(chapter, "%zu of %zu", fold + 1, headline->folds);
         prad_chapter_cell(chapter, "%.2f", headline->fold_aucs.items[fold]);

@@ -58,7 +58,8 @@ static prad_status refuse_duplicates(prad_job *job, const prad_cohort *cohort) {
     const prad_table *table = &cohort->table;
     PRAD_SCRATCH(scratch);
     size_t *rows = NULL;
-    PRAD_TRY(prad_sort_positions(&scratch, table->row_count, prad_cohort_compare_lesions, cohort, &rows));
+    PRAD_TRY(prad_sort_positions(&scratch, table->row_count, prad_cohort_compare_lesions, cohort,
+                                 &rows));
     for (size_t next = 1; next < table->row_count; next++) {
         if (prad_cohort_compare_lesions(cohort, rows[next - 1], rows[next]) == 0) {
             prad_error_set(job->error,

@@ -57,16 +57,16 @@ static prad_status read_series(prad_job *job, const prad_signal_model *model, pr
     }
     for (size_t axis = 0; axis < PRAD_COUNT_OF(axes); axis++) {
         if (axes[axis].given != NULL && !axes[axis].applies) {
-            return PRAD_FAIL(job->error, PRAD_ERROR_USAGE, "fit %s takes %s, not %s", job->inputs[0],
-                             axes[own].option, axes[axis].option);
+            return PRAD_FAIL(job->error, PRAD_ERROR_USAGE, "fit %s takes %s, not %s",
+                             job->inputs[0], axes[own].option, axes[axis].option);
         }
     }
     prad_texts paths;
     PRAD_TRY(prad_paths_resolve(job->arena, ".", job->inputs[1], &paths));
     PRAD_TRY(prad_volume_read(job->arena, &paths, PRAD_USE_SERIES, series, notes, job->error));
-    return axes[own].given == NULL
-               ? PRAD_OK
-               : (model == NULL ? prad_frame_times_read : prad_axis_read)(job->arena, axes[own].given, axes[own].values, job->error);
+    return axes[own].given == NULL ? PRAD_OK
+                                   : (model == NULL ? prad_frame_times_read : prad_axis_read)(
+                                         job->arena, axes[own].given, axes[own].values, job->error);
 }
 
 static prad_status place_mask(prad_job *job, const prad_mask *mask, const prad_volume *series,
@@ -139,8 +139,9 @@ static prad_status fit_signal(prad_job *job, const prad_signal_model *model,
     const prad_box whole = prad_grid_box(&series->grid);
     prad_fitted fitted;
     const char *files = NULL;
-    const prad_status status = prad_fit_series(job->arena, &job->runtime, model, series, &whole,
-                                               region->count > 0 ? region : NULL, &fitted, job->error);
+    const prad_status status =
+        prad_fit_series(job->arena, &job->runtime, model, series, &whole,
+                        region->count > 0 ? region : NULL, &fitted, job->error);
     if (status != PRAD_OK) {
         return PRAD_FAIL_AT(job->error, status, "%s", job->inputs[1]);
     }
@@ -166,7 +167,8 @@ static prad_status map_kinetics(prad_job *job, const prad_volume *series,
                                 const prad_region *region) {
     const char *typed = job->options->arrival;
     double given_s = 0;
-    if (typed != NULL && !(prad_number_parse(typed, strlen(typed), &given_s) && isfinite(given_s))) {
+    if (typed != NULL &&
+        !(prad_number_parse(typed, strlen(typed), &given_s) && isfinite(given_s))) {
         return PRAD_FAIL(job->error, PRAD_ERROR_USAGE,
                          "--arrival: '%s' is not a number. Give the time in seconds", typed);
     }
@@ -178,12 +180,14 @@ static prad_status map_kinetics(prad_job *job, const prad_volume *series,
     const prad_box whole = prad_grid_box(&series->grid);
     prad_patch maps[PRAD_KINETIC_MAPS];
     const char *files = NULL;
-    PRAD_TRY(prad_kinetics_map(job->arena, &job->runtime, series, arrival, &whole, maps, job->error));
+    PRAD_TRY(
+        prad_kinetics_map(job->arena, &job->runtime, series, arrival, &whole, maps, job->error));
     for (int map = 0; region->count > 0 && map < PRAD_KINETIC_MAPS; map++) {
         clear_outside(region, &maps[map]);
     }
     PRAD_TRY(write_maps(job, series, maps, prad_kinetic_names, PRAD_KINETIC_MAPS, &files));
-    return PRAD_TELL(job, RESULT, "The contrast arrives at %.1f s, in frame %zu of %zu (%s). Wrote %s in %s",
+    return PRAD_TELL(job, RESULT,
+                     "The contrast arrives at %.1f s, in frame %zu of %zu (%s). Wrote %s in %s",
                      series->times_s.items[arrival], arrival + 1, series->frames,
                      typed != NULL       ? "by --arrival"
                      : region->count > 0 ? "by the mask's mean curve"
@@ -202,7 +206,8 @@ static prad_status fit(prad_job *job) {
         PRAD_TRY(read_mask(job, &series, &region, &notes));
     }
     PRAD_TRY(prad_job_tell_notes(job, &notes));
-    return model != NULL ? fit_signal(job, model, &series, &region) : map_kinetics(job, &series, &region);
+    return model != NULL ? fit_signal(job, model, &series, &region)
+                         : map_kinetics(job, &series, &region);
 }
 
 prad_status prad_fit(const char *model, const char *series, const prad_options *options,

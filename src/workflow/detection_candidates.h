@@ -1,4 +1,5 @@
-/* From an exam's scores to its map, the candidate lesions in that, and the tumours that they hit. */
+/* From an exam's scores to its map, the candidate lesions in that, and the tumours that they hit.
+ */
 #ifndef PRAD_WORKFLOW_DETECTION_CANDIDATES_H
 #define PRAD_WORKFLOW_DETECTION_CANDIDATES_H
 
@@ -8,8 +9,8 @@
 /* The map over the box of the gland on the exam's own grid. */
 typedef struct prad_own_map {
     prad_region gland;
-    prad_patch probability;              /* 0 outside the gland. */
-    prad_patch nearest;                  /* The voxel of the working gland that is nearest, or NaN. */
+    prad_patch probability; /* 0 outside the gland. */
+    prad_patch nearest;     /* The voxel of the working gland that is nearest, or NaN. */
     double thresholds[PRAD_TERRITORIES]; /* By zone: what a candidate's voxels must reach. */
 } prad_own_map;
 
@@ -30,7 +31,8 @@ prad_status prad_detection_map(prad_arena *arena, const prad_detection *study, p
 prad_status prad_detection_find_candidates(const prad_detection *study, const prad_gland *gland,
                                            const prad_own_map *map);
 
-/* Counts the exam's tumours, and decides the fate of its candidates, which are these hills of `box`.
+/* Counts the exam's tumours, and decides the fate of its candidates, which are these hills of
+ * `box`.
  */
 prad_status prad_detection_match(const prad_detection *study, const prad_gland *gland,
                                  const prad_hills *hills, const prad_box *box);

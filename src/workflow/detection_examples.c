@@ -161,7 +161,8 @@ static prad_status draw_gland(prad_arena *scratch, const void *shared, prad_glan
     prad_patch anatomy;
     PRAD_TRY(prad_gland_image(gland, plan, reference, &shown->box, &anatomy));
     PRAD_TRY(add_probabilities(&work, chosen->study));
-    PRAD_TRY(add_top_features(&work, set, &set->models[prad_detection_owner(chosen->study, chosen->territory)]));
+    PRAD_TRY(add_top_features(
+        &work, set, &set->models[prad_detection_owner(chosen->study, chosen->territory)]));
     prad_viewer viewer = {
         .title = chosen->title,
         .caption = chosen->caption,
@@ -250,7 +251,9 @@ prad_status prad_detection_draw_examples(prad_detection *study) {
         "the gland outlined. %s%s",
         study->saved != NULL ? "Probabilities are the saved model's."
                              : "Probabilities come from models fitted without that patient.",
-        prad_detection_has_zone_models(study) ? " The zone-aware map takes each zone's own model, and the whole gland's where a zone has none." : "");
+        prad_detection_has_zone_models(study) ? " The zone-aware map takes each zone's own model, "
+                                                "and the whole gland's where a zone has none."
+                                              : "");
     for (size_t index = 0; index < shown; index++) {
         const size_t rank = shown > 1 ? index * (count - 1) / (shown - 1) : count / 2;
         PRAD_TRY(draw_row(study, rows[order[rank]], rank, count, chapter));

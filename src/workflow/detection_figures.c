@@ -58,7 +58,7 @@ double prad_detection_mean(const prad_detection *study, const double *aucs, size
 }
 
 const char *prad_detection_method(const prad_detection *study) {
-    return study->saved != NULL ? "a saved model"
+    return study->saved != NULL                                   ? "a saved model"
            : study->design.validation.method == PRAD_SPLIT_K_FOLD ? "k-fold by patient"
                                                                   : "leave-one-patient-out";
 }
@@ -99,7 +99,8 @@ static prad_value *add_entry(prad_detection *study, const char *list, prad_terri
 static prad_status estimate_model(prad_detection *study, prad_territory territory,
                                   prad_scorer scorer) {
     prad_arena *arena = study->job->arena;
-    const prad_territory owner = scorer == PRAD_OWN_MODEL ? prad_detection_owner(study, territory) : PRAD_WHOLE_GLAND;
+    const prad_territory owner =
+        scorer == PRAD_OWN_MODEL ? prad_detection_owner(study, territory) : PRAD_WHOLE_GLAND;
     const prad_voxel_model *model = &study->sets.items->models[owner];
     prad_patient_aucs *aucs = &study->models[territory][scorer];
     const char *name = scorer == PRAD_OWN_MODEL

@@ -130,7 +130,8 @@ static prad_status plot_patients(prad_chapter *chapter, const prad_detection *st
                                             &study->models[each][PRAD_GLAND_MODEL],
                                             &study->intensities[each]};
         for (size_t kind = 0; kind < PRAD_COUNT_OF(kinds); kind++) {
-            if (shown[kind]->evaluation.patients > 0 && (prad_detection_owner(study, each) != PRAD_WHOLE_GLAND || kind != 1)) {
+            if (shown[kind]->evaluation.patients > 0 &&
+                (prad_detection_owner(study, each) != PRAD_WHOLE_GLAND || kind != 1)) {
                 groups[boxes.names.count] =
                     (prad_numbers){study->patients, shown[kind]->of_patient};
                 PRAD_TRY(PRAD_NOTE(arena, &boxes.names, "%s: %s", prad_territory_titles[each],
@@ -184,10 +185,12 @@ prad_status prad_detection_describe_performance(prad_detection *study) {
         "below 0.5 is an inverted ranking, and is shown as it is.",
         study->saved != NULL ? "the saved model" : "a model fitted without that patient");
     static const char *const with_zone_models[] = {
-        "Voxels", "Patients", "Own model", "Whole gland's model", "Raw intensity", "Which", "p, own against raw", NULL};
+        "Voxels",        "Patients", "Own model",          "Whole gland's model",
+        "Raw intensity", "Which",    "p, own against raw", NULL};
     static const char *const with_one_model[] = {
         "Voxels", "Patients", "Model", "Raw intensity", "Which", "p, model against raw", NULL};
-    prad_chapter_table_begin(chapter, prad_detection_has_zone_models(study) ? with_zone_models : with_one_model);
+    prad_chapter_table_begin(chapter, prad_detection_has_zone_models(study) ? with_zone_models
+                                                                            : with_one_model);
     for (prad_territory territory = 0; territory < PRAD_TERRITORIES; territory++) {
         add_territory(chapter, study, territory);
     }

@@ -59,7 +59,7 @@ static prad_status measure_images(prad_arena *scratch, const prad_detection *stu
 }
 
 static prad_status measure_probabilities(prad_arena *scratch, const prad_gland *gland,
-                              const prad_gland_scores *scores, prad_exam_record *exam) {
+                                         const prad_gland_scores *scores, prad_exam_record *exam) {
     double *probabilities = NULL;
     PRAD_TRY(prad_gland_probabilities(scratch, gland, scores, true, &probabilities));
     prad_detection_bin_probabilities(gland, probabilities, exam->bins);
@@ -135,7 +135,7 @@ static prad_status score_gland(prad_arena *scratch, const void *shared, prad_gla
 static prad_status score_row(void *shared, const prad_row_visit *visit) {
     const prad_detection *study = shared;
     return prad_gland_visit(visit, score_gland, study, &study->exams[visit->row].notes,
-                                  &study->problems[visit->row]);
+                            &study->problems[visit->row]);
 }
 
 prad_status prad_detection_score(prad_detection *study) {

@@ -130,14 +130,13 @@ static prad_value *add_entry(const prad_detection *study, const contrast *each, 
 }
 
 static void start_row(prad_chapter *chapter, const prad_detection *study, const contrast *each) {
-        const char *zone = prad_territory_names[each->zone];
-        if (study->sites.count > 0) {
-            prad_chapter_row(chapter, "%s: %s → %s", zone,
-                             study->sets.items[each->sides[0].set].name,
-                             test_name(study, each->site));
-        } else {
-            prad_chapter_row(chapter, "%s", zone);
-        }
+    const char *zone = prad_territory_names[each->zone];
+    if (study->sites.count > 0) {
+        prad_chapter_row(chapter, "%s: %s → %s", zone, study->sets.items[each->sides[0].set].name,
+                         test_name(study, each->site));
+    } else {
+        prad_chapter_row(chapter, "%s", zone);
+    }
 }
 
 static void show_models(prad_chapter *chapter, const prad_detection *study, const contrasts *list) {
@@ -199,22 +198,22 @@ prad_status prad_detection_compare_sets(prad_detection *study) {
     prad_chapter *chapter = NULL;
     PRAD_TRY(prad_detection_start_chapter(
         study, study->sites.count > 0 ? "Zones and sites" : "Zones", &chapter));
-    prad_chapter_paragraph(
-        chapter,
-        "%s, by the mean AUC on that zone's voxels.%s",
-        has_zone_models ? "Each zone's own model against the whole gland's" : "The model in each zone",
-        study->sets.count > 1 ? " A patient of the training set is scored by the model fitted "
-                                "without them, and any other by the model of the whole set."
-                              : "");
+    prad_chapter_paragraph(chapter, "%s, by the mean AUC on that zone's voxels.%s",
+                           has_zone_models ? "Each zone's own model against the whole gland's"
+                                           : "The model in each zone",
+                           study->sets.count > 1
+                               ? " A patient of the training set is scored by the model fitted "
+                                 "without them, and any other by the model of the whole set."
+                               : "");
     (has_zone_models ? show_models : show_sites)(chapter, study, &models);
     if (sets.count > 0) {
         show_sets(chapter, study, &sets);
     }
     if (has_zone_models || sets.count > 0) {
-    prad_chapter_aside(chapter,
-                       "Student's test treats the two lists of AUCs as unrelated. They come from "
-                       "the same patients, so prefer the paired test. Holm's p adjusts that one "
-                       "for all the lines of its table.");
+        prad_chapter_aside(
+            chapter, "Student's test treats the two lists of AUCs as unrelated. They come from "
+                     "the same patients, so prefer the paired test. Holm's p adjusts that one "
+                     "for all the lines of its table.");
     }
     return PRAD_OK;
 }

@@ -138,7 +138,8 @@ prad_status prad_detection_write_candidates(prad_detection *study) {
     const size_t rows = prad_detection_rows(study);
     PRAD_SCRATCH(scratch);
     table_lines lines;
-    PRAD_TRY(start_lines(&scratch, rows * (size_t)study->recipe->detection.candidates.most, &lines));
+    PRAD_TRY(
+        start_lines(&scratch, rows * (size_t)study->recipe->detection.candidates.most, &lines));
     put_candidate(&lines, study, 0, 0, &(prad_candidate){0});
     for (const size_t *row = study->order; row < study->order + rows; row++) {
         const prad_exam_record *exam = &study->exams[*row];

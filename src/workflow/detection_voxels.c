@@ -148,7 +148,10 @@ prad_status prad_gland_features(prad_gland *gland, const prad_voxel_features *fe
         }
         const prad_bank *bank = features->plan.sources[image].bank;
         const prad_box reach = prad_bank_reach(bank, &view->grid, &view->gland.box);
-        prad_scene scene = {.region = view->gland, .gland = view->gland, .peripheral = view->peripheral, .transition = view->transition};
+        prad_scene scene = {.region = view->gland,
+                            .gland = view->gland,
+                            .peripheral = view->peripheral,
+                            .transition = view->transition};
         PRAD_TRY(prad_gland_image(gland, &features->plan, image, &reach, &scene.patch));
         PRAD_TRY(prad_bank_maps(gland->visit->runtime, bank, &scene, voxels, wanted, count,
                                 gland->visit->error));

@@ -123,7 +123,8 @@ prad_status prad_visit_keep_notes(const prad_row_visit *visit, const prad_view *
     return PRAD_OK;
 }
 
-prad_status prad_tell_failed_rows(prad_job *job, const prad_cohort *cohort, const prad_texts *rows_problems, const char **failures) {
+prad_status prad_tell_failed_rows(prad_job *job, const prad_cohort *cohort,
+                                  const prad_texts *rows_problems, const char **failures) {
     size_t failed = 0;
     for (size_t row = 0; row < cohort->table.row_count; row++) {
         const prad_texts *problems = &rows_problems[row];

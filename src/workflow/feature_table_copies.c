@@ -38,12 +38,14 @@ static prad_status name_lesions(prad_arena *arena, const prad_cohort *cohort, pr
     size_t *order = NULL;
     const char **names = NULL;
     size_t number = 0;
-    PRAD_TRY(prad_sort_positions(arena, output->row_count, prad_cohort_compare_lesions, cohort, &order));
+    PRAD_TRY(
+        prad_sort_positions(arena, output->row_count, prad_cohort_compare_lesions, cohort, &order));
     for (size_t rank = 0; rank < output->row_count; rank++) {
         const size_t row = order[rank];
         const bool follows = rank > 0 && share_names(cohort, order[rank - 1], row);
         number = follows ? number + 1 : 1;
-        if (follows || (rank + 1 < output->row_count && share_names(cohort, row, order[rank + 1]))) {
+        if (follows ||
+            (rank + 1 < output->row_count && share_names(cohort, row, order[rank + 1]))) {
             PRAD_TRY(names == NULL ? ensure_column(arena, "lesion", cohort->lesion, output, &names)
                                    : PRAD_OK);
             PRAD_ASSIGN_OR_RETURN(names[row], prad_arena_format(arena, "unnamed-%zu", number));
@@ -64,7 +66,8 @@ static prad_status repeat_cells(prad_arena *arena, size_t rows, size_t scans, bo
         if (once.texts != NULL) {
             column->texts[line] = once.texts[line / scans];
         } else {
-            column->numbers[line] = once.numbers[line / scans + (is_feature ? line % scans * rows : 0)];
+            column->numbers[line] =
+                once.numbers[line / scans + (is_feature ? line % scans * rows : 0)];
         }
     }
     return PRAD_OK;

@@ -10,7 +10,7 @@ void prad_results_number(prad_arena *arena, prad_value *parent, const char *key,
 void prad_results_text(prad_arena *arena, prad_value *parent, const char *key, const char *text);
 /* Adds `key`, and its interval as `interval_key`. */
 void prad_results_interval(prad_arena *arena, prad_value *map, const char *key,
- const char *interval_key, const prad_estimate *estimate);
+                           const char *interval_key, const prad_estimate *estimate);
 prad_value *prad_results_list(prad_arena *arena, prad_value *parent, const char *key);
 prad_value *prad_results_map(prad_arena *arena, prad_value *parent, const char *key);
 

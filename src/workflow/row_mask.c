@@ -85,13 +85,15 @@ prad_status prad_row_mask_open(prad_view *view, prad_mask_kind kind, prad_row_ma
     }
     prad_exam_file *file = NULL;
     PRAD_TRY(prad_view_open_file(view, cell, PRAD_COLUMN_MASK, &file, error));
-    *opened = (prad_row_mask){file->path, file->mask, &view->file->volume,
-                              *prad_cell_if_given(view->source->own_masks[kind], view->row) != '\0'};
+    *opened =
+        (prad_row_mask){file->path, file->mask, &view->file->volume,
+                        *prad_cell_if_given(view->source->own_masks[kind], view->row) != '\0'};
     if (file->mask.form == PRAD_MASK_SHAPES) {
         PRAD_TRY(find_reference(view, kind, file, &opened->reference, error));
         const prad_plan *plan = view->exam->plan;
-        opened->is_own = opened->reference == &view->file->volume &&
-                         prad_plan_mask_column(plan, view->source, kind, view->row) != plan->masks[kind];
+        opened->is_own =
+            opened->reference == &view->file->volume &&
+            prad_plan_mask_column(plan, view->source, kind, view->row) != plan->masks[kind];
     }
     return PRAD_OK;
 }

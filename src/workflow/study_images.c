@@ -61,10 +61,10 @@ static prad_status describe_regions(prad_study *study) {
         is_moved |= image->registration != PRAD_REGISTER_NONE || image->spacing_mm.count > 0;
     }
     if (discs < study->dataset.rows) {
-        PRAD_TRY(PRAD_NOTE(arena, methods,
-                           "%zu lesions are outlines, placed on each image through physical space.%s",
-                           study->dataset.rows - discs,
-                           is_moved ? "" : " No image is registered or resampled."));
+        PRAD_TRY(PRAD_NOTE(
+            arena, methods,
+            "%zu lesions are outlines, placed on each image through physical space.%s",
+            study->dataset.rows - discs, is_moved ? "" : " No image is registered or resampled."));
     }
     return discs == 0 ? PRAD_OK
                       : PRAD_NOTE(arena, methods,
@@ -78,13 +78,14 @@ static prad_status describe_copies(prad_study *study) {
     const prad_perturbation *sizes = &table->extraction->perturbation;
     return table->copy_count == 0
                ? PRAD_OK
-               : PRAD_NOTE(study->job->arena, &study->report.image_methods,
-                           "Each lesion has %zu perturbed copies, with added noise of %g times the "
-                           "image's own, shifts of up to %g voxels, rotations of up to %g° and "
-                           "outlines moved by about %g mm. They measure robustness, not test-retest "
-                           "repeatability, and never count as lesions.",
-                           table->copy_count, sizes->noise, sizes->shift_voxels,
-                           sizes->rotation_degrees, sizes->contour_mm);
+               : PRAD_NOTE(
+                     study->job->arena, &study->report.image_methods,
+                     "Each lesion has %zu perturbed copies, with added noise of %g times the "
+                     "image's own, shifts of up to %g voxels, rotations of up to %g° and "
+                     "outlines moved by about %g mm. They measure robustness, not test-retest "
+                     "repeatability, and never count as lesions.",
+                     table->copy_count, sizes->noise, sizes->shift_voxels, sizes->rotation_degrees,
+                     sizes->contour_mm);
 }
 
 prad_status prad_study_describe_images(prad_study *study) {

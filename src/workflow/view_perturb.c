@@ -4,12 +4,14 @@
 #include "prep/perturbation.h"
 #include "workflow/view_stored.h"
 
-/* What tells a lesion from all others, wherever its row stands and whatever its files are called. */
+/* What tells a lesion from all others, wherever its row stands and whatever its files are called.
+ */
 static prad_status identify(const prad_view *view, uint64_t *identity) {
     const prad_plan *plan = view->exam->plan;
     const prad_cohort *cohort = plan->cohort;
-    const prad_column *keys[] = {cohort->patient,    cohort->exam,   cohort->lesion, cohort->scan,
-                                 cohort->mask_label, plan->point[0], plan->point[1], plan->point[2]};
+    const prad_column *keys[] = {cohort->patient, cohort->exam,       cohort->lesion,
+                                 cohort->scan,    cohort->mask_label, plan->point[0],
+                                 plan->point[1],  plan->point[2]};
     PRAD_SCRATCH(scratch);
     prad_text text = {.arena = &scratch};
     for (size_t key = 0; key < PRAD_COUNT_OF(keys); key++) {
@@ -50,7 +52,8 @@ prad_status prad_view_perturb(prad_arena *arena, const prad_view *view, size_t c
     perturbed->noise_stream =
         prad_random_stream(prad_random_bits(&random), view->source->image->name, 0);
     const bool is_drawn = plan->extraction.square.pixels == 0;
-    PRAD_TRY(prad_region_perturb(arena, &view->lesion, sizes, is_drawn, &random, &perturbed->lesion));
+    PRAD_TRY(
+        prad_region_perturb(arena, &view->lesion, sizes, is_drawn, &random, &perturbed->lesion));
     perturbed->grid = perturbed->lesion.grid;
     return PRAD_OK;
 }

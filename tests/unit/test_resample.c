@@ -34,8 +34,8 @@ static prad_volume sloping(prad_arena *arena, double noise) {
 }
 
 /* Reads no more than the reach, so that the address sanitizer sees a reach that is too small. */
-static prad_patch resampled(prad_arena *arena, const prad_volume *volume, const prad_resampling *how,
-                            const prad_grid *grid, prad_box box) {
+static prad_patch resampled(prad_arena *arena, const prad_volume *volume,
+                            const prad_resampling *how, const prad_grid *grid, prad_box box) {
     const prad_box reach = prad_resample_reach(&volume->grid, how, grid, &box);
     prad_patch patch;
     assert_ok(prad_volume_patch(arena, volume, 0, &reach, &patch));
@@ -94,15 +94,16 @@ TEST(neither_the_box_nor_the_instruction_set_changes_a_bit) {
     const prad_grid grid = prad_grid_at_spacing(&oblique, (double[]){0.5, 0.6, 0});
     const prad_box part = {{5, 3, 1}, {19, 11, 3}};
     for (int kind = 0; kind < 4; kind++) {
-        prad_resampling how = {.interpolation = kind % 2, .transform = kind < 2 ? &transform : NULL};
+        prad_resampling how = {.interpolation = kind % 2,
+                               .transform = kind < 2 ? &transform : NULL};
         const prad_patch whole = resampled(&arena, &volume, &how, &grid, prad_grid_box(&grid));
         for (how.isa = PRAD_ISA_BASELINE; how.isa <= prad_cpu_best_isa(); how.isa++) {
             const prad_patch patch = resampled(&arena, &volume, &how, &grid, part);
             for (int row = 0; row < 11 * 3; row++) {
-                assert_memory_equal(
-                    patch.values + (ptrdiff_t)19 * row,
-                    whole.values + prad_box_offset(&whole.box, 5, 3 + row % 11, 1 + row / 11),
-                    19 * sizeof(double));
+                assert_memory_equal(patch.values + (ptrdiff_t)19 * row,
+                                    whole.values +
+                                        prad_box_offset(&whole.box, 5, 3 + row % 11, 1 + row / 11),
+                                    19 * sizeof(double));
             }
         }
     }
@@ -112,9 +113,9 @@ TEST(a_missing_voxel_does_not_spread) {
     PRAD_SCRATCH(arena);
     const prad_volume volume = sloping(&arena, 0);
     ((double *)volume.voxels)[23 * 17 * 2 + 23 * 8 + 9] = NAN;
-    const prad_grid grid = prad_grid_at_spacing(
-        &oblique,
-        (double[]){prad_grid_spacing_mm(&oblique, 0) / 3, prad_grid_spacing_mm(&oblique, 1) / 3, 0});
+    const prad_grid grid =
+        prad_grid_at_spacing(&oblique, (double[]){prad_grid_spacing_mm(&oblique, 0) / 3,
+                                                  prad_grid_spacing_mm(&oblique, 1) / 3, 0});
     const prad_patch patch =
         resampled(&arena, &volume, &(prad_resampling){0}, &grid, prad_grid_box(&grid));
     size_t missing = 0;
@@ -135,8 +136,8 @@ TEST(a_grid_at_another_spacing_keeps_its_centre_and_covers_the_old) {
     }
     assert_near(prad_grid_spacing_mm(&grid, 0), 0.625, 1e-12);
     assert_false(prad_grids_match(&grid, &oblique));
-    const prad_grid same = prad_grid_at_spacing(
-        &oblique, (double[]){(float)prad_grid_spacing_mm(&oblique, 0), 0, 0});
+    const prad_grid same =
+        prad_grid_at_spacing(&oblique, (double[]){(float)prad_grid_spacing_mm(&oblique, 0), 0, 0});
     assert_true(prad_grids_match(&same, &oblique));
 }
 
