@@ -36,7 +36,7 @@ def compare(
 ) -> harness.Row:
     file = setup.scratch / "parameters.json"
     file.write_text(json.dumps(parameters))
-    arguments = [*inputs, "-p", file, "-f", "csv"]
+    arguments = [*inputs, "-p", file, "-f", "csv", "-v", 2]
     ours = [setup.command, "pyradiomics", *arguments]
     theirs = [*PEER, *arguments]
     if "voxel" in inputs:

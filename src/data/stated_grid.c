@@ -1,9 +1,19 @@
 #include "data/stated_grid.h"
 
+#include <math.h>
+
+double prad_stated_length_mm(const prad_grid *grid, int axis) {
+    double squares = 0;
+    for (int row = 0; row < 3; row++) {
+        squares += grid->index_to_world.rows[row][axis] * grid->index_to_world.rows[row][axis];
+    }
+    return sqrt(squares);
+}
+
 prad_stated_grid prad_stated_grid_of(const prad_grid *grid, int dimensions) {
     prad_stated_grid stated = {.dimensions = dimensions, .axes = grid->index_to_world};
     for (int axis = 0; axis < 3; axis++) {
-        const double spacing_mm = prad_grid_spacing_mm(grid, axis);
+        const double spacing_mm = prad_stated_length_mm(grid, axis);
         stated.size[axis] = grid->size[axis];
         stated.spacing_mm[axis] = axis < dimensions ? spacing_mm : 1;
         for (int row = 0; row < 3; row++) {

@@ -13,6 +13,9 @@ typedef struct prad_stated_grid {
     prad_affine axes; /* A unit vector in each of three columns, and then the origin. */
 } prad_stated_grid;
 
+/* As prad_grid_spacing_mm, but rounded as ITK's readers round it. */
+double prad_stated_length_mm(const prad_grid *grid, int axis);
+
 prad_stated_grid prad_stated_grid_of(const prad_grid *grid, int dimensions);
 
 prad_grid prad_stated_grid_placed(const prad_stated_grid *stated);

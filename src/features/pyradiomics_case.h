@@ -20,6 +20,7 @@ typedef struct prad_pyradiomics_case {
     prad_stated_grid grid; /* Of the image that filters see. */
     int start[3];          /* Where that lies in the given image, unless it is `resampled`. */
     prad_patch resampled;
+    bool is_paired; /* The mask was taken voxel by voxel, and keeps its own geometry. */
     bool is_corrected;
     prad_region region;
     prad_region kept; /* What re-segmentation leaves of it. */

@@ -47,6 +47,7 @@ static prad_status pair_mask(prad_pyradiomics_case *work, prad_error *error) {
     }
     const prad_grid grid = prad_stated_grid_placed(&work->grid);
     work->region = work->mask;
+    work->is_paired = true;
     return prad_grids_match(&grid, &work->mask.grid)
                ? PRAD_OK
                : prad_texts_add(work->arena, &work->notes,

@@ -128,7 +128,7 @@ prad_stated_grid prad_nifti_geometry_stated(const prad_nifti_header *header,
     }
     prad_stated_grid stated = prad_stated_grid_of(&grid, header->dim[0] < 3 ? 2 : 3);
     for (int axis = 0; axis < 3; axis++) {
-        const double length = prad_grid_spacing_mm(&grid, axis);
+        const double length = prad_stated_length_mm(&grid, axis);
         const double given = header->pixdim[axis + 1] * unit;
         for (int row = 0; row < 3; row++) {
             stated.axes.rows[row][axis] = grid.index_to_world.rows[row][axis] / length;

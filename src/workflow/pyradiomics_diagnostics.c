@@ -82,7 +82,10 @@ static prad_status put_region(diagnosis *out, const char *group, const prad_regi
     prad_patch patch;
     prad_numbers values;
     out->group = group;
-    PRAD_TRY(put_outline(out, &out->work->grid, region));
+    prad_box crop = prad_grid_box(&region->grid);
+    memcpy(crop.start, out->work->start, sizeof crop.start);
+    const prad_stated_grid own = prad_stated_grid_crop(&out->work->mask_grid, &crop);
+    PRAD_TRY(put_outline(out, out->work->is_paired ? &own : &out->work->grid, region));
     PRAD_TRY(prad_pyradiomics_cut(out->work, &region->box, &patch));
     PRAD_TRY(prad_region_values(out->work->arena, region, &patch, &values));
     put_values(out, values.items, values.count);

@@ -7,6 +7,7 @@ import os
 import sys
 from pathlib import Path
 
+import nibabel
 import numpy as np
 import pytest
 import SimpleITK as sitk
@@ -17,7 +18,7 @@ cases = importlib.import_module("pyradiomics_cases")
 
 IS_FULL = bool(os.environ.get("PROSTRAD_FULL"))
 SLOW = ["whole_image_filters", "mr_isotropic", "same_spacing"]
-LESIONS = [("0000", 3), ("0002", 2), ("0005", 3)] if IS_FULL else [("0002", 2)]
+LESIONS = [("0000", 3), ("0002", 2), ("0005", 3)] if IS_FULL else [("0000", 3)]
 
 
 @pytest.fixture
@@ -46,11 +47,11 @@ def both(prostrad, tmp_path):
 
 
 def tolerant(parameters):
-    """The exams' masks have their images' directions only to three decimals."""
+    """The exams' masks lie up to 0.05 mm from their images' grids."""
     setting = parameters.get("setting", {})
     if setting.get("correctMask"):
         return parameters
-    return parameters | {"setting": setting | {"geometryTolerance": 1e-3}}
+    return parameters | {"setting": setting | {"geometryTolerance": 0.1}}
 
 
 def saved(tmp_path, name, *images):
@@ -68,7 +69,7 @@ def test_lesions(both, exam, name, number, label):
 
 
 @pytest.mark.parametrize("name", ["default", "linear", "mr_isotropic"][: 3 if IS_FULL else 2])
-@pytest.mark.parametrize("number", [f"000{n}" for n in (range(7) if IS_FULL else [4])])
+@pytest.mark.parametrize("number", [f"000{n}" for n in ("0123457" if IS_FULL else "0")])
 def test_glands_on_another_grid(both, exam, name, number):
     parameters = cases.SEGMENT[name]
     parameters = parameters | {"setting": parameters["setting"] | {"correctMask": True}}
@@ -133,3 +134,25 @@ def test_maps(both, exam, name, number, label):
         arrays = sitk.GetArrayFromImage(given), sitk.GetArrayFromImage(expected)
         np.testing.assert_allclose(*arrays, rtol=1e-6, atol=1e-9, err_msg=key)
     assert cases.differences(ours, theirs, 1e-6) == []
+
+
+def test_a_scaled_image_and_a_mask_with_channels(both, exam, tmp_path):
+    source = nibabel.load(exam("0005", "t2"))
+    scaled = nibabel.Nifti1Image(np.asanyarray(source.dataobj), source.affine)
+    scaled.header.set_slope_inter(0.37, -41.5)
+    nibabel.save(scaled, tmp_path / "scaled.nii")
+    layers = [sitk.ReadImage(exam("0005", name), sitk.sitkUInt8) for name in ("gland", "lesion")]
+    for layer in layers:
+        layer.CopyInformation(sitk.ReadImage(tmp_path / "scaled.nii"))
+    sitk.WriteImage(sitk.Compose(layers), tmp_path / "layers.seg.nrrd")
+    parameters = {"setting": {"label_channel": 1, "binWidth": 3}}
+    found = both(tmp_path / "scaled.nii", tmp_path / "layers.seg.nrrd", 3, parameters)
+    assert cases.differences(*found, 1e-6) == []
+
+
+def test_the_shape_of_one_slice(both, exam, tmp_path):
+    image, mask = (sitk.ReadImage(exam("0002", name))[:, :, 9:10] for name in ("t2", "gland"))
+    mask.CopyInformation(image)
+    found = both(*saved(tmp_path, ".nii", image, mask), 1, {"setting": {"force2D": True}})
+    assert "original_shape2D_Perimeter" in found[0]
+    assert cases.differences(*found, 1e-6) == []

@@ -9,9 +9,8 @@ from pathlib import Path
 
 import nibabel
 import numpy as np
-import pytest
-
 import pyradiomics_sample
+import pytest
 
 ORACLES = Path(__file__).parents[1] / "oracles"
 sys.path.append(str(ORACLES))

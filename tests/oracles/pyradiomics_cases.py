@@ -8,7 +8,7 @@ from typing import Any
 Parameters = dict[str, Any]
 
 FEW = {"firstorder": ["Mean", "Entropy", "Skewness"], "glcm": ["Contrast", "JointEntropy"]}
-CLASSES = {name: None for name in ("shape", "firstorder", "glcm", "glrlm", "glszm", "gldm")}
+CLASSES = dict.fromkeys(("shape", "firstorder", "glcm", "glrlm", "glszm", "gldm"))
 MR = {"normalize": True, "normalizeScale": 100, "binWidth": 5, "voxelArrayShift": 300}
 POINTWISE: Parameters = {name: {} for name in ("Square", "SquareRoot", "Logarithm", "Exponential")}
 
