@@ -4,42 +4,63 @@
 
 #include <string.h>
 
-extern const prad_family prad_glcm_family, prad_region_glcm_family, prad_lbp_family,
-    prad_hog_family, prad_gabor_family, prad_haar_family, prad_hu_family, prad_zernike_family,
-    prad_sobel_family, prad_first_order_family;
+// clang-format off
+#define EACH(ROW) \
+    ROW(prad_glcm_family) \
+    ROW(prad_region_glcm_family) \
+    ROW(prad_lbp_family) \
+    ROW(prad_hog_family) \
+    ROW(prad_gabor_family) \
+    ROW(prad_haar_family) \
+    ROW(prad_hu_family) \
+    ROW(prad_zernike_family) \
+    ROW(prad_sobel_family) \
+    ROW(prad_first_order_family) \
+    ROW(prad_refined_regions_family) \
+    ROW(prad_surface_family) \
+    ROW(prad_harris_family) \
+    ROW(prad_shi_tomasi_family) \
+    ROW(prad_edge_objects_family) \
+    ROW(prad_window_haar_family) \
+    ROW(prad_gaussian_band_family) \
+    ROW(prad_contours_family) \
+    ROW(prad_slice_hu_family) \
+    ROW(prad_mean_gabor_family) \
+    ROW(prad_lbp_code_family) \
+    ROW(prad_laws_2d_family) \
+    ROW(prad_laws_3d_family) \
+    ROW(prad_binary_zernike_family) \
+    ROW(prad_filtered_family) \
+    ROW(prad_morphology_family) \
+    ROW(prad_planar_shape_family) \
+    ROW(prad_local_intensity_family) \
+    ROW(prad_statistics_family) \
+    ROW(prad_histogram_family) \
+    ROW(prad_volume_histogram_family) \
+    ROW(prad_diagnostics_family) \
+    ROW(prad_contrast_family) \
+    ROW(prad_summary_family) \
+    ROW(prad_intensity_family) \
+    ROW(prad_window_statistics_family) \
+    ROW(prad_gabor_modulus_family) \
+    ROW(prad_edges_family) \
+    ROW(prad_haar_detail_family) \
+    ROW(prad_statistic_maps_family) \
+    ROW(prad_pyradiomics_family) \
+    ROW(prad_haralick_family) \
+    ROW(prad_collage_family) \
+    ROW(prad_grey_matrices_family) \
+    ROW(prad_matrix_maps_family) \
+    ROW(prad_gland_scores_family) \
+    ROW(prad_gland_position_family)
+// clang-format on
 
-#define ROW(name) extern const prad_family name;
-#include "features/rows_bank.inc"
-#include "features/rows_filters.inc"
-#include "features/rows_ibsi.inc"
-#include "features/rows_lesion.inc"
-#include "features/rows_maps.inc"
-#include "features/rows_pyrad.inc"
-#include "features/rows_texture.inc"
-#include "features/rows_voxel.inc"
-#undef ROW
-#define ROW(name) &(name).component,
-const prad_component *const prad_families[] = {
-    &prad_glcm_family.component,
-    &prad_region_glcm_family.component,
-    &prad_lbp_family.component,
-    &prad_hog_family.component,
-    &prad_gabor_family.component,
-    &prad_haar_family.component,
-    &prad_hu_family.component,
-    &prad_zernike_family.component,
-    &prad_sobel_family.component,
-    &prad_first_order_family.component,
-#include "features/rows_bank.inc"
-#include "features/rows_filters.inc"
-#include "features/rows_ibsi.inc"
-#include "features/rows_lesion.inc"
-#include "features/rows_maps.inc"
-#include "features/rows_pyrad.inc"
-#include "features/rows_texture.inc"
-#include "features/rows_voxel.inc"
-    NULL,
-};
+#define DECLARATION(name) extern const prad_family name;
+#define ENTRY(name) &(name).component,
+
+EACH(DECLARATION)
+
+const prad_component *const prad_families[] = {EACH(ENTRY) NULL};
 
 /* What follows the stem and any one pair of brackets, or NULL if `name` does not begin so. */
 static const char *after_stem(const char *name, const char *stem) {

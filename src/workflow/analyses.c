@@ -5,27 +5,28 @@
 #include "workflow/evidence.h"
 #include "workflow/results_file.h"
 
-extern const prad_analysis prad_grade_counts_analysis, prad_measures_analysis,
-    prad_subsets_analysis, prad_grading_analysis, prad_signature_analysis,
-    prad_scores_by_grade_analysis, prad_local_maps_analysis;
+// clang-format off
+#define EACH(ROW) \
+    ROW(prad_grade_counts_analysis) \
+    ROW(prad_measures_analysis) \
+    ROW(prad_subsets_analysis) \
+    ROW(prad_grading_analysis) \
+    ROW(prad_signature_analysis) \
+    ROW(prad_scores_by_grade_analysis) \
+    ROW(prad_local_maps_analysis) \
+    ROW(prad_added_value_analysis) \
+    ROW(prad_held_out_sites_analysis) \
+    ROW(prad_scan_models_analysis) \
+    ROW(prad_repeatability_analysis) \
+    ROW(prad_rankings_analysis)
+// clang-format on
 
-#define ROW(name) extern const prad_analysis name;
-#include "workflow/rows_lesion.inc"
-#include "workflow/rows_repeat.inc"
-#undef ROW
-#define ROW(name) &(name).component,
-const prad_component *const prad_analyses[] = {
-    &prad_grade_counts_analysis.component,
-    &prad_measures_analysis.component,
-    &prad_subsets_analysis.component,
-    &prad_grading_analysis.component,
-    &prad_signature_analysis.component,
-    &prad_scores_by_grade_analysis.component,
-    &prad_local_maps_analysis.component,
-#include "workflow/rows_lesion.inc"
-#include "workflow/rows_repeat.inc"
-    NULL,
-};
+#define DECLARATION(name) extern const prad_analysis name;
+#define ENTRY(name) &(name).component,
+
+EACH(DECLARATION)
+
+const prad_component *const prad_analyses[] = {EACH(ENTRY) NULL};
 
 prad_status prad_findings_chapter(prad_findings *findings, const char *title,
                                   prad_chapter **chapter) {

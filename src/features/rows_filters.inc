@@ -1,1 +1,0 @@
-ROW(prad_filtered_family)

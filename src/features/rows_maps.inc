@@ -1,6 +1,0 @@
-ROW(prad_summary_family)
-ROW(prad_intensity_family)
-ROW(prad_window_statistics_family)
-ROW(prad_gabor_modulus_family)
-ROW(prad_edges_family)
-ROW(prad_haar_detail_family)

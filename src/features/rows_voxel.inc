@@ -1,2 +1,0 @@
-ROW(prad_gland_scores_family)
-ROW(prad_gland_position_family)

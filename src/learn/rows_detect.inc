@@ -1,2 +1,0 @@
-/* ROW(prad_NAME_step) */
-ROW(prad_percentile_icc_step)

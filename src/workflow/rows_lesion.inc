@@ -1,2 +1,0 @@
-ROW(prad_added_value_analysis)
-ROW(prad_held_out_sites_analysis)
