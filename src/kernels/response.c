@@ -112,17 +112,19 @@ static void raise_to_vesselness(const prad_tensor *hessian, double gamma,
         const vector xy = unit * vector_load(hessian->xy.values + index);
         const vector yy = unit * vector_load(hessian->yy.values + index);
         const vector mean = (xx + yy) * 0.5;
-        if (!vector_any(mean > 0)) {
+        const vector squared_gap = xy * xy + (xx - mean) * (xx - mean);
+        const vector strength = mean * mean + squared_gap;
+        const vector held = vector_load(greatest->values + index);
+        /* The measure is below the strength, which fades at the wider scales. */
+        const vector_mask may_rise = (mean > 0) & (strength > held);
+        if (!vector_any(may_rise)) {
             continue;
         }
-        const vector squared_gap = xy * xy + (xx - mean) * (xx - mean);
         const vector gap = vector_sqrt(squared_gap);
         const vector blob = (mean - gap) / (mean + gap);
-        const vector measure =
-            vector_exp(-2 * blob * blob) * (1 - vector_exp(-(mean * mean + squared_gap)));
-        const vector held = vector_load(greatest->values + index);
+        const vector measure = vector_exp(-2 * blob * blob) * (1 - vector_exp(-strength));
         vector_store(greatest->values + index,
-                     vector_select(mean > 0, vector_max(measure, held), held));
+                     vector_select(may_rise, vector_max(measure, held), held));
     }
 }
 
