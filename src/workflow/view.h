@@ -21,8 +21,9 @@ typedef struct prad_view {
     prad_region drawn;   /* On the stored grid, if the lesion was interpolated from there. */
     double noise;        /* The deviation of what is added to each stored voxel. */
     prad_random noise_stream;
-    double adc_unit;  /* The mm²/s in 1 of a patch of stored values, if that is known; else 0. */
-    prad_texts notes; /* What the user should know, gathered as the view is used. */
+    bool uses_splines; /* In place of the interpolation that the recipe names. */
+    double adc_unit;   /* The mm²/s in 1 of a patch of stored values, if that is known; else 0. */
+    prad_texts notes;  /* What the user should know, gathered as the view is used. */
 } prad_view;
 
 prad_status prad_view_open(prad_arena *arena, prad_exam *exam, const prad_source *source,

@@ -113,7 +113,9 @@ static prad_status take_logarithms(prad_view *view, const prad_runtime *runtime,
 /* Registration, spacing and perturbation all lie in the two grids, so voxels are resampled once. */
 static prad_status resampled_patch(prad_view *view, const prad_runtime *runtime,
                                    const prad_box *box, prad_patch *patch, prad_error *error) {
-    const prad_resampling how = {.interpolation = view->source->image->interpolation,
+    const prad_resampling how = {.interpolation = view->uses_splines
+                                                      ? PRAD_INTERPOLATE_CUBIC
+                                                      : view->source->image->interpolation,
                                  .repeats_edge = !view->has_foreign_grid,
                                  .isa = runtime->isa};
     const bool is_stored = prad_grids_match(&view->grid, &view->stored);

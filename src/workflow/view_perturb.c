@@ -25,11 +25,7 @@ static prad_status identify(const prad_view *view, uint64_t *identity) {
 prad_status prad_view_measure_noise(prad_view *view, const prad_runtime *runtime, double *noise,
                                     prad_error *error) {
     const double margin_mm = 10;
-    const prad_box lesion =
-        prad_resample_reach(&view->stored, &(prad_resampling){0}, &view->grid, &view->lesion.box);
-    prad_box around = prad_box_widen_mm(&lesion, margin_mm, &view->stored);
-    around.start[2] = lesion.start[2];
-    around.size[2] = lesion.size[2];
+    const prad_box around = prad_view_surroundings(view, margin_mm);
     prad_view quiet = *view;
     prad_patch patch;
     quiet.notes = (prad_texts){0};
@@ -51,6 +47,9 @@ prad_status prad_view_perturb(prad_arena *arena, const prad_view *view, size_t c
     perturbed->noise = sizes->noise * noise;
     perturbed->noise_stream =
         prad_random_stream(prad_random_bits(&random), view->source->image->name, 0);
+    /* Linear interpolation would blur the copies of an original that was not resampled. */
+    perturbed->uses_splines = view->source->image->interpolation == PRAD_INTERPOLATE_LINEAR &&
+                              prad_grids_match(&view->grid, &view->stored);
     const bool is_drawn = plan->extraction.square.pixels == 0;
     PRAD_TRY(
         prad_region_perturb(arena, &view->lesion, sizes, is_drawn, &random, &perturbed->lesion));

@@ -1,5 +1,6 @@
 #include "workflow/view_stored.h"
 
+#include "image/resample.h"
 #include "io/series_join.h"
 #include "prep/adc_unit.h"
 #include "workflow/correction.h"
@@ -14,20 +15,56 @@ bool prad_source_is_adc(const prad_source *source) {
            strcasecmp(source->role->name, "adc") == 0;
 }
 
+prad_box prad_view_surroundings(const prad_view *view, double margin_mm) {
+    const prad_box lesion =
+        prad_resample_reach(&view->stored, &(prad_resampling){0}, &view->grid, &view->lesion.box);
+    prad_box around = prad_box_widen_mm(&lesion, margin_mm, &view->stored);
+    around.start[2] = lesion.start[2];
+    around.size[2] = lesion.size[2];
+    return around;
+}
+
 /* A voxel that is missing in the series is missing in its map too, rather than a failed fit. */
-static prad_status mark_missing(const prad_volume *series, prad_patch *map, size_t *count) {
+static prad_status mark_missing(const prad_volume *series, prad_patch *map) {
     for (size_t frame = 0; frame < series->frames; frame++) {
         PRAD_SCRATCH(scratch);
         prad_patch signal;
         PRAD_TRY(prad_volume_patch(&scratch, series, frame, &map->box, &signal));
         for (size_t voxel = 0; voxel < prad_box_count(&map->box); voxel++) {
-            if (isnan(signal.values[voxel]) && !isnan(map->values[voxel])) {
+            if (isnan(signal.values[voxel])) {
                 map->values[voxel] = NAN;
-                ++*count;
             }
         }
     }
     return PRAD_OK;
+}
+
+/* Some features read whole slices, and the air in those is no news. */
+static prad_status note_failures(prad_view *view, const prad_patch *map, const prad_patch *s0) {
+    const double margin_mm = 20;
+    const prad_box *box = &map->box;
+    const prad_box near = view->lesion.count > 0 && !view->exam->plan->is_of_voxels
+                              ? prad_view_surroundings(view, margin_mm)
+                              : *box;
+    size_t voxels = 0;
+    size_t failures = 0;
+    for (int z = near.start[2]; z < near.start[2] + near.size[2]; z++) {
+        for (int y = near.start[1]; y < near.start[1] + near.size[1]; y++) {
+            for (int x = near.start[0]; x < near.start[0] + near.size[0]; x++) {
+                if (prad_box_contains(box, x, y, z)) {
+                    const size_t offset = prad_box_offset(box, x, y, z);
+                    voxels++;
+                    failures += map->values[offset] == 0 && s0->values[offset] == 0;
+                }
+            }
+        }
+    }
+    return failures == 0
+               ? PRAD_OK
+               : PRAD_NOTE(
+                     view->arena, &view->notes,
+                     "%zu of the %zu voxels in and around the lesion have no fit and count as 0",
+                     failures, voxels);
 }
 
 static prad_status fit_patch(prad_view *view, const prad_runtime *runtime, const prad_box *box,
@@ -45,14 +82,11 @@ static prad_status fit_patch(prad_view *view, const prad_runtime *runtime, const
         return PRAD_FAIL_AT(error, status, "%s", file->path);
     }
     *patch = fitted.maps[map];
-    size_t missing = 0;
-    PRAD_TRY(fitted.failures > 0 ? mark_missing(&file->volume, patch, &missing) : PRAD_OK);
-    return fitted.failures <= missing
-               ? PRAD_OK
-               : PRAD_NOTE(
-                     view->arena, &view->notes,
-                     "%zu of the %zu voxels in and around the lesion have no fit and count as 0",
-                     fitted.failures - missing, fitted.voxels);
+    if (fitted.failures == 0) {
+        return PRAD_OK;
+    }
+    PRAD_TRY(mark_missing(&file->volume, patch));
+    return note_failures(view, patch, &fitted.maps[model->map_count - 2]);
 }
 
 /* Some converters keep a unit's label while they rescale its values. */

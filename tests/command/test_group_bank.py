@@ -5,7 +5,7 @@ import math
 import nibabel
 import numpy as np
 import pytest
-from samples import box_mask, features_of, read_rows, save_image, write_rows
+from samples import B_VALUES, box_mask, features_of, read_rows, save_image, write_rows
 
 RECIPE = ("-r", "merisaari2020")
 
@@ -51,6 +51,23 @@ def test_the_bank_runs_on_a_real_kurtosis_fit(prostrad, data, tmp_path):
     assert all(map(math.isfinite, [*adc.values(), *kurtosis.values()]))
     assert adc["intensity-relative_median"] < 0.5 < kurtosis["intensity-relative_median"]
     assert adc["surface(area)"] == kurtosis["surface(area)"]
+
+
+@pytest.mark.parametrize("failures", [0, 2])
+def test_only_failed_fits_near_the_lesion_are_noted(prostrad, tmp_path, failures):
+    lesion = box_mask((64, 32, 4))
+    rates = np.random.default_rng(0).uniform(5e-4, 2e-3, (*lesion.shape, 1))
+    series = 900 * np.exp(-rates * B_VALUES)
+    series[45:] = 0
+    series[20 : 20 + failures, 15, 1] = 0
+    np.savetxt(tmp_path / "dwi.bval", B_VALUES)
+    save_image(tmp_path / "dwi.nii", series)
+    save_image(tmp_path / "lesion.nii", lesion)
+    row = {"patient": "a", "dwi": "dwi.nii", "lesion_mask": "lesion.nii"}
+    cohort, out = write_rows(tmp_path / "cohort.csv", [row]), tmp_path / "features.csv"
+    prostrad("extract", cohort, *RECIPE, "--images", "ADCm", "-o", out)
+    notes = read_rows(out)[0]["extraction_notes"]
+    assert ("no fit" in notes) == ("ADCm: 2 of the" in notes) == (failures > 0)
 
 
 def test_a_missing_gland_is_named(prostrad, exam, tmp_path):

@@ -353,6 +353,16 @@ def test_each_kind_of_perturbation_has_the_size_that_is_set(extract, slope, tmp_
     assert np.sqrt(noisy[1:].mean() ** 2 - noisy[0] ** 2) == pytest.approx(2 * 4, rel=0.1)
 
 
+def test_copies_keep_the_contrast_of_their_original(extract, slope, tmp_path):
+    """The lesion spans two whole waves, so that their deviation does not depend on a shift."""
+    save_image(tmp_path / "ramp.nii", 50 + np.sin(np.indices((32, 32, 4))[0] * np.pi / 2.5))
+    shifts = {"copies": 20, "noise": 0, "rotation_degrees": 0, "contour_mm": 0}
+    original, *copies = extract([slope], [ktrans("A")], perturbation=shifts)
+    # Linear interpolation would take about an eighth of these waves.
+    for copy in copies:
+        assert value(copy, "A", "sd") == pytest.approx(value(original, "A", "sd"), rel=0.02)
+
+
 def test_lesions_without_names_keep_their_copies_apart(extract, prostrad, slope, tmp_path):
     del slope["lesion_mask"]
     rows = [slope | {"patient": name, "x": x, "y": 15, "z": 3} for name in "abc" for x in (9, 20)]
