@@ -46,6 +46,11 @@ extraction:
     zones:
       - contrast: {radii_mm: [2.5], measures: [zone]}
 
+# Those features describe a whole lesion. These are their nearest kin with a value at every pixel.
+maps:
+  - intensity
+  - window_statistics: {windows: [5, 11], statistics: [mean, sd, p10, p90]}
+
 task:
   positive_grades: [2, 3, 4, 5]
   zone_input: true

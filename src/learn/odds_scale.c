@@ -2,6 +2,7 @@
 
 #include "learn/logistic_ridge.h"
 #include "learn/weighted.h"
+#include "num/odds.h"
 
 #include <math.h>
 
@@ -10,7 +11,7 @@ static double eased(const prad_odds_scale *scale, double score) {
 }
 
 double prad_odds_probability(const prad_odds_scale *scale, double score) {
-    return 1 / (1 + exp(-(scale->slope * eased(scale, score) + scale->offset)));
+    return prad_probability_of(scale->slope * eased(scale, score) + scale->offset);
 }
 
 /* The median score of the cancer voxels. */

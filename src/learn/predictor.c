@@ -182,6 +182,10 @@ double prad_predictor_probability(const prad_predictor *predictor, double score)
     return prad_pipeline_probability(&predictor->pipeline, score, NULL);
 }
 
+bool prad_predictor_has_log_odds(const prad_predictor *predictor) {
+    return predictor->pipeline.steps[predictor->pipeline.count - 1].step->has_log_odds;
+}
+
 /* What the steps before the learner make of a value in every input. */
 static void transform(const prad_predictor *predictor, double value, const prad_batch *batch) {
     for (size_t input = 0; input < predictor->inputs.count; input++) {

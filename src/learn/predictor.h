@@ -79,6 +79,9 @@ double prad_predictor_threshold(const prad_predictor *predictor);
 /* The chance that a row with this score is positive. NaN if the learner is not calibrated. */
 double prad_predictor_probability(const prad_predictor *predictor, double score);
 
+/* Whether its margins are meant as log odds, even if it is not calibrated. */
+bool prad_predictor_has_log_odds(const prad_predictor *predictor);
+
 /* A linear learner's score as intercept + the sum of weight * value, with the inputs in their own
  * units. `*weights` is NULL for any other learner. */
 prad_status prad_predictor_equation(prad_arena *arena, const prad_predictor *predictor,

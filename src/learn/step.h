@@ -88,6 +88,8 @@ typedef struct prad_step {
     /* `apply` sets a batch's margins: how clearly each row is positive, above 0, or negative. For
      * other learners the margin is the score less the threshold. */
     bool has_margins;
+    /* Its margins claim to be log odds, which the report tests, though nothing calibrated them. */
+    bool has_log_odds;
     size_t fewest_features; /* That a learner can make sense of. */
     /* Optional, for a learner: a fast way through a search of subsets. */
     const struct prad_subset_screen *screen;

@@ -168,6 +168,7 @@ const prad_step prad_logistic_step = {
     .column_lists = 1,
     .is_learner = true,
     .takes_weights = true,
+    .has_log_odds = true,
     .fit = fit,
     .apply = apply,
     .describe = describe,

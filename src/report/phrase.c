@@ -36,7 +36,17 @@ const char *prad_phrase_class(const prad_report *report, bool positive) {
 }
 
 const char *prad_phrase_row(const prad_report *report) {
-    return report->row_noun != NULL ? report->row_noun : "row";
+    return report->is_by_patient ? "patient" : report->row_noun != NULL ? report->row_noun : "row";
+}
+
+const char *prad_phrase_size(prad_arena *arena, const prad_report *report) {
+    const prad_evaluation *headline = report->headline;
+    const char *patients = prad_phrase_count(arena, headline->patients, "patient");
+    return report->is_by_patient
+               ? patients
+               : prad_html_plain(arena, "%s of %s",
+                                 prad_phrase_count(arena, headline->rows, prad_phrase_row(report)),
+                                 patients);
 }
 
 const char *prad_phrase_warning(const prad_report *report) {

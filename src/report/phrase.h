@@ -16,6 +16,9 @@ const char *prad_phrase_estimate(prad_arena *arena, const prad_estimate *estimat
 const char *prad_phrase_class(const prad_report *report, bool positive);
 const char *prad_phrase_row(const prad_report *report);
 
+/* Of the headline, such as "52 lesions of 40 patients". */
+const char *prad_phrase_size(prad_arena *arena, const prad_report *report);
+
 /* "optimistic" if the protocol leaks, else NULL. It goes wherever a validated result does. */
 const char *prad_phrase_warning(const prad_report *report);
 

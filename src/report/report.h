@@ -57,6 +57,7 @@ typedef struct prad_report {
     const char *positive_class; /* Such as "Grade Group 2 to 5". */
     const char *negative_class;
     const char *row_noun; /* What a row is, such as "lesion". NULL for "row". */
+    bool is_by_patient;   /* Each row is a patient. */
     prad_texts images;
 
     const char *sentence;   /* If not NULL, it says the result in place of the usual one. */

@@ -5,9 +5,12 @@ static void add_group(const prad_report *report, prad_text *html, const prad_coh
                       bool starts) {
     const size_t rows = group->negatives + group->positives;
     const double share = (double)group->positives / (double)rows;
-    prad_html_add(html, "<tr%s><th>%s<td class=\"words\">%s<td>%zu<td>%zu",
+    prad_html_add(html, "<tr%s><th>%s<td class=\"words\">%s<td>%zu",
                   starts ? "" : " class=continued", starts ? group->heading : "", group->name,
-                  group->patients, rows);
+                  group->patients);
+    if (!report->is_by_patient) {
+        prad_html_add(html, "<td>%zu", rows);
+    }
     if (!report->has_grade_sets) {
         prad_html_add(html, "<td>%zu<td>%zu<td>%s<td>", group->negatives, group->positives,
                       prad_phrase_share(html->arena, share));
@@ -18,8 +21,10 @@ static void add_group(const prad_report *report, prad_text *html, const prad_coh
 
 static void add_header(const prad_report *report, prad_text *html) {
     prad_element_table_begin(html, report->has_grade_sets ? "numbers narrow" : "numbers");
-    prad_html_add(html, "<thead><tr><th colspan=\"2\"><th>Patients<th class=\"capital\">%ss",
-                  prad_phrase_row(report));
+    prad_text_add(html, "<thead><tr><th colspan=\"2\"><th>Patients");
+    if (!report->is_by_patient) {
+        prad_html_add(html, "<th class=\"capital\">%ss", prad_phrase_row(report));
+    }
     if (!report->has_grade_sets) {
         prad_html_add(html, "<th>%s<th>%s<th colspan=\"2\">Share positive",
                       prad_phrase_class(report, false), prad_phrase_class(report, true));
@@ -32,10 +37,7 @@ prad_status prad_section_cohort(const prad_report *report, prad_text *html) {
     if (headline == NULL) {
         return PRAD_OK;
     }
-    prad_arena *arena = html->arena;
-    prad_html_add(html, "<p>The analysis has %s of %s.",
-                  prad_phrase_count(arena, headline->rows, prad_phrase_row(report)),
-                  prad_phrase_count(arena, headline->patients, "patient"));
+    prad_html_add(html, "<p>The analysis has %s.", prad_phrase_size(html->arena, report));
     if (report->table_rows > headline->rows) {
         prad_html_add(html, " The table has %zu rows, %zu of them without a label.",
                       report->table_rows, report->unlabelled_rows);
@@ -51,7 +53,7 @@ prad_status prad_section_cohort(const prad_report *report, prad_text *html) {
                   index == 0 || !prad_phrase_is_same(group->heading, group[-1].heading));
     }
     prad_element_table_end(html);
-    if (report->groups.count > 0) {
+    if (report->groups.count > 0 && !report->is_by_patient) {
         prad_text_add(html, "<p class=\"aside\">A patient can count in several lines.</p>\n");
     }
     return PRAD_OK;

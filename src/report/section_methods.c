@@ -13,21 +13,21 @@ static void add_sentences(prad_text *html, const prad_texts *sentences) {
 
 static void add_opening(const prad_report *report, prad_text *html) {
     const prad_evaluation *headline = report->headline;
-    prad_arena *arena = html->arena;
     prad_html_add(html, "The analysis was done with prostrad " PRAD_VERSION
                         ", whose recipe file holds every setting.\n");
     if (headline == NULL) {
         return;
     }
-    prad_html_add(html, "It included %s of %s",
-                  prad_phrase_count(arena, headline->rows, prad_phrase_row(report)),
-                  prad_phrase_count(arena, headline->patients, "patient"));
+    prad_html_add(html, "It included %s", prad_phrase_size(html->arena, report));
     if (!report->has_grade_sets) {
         prad_html_add(html, ", and compared %s (n = %zu) with %s (n = %zu)",
                       prad_phrase_class(report, true), headline->positives,
                       prad_phrase_class(report, false), headline->rows - headline->positives);
     }
     prad_text_add(html, ".\n");
+    if (report->is_by_patient) {
+        prad_text_add(html, "Each patient had one label, and scored as their highest lesion.\n");
+    }
 }
 
 static prad_status add_learning(const prad_report *report, prad_text *html) {

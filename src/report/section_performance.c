@@ -69,7 +69,8 @@ static void add_estimates(const prad_report *report, prad_text *html) {
                      &task->estimate);
     }
     for (size_t index = 0; index < report->baselines.count; index++) {
-        add_evaluation(html, "Baseline", &report->baselines.items[index]);
+        const prad_evaluation *baseline = &report->baselines.items[index];
+        add_estimate(html, index == 0 ? "Baselines" : "", baseline->name, &baseline->estimate);
     }
     prad_element_table_end(html);
 }

@@ -1,5 +1,6 @@
 #include "stats/calibration.h"
 
+#include "num/odds.h"
 #include "num/order.h"
 #include "stats/proportion.h"
 
@@ -13,7 +14,7 @@ enum {
 
 static double log_odds(double probability) {
     const double held = fmin(fmax(probability, 1e-12), 1 - 1e-12);
-    return log(held / (1 - held));
+    return prad_log_odds_of(held);
 }
 
 /* Newton's method for the outcome on intercept + slope × log odds, with steps of bounded size. */
@@ -24,7 +25,7 @@ static prad_calibration regress(const prad_forecasts *forecasts, bool fits_slope
         double curvature[3] = {0};
         for (size_t row = 0; row < forecasts->count; row++) {
             const double x = log_odds(forecasts->probabilities[row]);
-            const double chance = 1 / (1 + exp(-line.intercept - line.slope * x));
+            const double chance = prad_probability_of(line.intercept + line.slope * x);
             const double weight = chance * (1 - chance);
             gradient[0] += forecasts->positive[row] - chance;
             gradient[1] += (forecasts->positive[row] - chance) * x;

@@ -43,7 +43,9 @@ static const char *conclusion(prad_arena *arena, const prad_study *study) {
             gain = own;
         }
     }
-    return rival == NULL
+    /* By luck a baseline can fall so far below 0.5 that a model of noise beats it. */
+    const bool is_hollow = gain.low > 0 && study->headline.estimate.low <= 0.5;
+    return rival == NULL || is_hollow
                ? ""
                : prad_html_plain(arena,
                                  "%s “%s” (AUC %.2f): the difference is %.3f (%.3f to %.3f).",

@@ -58,13 +58,27 @@ prad_column_kind prad_role_kind(const char *role) {
     return role_called(role).kind;
 }
 
-const prad_role *prad_cohort_role(const prad_cohort *cohort, const char *role) {
+/* The kind counts too, since the NAME of image:NAME may be that of any other role. */
+static const prad_role *find_role(const prad_cohort *cohort, prad_column_kind kind,
+                                  const char *name) {
     for (size_t index = 0; index < cohort->table.column_count; index++) {
-        if (cohort->roles[index].name != NULL && is_same_name(cohort->roles[index].name, role)) {
-            return &cohort->roles[index];
+        const prad_role *role = &cohort->roles[index];
+        if (role->kind == kind && role->name != NULL && is_same_name(role->name, name)) {
+            return role;
         }
     }
     return NULL;
+}
+
+const prad_role *prad_cohort_image_called(const prad_cohort *cohort, const char *name) {
+    return find_role(cohort, PRAD_COLUMN_IMAGE, name);
+}
+
+const prad_role *prad_cohort_role(const prad_cohort *cohort, const char *role) {
+    const prad_column_kind kind = prad_role_kind(role);
+    const prad_role *found = find_role(cohort, kind, role);
+    return found == NULL && kind == PRAD_COLUMN_OTHER ? prad_cohort_image_called(cohort, role)
+                                                      : found;
 }
 
 const prad_column *prad_cohort_column(const prad_cohort *cohort, const char *role) {
@@ -111,7 +125,7 @@ static prad_status rename_column(prad_job *job, const char *rename, bool inherit
                          rename);
     }
     prad_role *target = headed(cohort, equals + 1);
-    prad_role *holder = (prad_role *)prad_cohort_role(cohort, role.name);
+    prad_role *holder = (prad_role *)find_role(cohort, role.kind, role.name);
     if (target == NULL) {
         /* Our own tables head each column with its role. */
         if (inherited || (holder != NULL && headed(cohort, "status") != NULL)) {
@@ -134,7 +148,8 @@ static prad_status rename_column(prad_job *job, const char *rename, bool inherit
 static prad_status refuse_shared_roles(prad_job *job, const prad_cohort *cohort) {
     for (size_t index = 0; index < cohort->table.column_count; index++) {
         const prad_role *role = &cohort->roles[index];
-        const prad_role *first = role->name != NULL ? prad_cohort_role(cohort, role->name) : role;
+        const prad_role *first =
+            role->name != NULL ? find_role(cohort, role->kind, role->name) : role;
         if (first != NULL && first != role) {
             return PRAD_FAIL(job->error, PRAD_ERROR_INPUT,
                              "%s: the columns '%s' and '%s' both have the role %s. Rename one",

@@ -48,6 +48,8 @@ prad_column_kind prad_role_kind(const char *role);
 /* Names ignore case. These give NULL if the table has no such column. */
 const prad_role *prad_cohort_role(const prad_cohort *cohort, const char *role);
 const prad_column *prad_cohort_column(const prad_cohort *cohort, const char *role);
+/* A column of 3D images, even if it is named like another role, as image:x is. */
+const prad_role *prad_cohort_image_called(const prad_cohort *cohort, const char *name);
 /* By its heading, or else by its role. */
 const prad_role *prad_cohort_named(const prad_cohort *cohort, const char *name);
 

@@ -191,6 +191,10 @@ static prad_status maps(prad_job *job) {
     prad_cohort cohort = {.table = {.path = job->inputs[0], .row_count = 1}};
     prad_plan plan;
     PRAD_TRY(prad_extraction_choose(job, &choice));
+    if (choice.model.recipe.maps.count > 0 && job->options->model == NULL) {
+        choice.model.recipe.extraction.families = choice.model.recipe.maps;
+        choice.model.recipe.extraction.where_given = (prad_families_where_given){0};
+    }
     /* One image has nothing to be registered to. */
     for (size_t index = 0; index < choice.extraction->images.count; index++) {
         choice.extraction->images.items[index].registration = PRAD_REGISTER_NONE;

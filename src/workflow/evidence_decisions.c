@@ -2,6 +2,7 @@
 
 #include "codec/html.h"
 #include "learn/classes.h"
+#include "num/odds.h"
 #include "report/phrase.h"
 #include "stats/calibration.h"
 #include "stats/confusion.h"
@@ -61,7 +62,7 @@ static prad_status add_thresholds(prad_findings *findings, prad_chapter *chapter
     prad_chapter_paragraph(
         chapter, "%s Predictive values hold only where positives are as common as here.",
         findings->report->is_external ? "The saved model's own threshold made these calls."
-                                      : "Each fold's model made its calls at a threshold that was "
+                                      : "Each model made its calls at a threshold that was "
                                         "set without the held-out rows.");
     prad_chapter_table_begin(chapter, headings);
     for (size_t index = 0; index < findings->studies.count; index++) {
@@ -76,12 +77,25 @@ static prad_status add_thresholds(prad_findings *findings, prad_chapter *chapter
     return PRAD_OK;
 }
 
+static bool has_only_log_odds(const prad_study *study) {
+    const prad_calls *calls = &study->headline.calls;
+    return calls->probabilities == NULL && calls->margins != NULL && study->predictor != NULL &&
+           prad_predictor_has_log_odds(study->predictor);
+}
+
+/* NaN if the row was not tested, or its score is no probability. */
+static double forecast_of(const prad_study *study, size_t row) {
+    const prad_calls *calls = &study->headline.calls;
+    return has_only_log_odds(study)       ? prad_probability_of(calls->margins[row])
+           : calls->probabilities != NULL ? calls->probabilities[row]
+                                          : NAN;
+}
+
 /* What the model says of the rows that it scored, and what knowing only their sites would. */
 static prad_status gather_forecasts(const prad_study *study, prad_forecasts *model,
                                     prad_forecasts *plain) {
     prad_arena *arena = study->job->arena;
     const prad_dataset *dataset = &study->dataset;
-    const double *held_out = study->headline.calls.probabilities;
     double *shares = NULL;
     double *probabilities = NULL;
     bool *positive = NULL;
@@ -89,11 +103,11 @@ static prad_status gather_forecasts(const prad_study *study, prad_forecasts *mod
     PRAD_NEW(arena, probabilities, dataset->rows);
     PRAD_NEW(arena, positive, dataset->rows);
     size_t count = 0;
-    for (size_t row = 0; held_out != NULL && row < dataset->rows; row++) {
-        probabilities[count] = held_out[row];
+    for (size_t row = 0; row < dataset->rows; row++) {
+        probabilities[count] = forecast_of(study, row);
         positive[count] = dataset->positive[row];
         shares[count] = shares[row];
-        count += !isnan(held_out[row]);
+        count += !isnan(probabilities[count]);
     }
     *model = (prad_forecasts){count, probabilities, positive};
     *plain = (prad_forecasts){count, shares, positive};
@@ -165,6 +179,11 @@ static prad_status add_probabilities(const prad_study *study, prad_chapter *chap
     const bool has_sites = study->dataset.sites > 1;
     const prad_calibration calibration = prad_calibration_of(&model);
     prad_value *figures = prad_study_head_task(study, chapter, all);
+    if (has_only_log_odds(study)) {
+        prad_chapter_aside(chapter, "The regression's own log odds serve as probabilities here. "
+                                    "Its penalty was not chosen for that, and nothing "
+                                    "recalibrated them.");
+    }
     prad_chapter_paragraph(
         chapter,
         "The Brier score is %.3f, against %.3f for %s alone; lower is better. The calibration "
@@ -188,9 +207,10 @@ static prad_status add_probabilities(const prad_study *study, prad_chapter *chap
 prad_status prad_evidence_of_decisions(prad_findings *findings) {
     prad_report_topics *shows = &findings->report->shows;
     for (size_t index = 0; index < findings->studies.count; index++) {
-        const prad_calls *calls = &findings->studies.items[index].headline.calls;
+        const prad_study *study = &findings->studies.items[index];
+        const prad_calls *calls = &study->headline.calls;
         shows->thresholds |= calls->positive_shares != NULL;
-        shows->calibration |= calls->probabilities != NULL;
+        shows->calibration |= calls->probabilities != NULL || has_only_log_odds(study);
     }
     prad_chapter *chapter = NULL;
     PRAD_TRY(prad_findings_chapter(findings, "Decisions", &chapter));

@@ -31,13 +31,17 @@ static prad_status add_group(const breakdown *table, const prad_cohort_group *gr
     prad_arena *arena = study->job->arena;
     bool *is_member = NULL;
     size_t counts[2] = {0};
+    size_t tested = 0;
     PRAD_NEW(arena, is_member, study->dataset.rows);
     for (size_t row = 0; row < study->dataset.rows; row++) {
-        is_member[row] = strcmp(cells[study->sample.rows[row]], group->name) == 0;
+        /* A hold-out leaves its training rows without a score. */
+        const bool is_tested = !isnan(study->headline.scores[row]);
+        is_member[row] = is_tested && strcmp(cells[study->sample.rows[row]], group->name) == 0;
+        tested += is_tested;
         counts[study->dataset.positive[row]] += is_member[row];
     }
     const size_t rows = counts[false] + counts[true];
-    if (rows == 0 || rows == study->dataset.rows) {
+    if (rows == 0 || rows == tested) {
         return PRAD_OK;
     }
     prad_estimate estimate;
@@ -75,13 +79,12 @@ static prad_status add_study(const prad_findings *findings, const breakdown *tab
 
 prad_status prad_evidence_of_subgroups(prad_findings *findings) {
     static const char *const headings[] = {
-        "Group", "Rows", "Positive", "AUC (95% interval)", "Sensitivity", "Specificity", NULL};
+        "Group", "Tested", "Positive", "AUC (95% interval)", "Sensitivity", "Specificity", NULL};
     prad_arena *arena = findings->job->arena;
     prad_chapter lines = {.html.arena = arena};
     prad_value *figures = NULL;
     PRAD_ASSIGN_OR_RETURN(figures, prad_value_new(arena, PRAD_VALUE_LIST));
     for (size_t index = 0; index < findings->studies.count; index++) {
-
         PRAD_TRY(
             add_study(findings, &(breakdown){&findings->studies.items[index], &lines, figures}));
     }

@@ -22,8 +22,8 @@ const prad_role *prad_cohort_image_role(const prad_cohort *cohort,
             return role;
         }
     }
-    const prad_role *own = prad_cohort_role(cohort, name);
-    if (own == NULL || own->kind != PRAD_COLUMN_IMAGE) {
+    const prad_role *own = prad_cohort_image_called(cohort, name);
+    if (own == NULL) {
         return NULL;
     }
     /* Case matters for a recipe's image: a column image:t2 need not hold a T2 map. */
@@ -309,7 +309,8 @@ static prad_status add_column(prad_job *job, const prad_role *role, prad_plan *p
     source->role = role;
     source->image = &plan->extraction.images.items[plan->extraction.images.count++];
     *source->image = (prad_image_recipe){.name = role->name,
-                                         .map = strcmp(role->name, "dwi") == 0         ? "adc"
+                                         .map = role->kind != PRAD_COLUMN_SERIES       ? ""
+                                                : strcmp(role->name, "dwi") == 0       ? "adc"
                                                 : strcmp(role->name, "t2_echoes") == 0 ? "t2"
                                                                                        : ""};
     return prad_source_find_masks(job, plan->cohort, &source->image->columns, source);
@@ -324,7 +325,8 @@ prad_status prad_plan_columns(prad_job *job, const prad_cohort *cohort, const pr
     plan->rows_are_exams = cohort->lesion == NULL && cohort->mask_label == NULL &&
                            plan->point[0] == NULL && prad_label_role(cohort, &recipe->task) == NULL;
     for (size_t index = 0; index < names->count; index++) {
-        const prad_role *role = prad_cohort_role(cohort, names->items[index]);
+        const prad_role *role = prad_cohort_image_called(cohort, names->items[index]);
+        role = role != NULL ? role : prad_cohort_role(cohort, names->items[index]);
         if (!prad_role_holds_images(role)) {
             return PRAD_FAIL(job->error, PRAD_ERROR_USAGE,
                              "--images: %s has no column of images called '%s'. For a recipe's "

@@ -3,6 +3,7 @@
 
 #include "base/number.h"
 #include "codec/yaml.h"
+#include "features/bank.h"
 
 #include <math.h>
 #include <string.h>
@@ -143,6 +144,8 @@ static const prad_setting recipe_table[] = {
      .section = SECTION_OF(prad_published, published_table), .help = "The paper's protocol."},
     {PRAD_FIELD(prad_recipe, top_share, NUMBER), .fallback = "0.01", .minimum = 1e-6, .maximum = 1,
      .help = "The share of each image's features whose families the report counts."},
+    {PRAD_FIELD(prad_recipe, maps, COMPONENTS), .registry = prad_families,
+     .help = "If there are any, the command maps writes these in place of extraction.families."},
     {PRAD_FIELD(prad_recipe, drivers, INTEGER), .fallback = "0", .maximum = 1000,
      .help = "How many inputs predict names for each score. Above 0 it also flags rows outside the "
              "training range."},

@@ -101,6 +101,7 @@ typedef struct prad_recipe {
     prad_protocol protocol;
     prad_published published;
     double top_share;
+    prad_instances maps;
     int drivers;
     PRAD_LIST_OF(prad_variant) baselines;
     bool compare;

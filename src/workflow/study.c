@@ -21,9 +21,8 @@ prad_status prad_study_start(prad_study *study, const prad_feature_table *table)
                                   .negative_class = classes->negative_name,
                                   .headline = &study->headline,
                                   .positive = study->dataset.positive,
-                                  .row_noun = is_by_patient                 ? "patient"
-                                              : table->cohort->scan == NULL ? "lesion"
-                                                                            : NULL,
+                                  .row_noun = table->cohort->scan == NULL ? "lesion" : NULL,
+                                  .is_by_patient = is_by_patient,
                                   .top_share = study->recipe->top_share};
     return prad_selection_images(arena, table, &study->selection, &study->report.images);
 }

@@ -52,6 +52,16 @@ static prad_status add_cells(prad_study *study, const char *heading, const char 
     return any ? add_breakdown(study, heading, &names) : PRAD_OK;
 }
 
+/* A patient has the highest of their lesions' grades, whichever lesion scores highest. */
+static void raise_to_patients(const prad_sample *sample, const char **cells) {
+    const prad_sample *lesions = sample->lesions;
+    for (size_t index = 0; lesions != NULL && index < lesions->labels.rows; index++) {
+        const char *own = cells[lesions->rows[index]];
+        const char **highest = &cells[sample->rows[lesions->labels.patient[index]]];
+        *highest = strcmp(own, *highest) > 0 ? own : *highest;
+    }
+}
+
 static prad_status add_grades(prad_study *study) {
     static const char *const spelled[] = {"0 (benign)", "1", "2", "3", "4", "5"};
     const prad_cohort *cohort = study->sample.table->cohort;
@@ -72,6 +82,7 @@ static prad_status add_grades(prad_study *study) {
                          ? spelled[grade.lowest]
                          : "unclear";
     }
+    raise_to_patients(&study->sample, cells);
     return add_cells(study, "Grade Group", cells);
 }
 
@@ -79,8 +90,10 @@ static prad_status add_row_notes(prad_study *study) {
     prad_arena *arena = study->job->arena;
     const prad_feature_table *table = study->sample.table;
     prad_row_remarks *remarks = &study->report.row_notes;
-    for (size_t index = 0; index < study->dataset.rows; index++) {
-        const size_t row = study->sample.rows[index];
+    const prad_sample *sample =
+        study->sample.lesions != NULL ? study->sample.lesions : &study->sample;
+    for (size_t index = 0; index < sample->labels.rows; index++) {
+        const size_t row = sample->rows[index];
         const char *name = prad_cohort_row_name(arena, table->cohort, row);
         for (size_t note = 0; note < table->notes[row].count; note++) {
             PRAD_GROW(arena, remarks->items, remarks->count);
@@ -108,7 +121,8 @@ prad_status prad_study_describe_cohort(prad_study *study) {
             prad_texts_add(study->job->arena, &report->notes, study->sample.table->adc_summary));
     }
     PRAD_TRY(add_grades(study));
-    PRAD_TRY(add_cells(study, "Zone", study->sample.table->zones));
+    /* A patient has no one zone. */
+    PRAD_TRY(add_cells(study, "Zone", report->is_by_patient ? NULL : study->sample.table->zones));
     PRAD_TRY(add_cells(study, "Site", site != NULL ? site->texts : NULL));
     return add_row_notes(study);
 }

@@ -183,3 +183,18 @@ def test_significant_findings_of_prostatex(prostrad, data, tmp_path):
         prostrad("train", tmp_path / "features.csv", *options, "-o", tmp_path / "again")
         aucs.append(headline(tmp_path / "again")["auc"])
     assert np.mean(aucs) >= 0.84
+
+
+def test_an_image_may_be_named_like_another_role(prostrad, tmp_path):
+    names = ("x", "zone", "site", "grade", "dwi")
+    rows = [
+        row | {f"image:{name}": row["ktrans"] for name in ("own", *names)} | {"zone": "PZ"}
+        for row in image_rows(tmp_path, 10)
+    ]
+    table = write_rows(tmp_path / "cohort.csv", rows)
+    prostrad("run", table, *QUICK, "-o", tmp_path / "out")
+    found = features_of(read_rows(tmp_path / "out/features.csv")[0])
+    assert {name.split("-")[0] for name in found} == {"T2W", "Ktrans", "own", *names}
+    assert {found[f"{name}-stat_mean"] for name in names} == {found["own-stat_mean"]}
+    prostrad("predict", tmp_path / "out/model.json", table, "-o", tmp_path / "new")
+    prostrad("check", table, "--images", "x,dwi", "-o", tmp_path / "checked")

@@ -139,3 +139,27 @@ def test_a_new_run_replaces_the_figures_and_keeps_the_users(prostrad, study, tmp
     table = write_rows(tmp_path / "unlabelled.csv", unlabelled)
     prostrad("predict", study / "own/model.json", table, "-o", tmp_path)
     assert [path.name for path in (tmp_path / "figures").iterdir()] == ["mine.svg"]
+
+
+def test_the_site_alone_is_listed_once(study):
+    page = (study / "own/report.html").read_text()
+    assert page.count('<td class="words">Site alone') == 1
+
+
+def test_a_hold_outs_subgroups_count_its_test_rows(prostrad, study, tmp_path):
+    method = ("--set=validation.method=hold-out", "--set=validation.repeats=1")
+    prostrad("train", study / "new.csv", *method, "-o", tmp_path)
+    tested = [row for row in read_rows(tmp_path / "predictions.csv") if row["score"]]
+    found = results(tmp_path)["analyses"]["subgroups"]
+    assert sum(entry["rows"] for entry in found if entry["by"] == "Zone") == len(tested) < 60
+
+
+def test_a_logistic_regression_is_judged_by_its_log_odds(prostrad, study, tmp_path):
+    table = write_rows(tmp_path / "few.csv", lesions(40, 4))
+    prostrad("train", table, "-r", "toivonen2019", "-o", tmp_path / "own")
+    assert figure(tmp_path / "own", "decision-curve")
+    prostrad("predict", tmp_path / "own/model.json", study / "new.csv", "-o", tmp_path / "new")
+    rows = read_rows(tmp_path / "new/predictions.csv")
+    misses = [1 / (1 + np.exp(-float(row["score"]))) - int(row["label"]) for row in rows]
+    found = results(tmp_path / "new")["analyses"]["calibration"]
+    assert found["brier"] == pytest.approx(np.mean(np.square(misses)))

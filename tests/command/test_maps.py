@@ -252,3 +252,10 @@ def test_a_real_gland_is_mapped_on_the_grid_of_its_adc(prostrad, tmp_path, data)
     inside = ~np.isnan(ours.get_fdata())
     assert 1000 < inside.sum() < inside.size / 10
     np.testing.assert_allclose(ours.get_fdata()[inside], window_mean(adc.get_fdata())[inside], 1e-6)
+
+
+def test_the_default_recipe_has_maps(prostrad, tmp_path, image, voxels):
+    prostrad("maps", image, "-o", tmp_path / "out")
+    maps = maps_in(tmp_path / "out")
+    assert len(maps) == 9
+    assert maps["5-stats(mean)"][9, 9, 1] == pytest.approx(voxels[7:12, 7:12, 1].mean())

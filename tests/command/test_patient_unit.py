@@ -117,3 +117,13 @@ def test_the_default_pipeline_works_by_patient_at_any_thread_count(prostrad, tmp
 def test_what_cannot_be_by_patient_is_refused(prostrad, tmp_path, options):
     done = prostrad("demo", *BY_PATIENT, *options, "-o", tmp_path, status=2)
     assert "--unit patient" in done.stderr
+
+
+def test_the_cohort_table_counts_patients_by_their_highest_grade(prostrad, tmp_path):
+    rows = [row | {"zone": "PZ" if row["f"] > 0 else "TZ"} for row in patient_rows()]
+    prostrad("train", write_rows(tmp_path / "t.csv", rows), *BY_PATIENT, *QUICK, "-o", tmp_path)
+    page = (tmp_path / "report.html").read_text()
+    assert "The analysis has 60 patients." in page
+    assert '<td class="words">1<td>30<td>30<td>0' in page
+    assert '<td class="words">4<td>30<td>0<td>30' in page
+    assert "subgroups" not in results(tmp_path)["analyses"]
