@@ -1,8 +1,7 @@
 """Files that a release saved must open in every later one.
 
 `format1` holds a run on `cohort()`, as format 1 wrote it. Its folders hold the models of
-their recipes on `zoned_cohort()` or `glands()`, and what those predicted. Never write those files
-again.
+their recipes on the other cohorts here, and what those predicted. Never write those files again.
 """
 
 import shutil
@@ -11,7 +10,7 @@ from pathlib import Path
 import nibabel
 import numpy as np
 import pytest
-from samples import box_mask, features_of, read_rows, save_image, scores, write_rows
+from samples import B_VALUES, box_mask, features_of, read_rows, save_image, scores, write_rows
 
 SAVED = Path(__file__).parent / "format1"
 
@@ -155,3 +154,35 @@ def test_the_voxel_recipe_gives_that_model_again(prostrad, tmp_path):
     )
     prostrad("predict", tmp_path / "run/model.json", glands(tmp_path, 1), "-o", tmp_path / "out")
     assert_saved_map(tmp_path / "out")
+
+
+def rescanned_cohort(folder):
+    """Two diffusion scans of each of 16 lesions, again without random numbers."""
+    x, y, z = np.indices(box_mask().shape)
+    save_image(folder / "lesion.nii", box_mask())
+    save_image(folder / "gland.nii", (np.maximum(abs(x - 15), abs(y - 15)) < 12).astype(np.uint8))
+    rows = []
+    for index in range(16):
+        grade = 1 + index % 2
+        texture = (7 * x * x + 13 * y * (x + index) + 29 * z + 3 * y * y) % (83 + index)
+        lesion = (12 * grade + 4 * (index % 5)) * box_mask()
+        for scan in (1, 2):
+            noise = (5 * x * y + 11 * scan * (x + index) + 17 * z * y) % 13
+            decay = 1e-5 * (110 + texture / 2 + noise - lesion)[..., None] * B_VALUES
+            kurtosis = (0.5 + (texture % 17 + noise + lesion) / 200)[..., None]
+            series = 3000 * np.exp(-decay + kurtosis * decay**2 / 6)
+            path = save_image(folder / f"{index}-{scan}.nii", series.astype(np.int16))
+            np.savetxt(path.with_suffix(".bval"), B_VALUES)
+            rows.append(
+                {"patient": f"p{index}", "lesion": 1, "scan": scan, "grade": grade}
+                | {"dwi": path.name, "lesion_mask": "lesion.nii", "gland_mask": "gland.nii"}
+            )
+    return write_rows(folder / "cohort.csv", rows)
+
+
+def test_the_model_of_rescans_predicts_as_it_did(prostrad, tmp_path):
+    saved = SAVED / "merisaari2020"
+    prostrad("predict", saved / "model.json", rescanned_cohort(tmp_path), "-o", tmp_path / "out")
+    expected = numbers(scores(saved))
+    assert len(set(expected)) > 16
+    assert numbers(scores(tmp_path / "out")) == pytest.approx(expected, abs=1e-6)
