@@ -6,6 +6,11 @@
 #include "learn/training.h"
 #include "stats/icc.h"
 
+enum {
+    /* With fewer lesions an ICC is mostly luck. */
+    PRAD_FEWEST_FOR_ICC = 10
+};
+
 /* The usual scans are those that more than half of the rescanned lesions have. */
 typedef enum prad_repeat_fate {
     PRAD_REPEAT_PAIRED,

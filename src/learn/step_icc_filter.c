@@ -5,11 +5,6 @@
 
 #include <math.h>
 
-enum {
-    /* With fewer lesions an ICC is mostly luck. */
-    FEWEST_TO_JUDGE_BY = 10
-};
-
 typedef struct filter_settings {
     bool enabled;
     double above;
@@ -46,7 +41,7 @@ static prad_status fit(prad_arena *arena, const prad_fit_context *context, prad_
     PRAD_SCRATCH(scratch);
     prad_repeats repeats;
     PRAD_TRY(find_repeats(&scratch, training, &repeats));
-    if (!settings->needs_repeats && (repeats.lesions < FEWEST_TO_JUDGE_BY || repeats.count < 2)) {
+    if (!settings->needs_repeats && (repeats.lesions < PRAD_FEWEST_FOR_ICC || repeats.count < 2)) {
         return PRAD_OK;
     }
     if (!prad_repeats_suffice(&repeats)) {

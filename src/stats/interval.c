@@ -15,10 +15,14 @@ typedef struct cohort_size {
     double negatives;
 } cohort_size;
 
-static cohort_size size_of(const prad_dataset *dataset) {
+/* With `by_row`, only the rows that were compared count. */
+static cohort_size size_of(const prad_dataset *dataset, const prad_tally *by_row) {
     double counts[2] = {0};
     size_t last_counted[2] = {SIZE_MAX, SIZE_MAX};
     for (size_t row = 0; row < dataset->rows; row++) {
+        if (by_row != NULL && by_row[row].pairs == 0) {
+            continue;
+        }
         const bool positive = dataset->positive[row];
         counts[positive] += last_counted[positive] != dataset->patient[row];
         last_counted[positive] = dataset->patient[row];
@@ -56,9 +60,9 @@ static double score_bound(double auc, double limit, const variance_model *model)
 }
 
 /* Perfect separation, or scores that are all equal, show no spread however few the patients. */
-static prad_estimate with_width(prad_estimate estimate, const prad_dataset *dataset) {
+static prad_estimate with_width(prad_estimate estimate, cohort_size tested) {
     if (estimate.low == estimate.high) {
-        const variance_model typical = {.size = size_of(dataset), .ratio = 1};
+        const variance_model typical = {.size = tested, .ratio = 1};
         estimate.low = score_bound(estimate.auc, 0, &typical);
         estimate.high = score_bound(estimate.auc, 1, &typical);
     }
@@ -84,8 +88,8 @@ static prad_status estimate_from_influence(const prad_ranking *ranking, const pr
         variance += influence * influence * (is_unbiased && count > 1 ? count / (count - 1) : 1);
     }
     const double reach = PRAD_NORMAL_95 * sqrt(variance);
-    *estimate =
-        with_width((prad_estimate){auc, fmax(0, auc - reach), fmin(1, auc + reach)}, dataset);
+    *estimate = with_width((prad_estimate){auc, fmax(0, auc - reach), fmin(1, auc + reach)},
+                           size_of(dataset, by_row));
     return PRAD_OK;
 }
 
@@ -107,12 +111,10 @@ typedef struct resampling {
     double *aucs; /* NaN for a draw that holds no pair. */
 } resampling;
 
-static prad_status stratify(prad_arena *arena, const prad_dataset *dataset, resampling *job) {
-    prad_tally *by_row = NULL;
+static prad_status stratify(prad_arena *arena, const prad_dataset *dataset,
+                            const prad_tally *by_row, resampling *job) {
     size_t *unit = NULL;
-    PRAD_NEW(arena, by_row, dataset->rows);
     PRAD_NEW(arena, unit, dataset->rows);
-    prad_ranking_tally_rows(job->ranking, by_row);
     job->unit = unit;
     size_t next = 0;
     for (int positive = 0; positive < 2; positive++) {
@@ -164,14 +166,24 @@ static double variance_of(const double *values, size_t count) {
     return count > 1 ? squares / (double)(count - 1) : 0;
 }
 
+/* The draws' variance over the cohort's typical one. They show too little of it if the classes are
+ * wholly apart, or if a hold-out tests only one or two patients of a class. */
+static double resampled_ratio(double auc, double variance, cohort_size size, cohort_size tested) {
+    const double least = typical_variance(0.5, tested) / typical_variance(0.5, size);
+    if (!(variance > 0)) {
+        return least;
+    }
+    const double ratio = variance / typical_variance(auc, size);
+    return fmin(tested.positives, tested.negatives) < 3 ? fmax(ratio, least) : ratio;
+}
+
 /* The bootstrap takes the scores as given. In simulations the true variance was from one to eight
  * times as large, and no fixed factor covered. The weights here were fitted to those
  * simulations; docs/validation.md gives the coverage on others. */
-static prad_estimate allow_for_training(double auc, double variance, cohort_size size,
+static prad_estimate allow_for_training(double auc, double resampled, cohort_size size,
                                         const prad_training_variation *training) {
     const prad_tally reference = prad_ranking_tally(training->reference);
     const double gap = reference.pairs > 0 ? auc - reference.wins / reference.pairs : 0;
-    const double resampled = variance > 0 ? variance / typical_variance(auc, size) : 1;
     /* Patients who are tested also train one another's models, which ties their errors. */
     const double tied = training_weight * training->disagreement;
     /* A call of 0 or 1 flips at the least change of model, and such flips mostly average out over
@@ -198,8 +210,12 @@ prad_status prad_estimate_bootstrap(const prad_runtime *runtime, const prad_rank
                       .unit = dataset->patient,
                       .stratum_sizes = {dataset->patients},
                       .seed = bootstrap->seed};
+    prad_tally *by_row = NULL;
+    PRAD_NEW(&scratch, by_row, dataset->rows);
+    prad_ranking_tally_rows(ranking, by_row);
+    const cohort_size tested = size_of(dataset, by_row);
     if (bootstrap->is_stratified) {
-        PRAD_TRY(stratify(&scratch, dataset, &job));
+        PRAD_TRY(stratify(&scratch, dataset, by_row, &job));
     }
     const size_t padded = prad_padded_to_lanes(bootstrap->draws);
     PRAD_NEW(&scratch, job.aucs, padded);
@@ -213,12 +229,13 @@ prad_status prad_estimate_bootstrap(const prad_runtime *runtime, const prad_rank
     const prad_tally total = prad_ranking_tally(ranking);
     const double auc = total.wins / total.pairs;
     if (bootstrap->training != NULL) {
-        *estimate = allow_for_training(auc, variance_of(job.aucs, count), size_of(dataset),
-                                       bootstrap->training);
+        const cohort_size size = size_of(dataset, NULL);
+        const double resampled = resampled_ratio(auc, variance_of(job.aucs, count), size, tested);
+        *estimate = allow_for_training(auc, resampled, size, bootstrap->training);
     } else {
         const double low = fmin(auc, prad_quantile(job.aucs, count, 0.025));
         const double high = fmax(auc, prad_quantile(job.aucs, count, 0.975));
-        *estimate = with_width((prad_estimate){auc, low, high}, dataset);
+        *estimate = with_width((prad_estimate){auc, low, high}, tested);
     }
     return PRAD_OK;
 }
@@ -240,7 +257,7 @@ prad_status prad_find_sources_of_error(prad_arena *arena, const prad_ranking *ra
             (by_row[row].wins - auc * by_row[row].pairs) / total.pairs;
     }
     errors->training_variance = training != NULL ? training_weight * training->disagreement *
-                                                       typical_variance(auc, size_of(dataset))
+                                                       typical_variance(auc, size_of(dataset, NULL))
                                                  : 0;
     return PRAD_OK;
 }

@@ -97,6 +97,23 @@ static prad_status add_models(const prad_study *study, const prad_reliability *r
                      : PRAD_OK;
 }
 
+static prad_status note_weak_filter(prad_job *job, const prad_reliability *reliability,
+                                    size_t above) {
+    if (reliability->repeats.lesions < PRAD_FEWEST_FOR_ICC) {
+        PRAD_TRY(
+            PRAD_TELL(job, NOTE,
+                      "Only %zu training lesions have repeats, so what the ICC filter keeps is "
+                      "mostly luck. Add rescans, or add --perturb 4 to 'run' or 'extract'",
+                      reliability->repeats.lesions));
+    }
+    return above > 0
+               ? PRAD_OK
+               : PRAD_TELL(job, NOTE,
+                           "No feature has an ICC above %g, so the filter leaves nothing to learn "
+                           "from. Lower it with --set pipeline.icc_filter.above=VALUE",
+                           reliability->threshold);
+}
+
 static prad_status add_study(const prad_study *study, const prad_reliability *reliability,
                              prad_chapter *chapter, prad_value *figures) {
     prad_arena *arena = study->job->arena;
@@ -110,11 +127,8 @@ static prad_status add_study(const prad_study *study, const prad_reliability *re
     prad_results_number(arena, figures, "lesions", (double)reliability->repeats.lesions);
     prad_results_number(arena, figures, "threshold", reliability->threshold);
     prad_results_number(arena, figures, "features_above", (double)above);
-    if (above == 0 && !isnan(prad_icc_filter_threshold(&study->recipe->pipeline))) {
-        PRAD_TRY(PRAD_TELL(study->job, NOTE,
-                           "No feature has an ICC above %g, so the filter leaves nothing to learn "
-                           "from. Lower it with --set pipeline.icc_filter.above=VALUE",
-                           reliability->threshold));
+    if (!isnan(prad_icc_filter_threshold(&study->recipe->pipeline))) {
+        PRAD_TRY(note_weak_filter(study->job, reliability, above));
     }
     prad_row_remarks left_out = {0};
     PRAD_NEW(arena, left_out.items, study->dataset.rows);

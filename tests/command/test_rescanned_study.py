@@ -106,6 +106,26 @@ def test_no_output_depends_on_row_order_threads_or_instruction_set(train):
     assert files_in(train(rows, "--compare", *QUICK))["results.json"] == first["results.json"]
 
 
+def test_one_negative_test_patient_gives_a_wide_interval(train):
+    rows = [row | {"grade": 1 if row["patient"] < "P03" else 3} for row in study_rows()]
+    low, high = headline(train(rows))["auc_ci"]
+    assert high - low > 0.6
+
+
+def test_perfect_separation_is_as_sure_as_the_test_patients_allow(train):
+    rows = [row | {"ADCk-intensity-median": 1 + (row["grade"] > 1)} for row in study_rows()]
+    found = results(train(rows, "--features", "ADCk-intensity-median"))
+    # With 8 and 8 patients, (1 - t)² = 1.96² V(t) at t = 0.75; with all 40 it is above 0.9.
+    for entry in (found["results"][0], found["analyses"]["scan_models"]["models"][0]):
+        assert entry["auc"] == 1
+        assert 0.6 < entry["auc_ci"][0] < 0.85
+
+
+def test_a_filter_that_rests_on_few_lesions_is_noted(train):
+    rows = [row for row in study_rows() if row["scan"] == 1 or row["lesion"] < 9]
+    assert any("mostly luck" in note for note in results(train(rows, *QUICK))["notes"])
+
+
 def test_the_model_scores_single_scans(prostrad, train, tmp_path):
     model = train(study_rows(), *QUICK) / "model.json"
     assert "P00" not in model.read_text()
