@@ -128,6 +128,7 @@ static int perform(const command *chosen, arguments *parsed) {
     parsed->options.listener = &screen;
     prad_outcome outcome;
     const prad_status status = call_library(chosen, parsed, &outcome);
+    parsed->options.listener = NULL;
     terminal_clear(&screen);
     terminal_close_log(&screen, status != PRAD_OK ? outcome.error.message : NULL);
     if (status != PRAD_OK) {

@@ -30,6 +30,7 @@ typedef enum prad_resegment_mode {
 } prad_resegment_mode;
 
 /* A number that is not given, and has no default, is 0. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the order has a meaning. */
 typedef struct prad_pyradiomics_settings {
     int least_dimensions;
     int least_size;

@@ -116,21 +116,31 @@ static prad_status choose_grid(prad_pyradiomics_case *work, const double spacing
                            voxels, most_resampled_voxels);
 }
 
-/* SimpleITK keeps the image's type, and cuts off what does not fit it. A spline that should pass
- * through a whole number misses it by rounding, which must not cost a whole unit. */
-static void cast_values(prad_voxel_type type, bool is_spline, prad_patch *patch) {
+/* Whether rounding decides the whole number or bin of more samples than chance explains, as it does
+ * when they fall on voxels. */
+static bool hangs_on_rounding(const prad_patch *patch) {
+    const size_t count = prad_box_count(&patch->box);
+    size_t close = 0;
+    for (size_t voxel = 0; voxel < count; voxel++) {
+        const double size = fabs(patch->values[voxel]) + 1e-6;
+        close += size >= 1 && size < 0x1p52 && size - (double)(int64_t)size < 2e-6;
+    }
+    return 10000 * close > count;
+}
+
+/* SimpleITK keeps the image's type, and cuts off what does not fit it. */
+static void cast_values(prad_voxel_type type, prad_patch *patch) {
     const bool is_signed =
         type == PRAD_INT8 || type == PRAD_INT16 || type == PRAD_INT32 || type == PRAD_INT64;
     const double span = ldexp(1, 8 * (int)prad_voxel_size(type));
     const double least = is_signed ? -span / 2 : 0;
     const double most = least + span - 1;
-    const double slack = is_spline ? 1e-9 : 0;
     for (size_t voxel = 0; type != PRAD_FLOAT64 && voxel < prad_box_count(&patch->box); voxel++) {
         const double value = patch->values[voxel];
         patch->values[voxel] = type == PRAD_FLOAT32 ? prad_to_single(value)
                                : value < least      ? least
                                : value > most       ? most
-                                                    : trunc(value + copysign(slack, value));
+                                                    : trunc(value);
     }
 }
 
@@ -155,8 +165,14 @@ static prad_status interpolate(prad_pyradiomics_case *work, const double spacing
     source.grid = from;
     PRAD_TRY(prad_itk_sample_patch(work->arena, &source, &how, &given.grid, &work->grid,
                                    &work->resampled));
-    cast_values(parameters->settings.normalises ? PRAD_FLOAT64 : work->type,
-                how.interpolation == PRAD_INTERPOLATE_CUBIC, &work->resampled);
+    const prad_voxel_type type = parameters->settings.normalises ? PRAD_FLOAT64 : work->type;
+    if (how.interpolation == PRAD_INTERPOLATE_CUBIC && type != PRAD_FLOAT32 &&
+        hangs_on_rounding(&work->resampled)) {
+        const prad_box everything = prad_grid_box(&from);
+        PRAD_TRY(prad_pyradiomics_cut(&given, &everything, &source));
+        PRAD_TRY(prad_itk_sample_spline(&source, &given.grid, &work->grid, &work->resampled));
+    }
+    cast_values(type, &work->resampled);
     return PRAD_OK;
 }
 

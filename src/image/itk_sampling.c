@@ -1,6 +1,7 @@
 #include "image/itk_sampling.h"
 
 #include "image/itk_inverse.h"
+#include "image/itk_spline.h"
 #include "image/nearest.h"
 
 #include <math.h>
@@ -146,6 +147,23 @@ prad_status prad_itk_sample_patch(prad_arena *arena, const prad_patch *source,
                     *value = is_linear ? linear_value(source, at) : nearest_value(source, at);
                 }
             }
+        }
+    }
+    return PRAD_OK;
+}
+
+prad_status prad_itk_sample_spline(prad_patch *image, const prad_stated_grid *from,
+                                   const prad_stated_grid *to, prad_patch *patch) {
+    sampler work;
+    PRAD_TRY(start_sampler(from, to, &work));
+    prad_itk_spline_fit(image);
+    double *value = patch->values;
+    for (int row = 0; row < to->size[1] * to->size[2]; row++) {
+        start_row(&work, row % to->size[1], row / to->size[1]);
+        for (int x = 0; x < to->size[0]; x++) {
+            double at[3];
+            *value++ =
+                locate(&work, x, at) ? prad_itk_spline_value(image, from->dimensions, at) : 0;
         }
     }
     return PRAD_OK;

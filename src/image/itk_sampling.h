@@ -19,4 +19,8 @@ prad_status prad_itk_sample_patch(prad_arena *arena, const prad_patch *source,
                                   const prad_resampling *how, const prad_stated_grid *from,
                                   const prad_stated_grid *to, prad_patch *patch);
 
+/* Fills such a patch again from a whole image, which is overwritten; see image/itk_spline.h. */
+prad_status prad_itk_sample_spline(prad_patch *image, const prad_stated_grid *from,
+                                   const prad_stated_grid *to, prad_patch *patch);
+
 #endif

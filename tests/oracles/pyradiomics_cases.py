@@ -36,6 +36,7 @@ SEGMENT: dict[str, Parameters] = {
         "featureClass": FEW,
     },
     "spline": {"setting": {"resampledPixelSpacing": [1, 1, 1], "binWidth": 7.3}},
+    "spline_on_voxels": {"setting": {"resampledPixelSpacing": [1.5, 1.5, 0]}},
     "linear": {"setting": {"resampledPixelSpacing": [1, 1, 1.5], "interpolator": "sitkLinear"}},
     "nearest": {
         "setting": {"resampledPixelSpacing": [1, 0.7, 0], "interpolator": 1, "padDistance": 0}
