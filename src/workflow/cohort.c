@@ -48,8 +48,8 @@ static prad_role role_called(const char *name) {
     }
     const char prefix[] = "image:";
     if (strncasecmp(name, prefix, strlen(prefix)) == 0 && length > strlen(prefix)) {
-        name += strlen(prefix);
-        return (prad_role){.kind = PRAD_COLUMN_IMAGE, .name = name + strspn(name, " ")};
+        name += strcspn(name, ":");
+        return (prad_role){.kind = PRAD_COLUMN_IMAGE, .name = name + strspn(name, ": ")};
     }
     return (prad_role){0};
 }
