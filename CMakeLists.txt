@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(prostrad VERSION 0.1.0 LANGUAGES C CXX)
+project(prostrad VERSION 0.2.0 LANGUAGES C CXX)
 
 option(PROSTRAD_TESTS "Build the unit tests" OFF)
 option(PROSTRAD_BENCH "Build the benchmark programs" OFF)
