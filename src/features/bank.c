@@ -30,7 +30,7 @@ prad_status prad_layout_part(prad_layout *layout, const prad_part_outline *outli
         *number = bank->parts.count;
     }
     bank->parts.items[bank->parts.count++] =
-        (prad_part){.family = layout->family, .outline = *outline};
+        (prad_bank_part){.family = layout->family, .outline = *outline};
     return PRAD_OK;
 }
 
@@ -47,7 +47,7 @@ static prad_status find_support(prad_layout *layout, prad_support support, size_
     return PRAD_OK;
 }
 
-static void widen_reach(prad_bank *bank, const prad_part *part, prad_support support) {
+static void widen_reach(prad_bank *bank, const prad_bank_part *part, prad_support support) {
     const prad_part_outline *outline = &part->outline;
     for (int axis = 0; axis < 3; axis++) {
         const int margin =
@@ -65,13 +65,13 @@ static prad_status add_feature(prad_layout *layout, const prad_feature *feature,
     PRAD_TRY(check_room(layout, position));
     PRAD_GROW(layout->arena, bank->features, position);
     bank->features[position] = *feature;
-    prad_part *owner = &bank->parts.items[feature->part];
+    prad_bank_part *owner = &bank->parts.items[feature->part];
     PRAD_GROW(layout->arena, owner->features.items, owner->features.count);
     owner->features.items[owner->features.count++] = position;
     return prad_texts_add(layout->arena, &bank->names, name);
 }
 
-static bool gives_maps(const prad_part *part) {
+static bool gives_maps(const prad_bank_part *part) {
     return part->family->compute_slice != NULL || part->outline.makes_maps;
 }
 
@@ -213,7 +213,7 @@ void prad_bank_margin(const prad_bank *bank, const prad_grid *grid, int margin[3
 }
 
 bool prad_bank_has_map(const prad_bank *bank, size_t feature) {
-    const prad_part *part = &bank->parts.items[bank->features[feature].part];
+    const prad_bank_part *part = &bank->parts.items[bank->features[feature].part];
     const prad_bank *inner = part->outline.inner;
     if (part->outline.has_map != NULL) {
         return part->outline.has_map[bank->features[feature].output];

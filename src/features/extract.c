@@ -14,7 +14,7 @@ static prad_observations observe(prad_numbers values, const prad_summary *summar
     return prad_observe(values.items, is_finite ? values.count : 0, &summary->conventions);
 }
 
-void prad_summarise_map(const prad_extraction *extraction, const prad_part *part, size_t first,
+void prad_summarise_map(const prad_region_extraction *extraction, const prad_bank_part *part, size_t first,
                         prad_isa isa, prad_numbers region, prad_numbers around, bool has_gland) {
     const size_t *positions = part->features.items + first;
     const prad_summary *summary = extraction->stage.bank->features[*positions].summary;
@@ -44,8 +44,8 @@ static prad_status copy_values(prad_arena *arena, const prad_numbers *values, pr
 
 prad_status prad_deliver_values(const prad_region_job *job, size_t output,
                                 const prad_numbers *region, const prad_numbers *gland) {
-    const prad_extraction *extraction = job->taker->extraction;
-    const prad_part *part = job->taker->part;
+    const prad_region_extraction *extraction = job->taker->extraction;
+    const prad_bank_part *part = job->taker->part;
     for (size_t index = 0; index < part->features.count && job->wanted[output]; index++) {
         const prad_feature *feature =
             &extraction->stage.bank->features[part->features.items[index]];
@@ -78,7 +78,7 @@ prad_status prad_deliver_map(const prad_region_job *job, size_t output, const pr
     return prad_deliver_values(job, output, &region, has_gland ? &gland : NULL);
 }
 
-static prad_status wanted_outputs(prad_arena *arena, const prad_bank *bank, const prad_part *part,
+static prad_status wanted_outputs(prad_arena *arena, const prad_bank *bank, const prad_bank_part *part,
                                   const prad_survey *survey, const bool **outputs) {
     bool *wanted = NULL;
     PRAD_NEW(arena, wanted, part->outline.output_count);
@@ -90,7 +90,7 @@ static prad_status wanted_outputs(prad_arena *arena, const prad_bank *bank, cons
     return PRAD_OK;
 }
 
-static prad_status extract_whole(const prad_extraction *extraction, const prad_part *part,
+static prad_status extract_whole(const prad_region_extraction *extraction, const prad_bank_part *part,
                                  const prad_runtime *runtime, prad_error *error) {
     PRAD_SCRATCH(scratch);
     const prad_bank *bank = extraction->stage.bank;
@@ -119,8 +119,8 @@ static prad_status extract_whole(const prad_extraction *extraction, const prad_p
 
 static prad_status extract_part(void *shared, size_t number, const prad_runtime *runtime,
                                 prad_error *error) {
-    const prad_extraction *extraction = shared;
-    const prad_part *part = &extraction->stage.bank->parts.items[number];
+    const prad_region_extraction *extraction = shared;
+    const prad_bank_part *part = &extraction->stage.bank->parts.items[number];
     for (size_t index = 0; index < part->features.count; index++) {
         if (prad_survey_wants(&extraction->region, part->features.items[index])) {
             return part->family->compute_slice != NULL
@@ -132,7 +132,7 @@ static prad_status extract_part(void *shared, size_t number, const prad_runtime 
 }
 
 /* With no gland, only the range of a summary's bins is taken around the region. */
-static prad_status survey_around(prad_arena *arena, prad_extraction *extraction) {
+static prad_status survey_around(prad_arena *arena, prad_region_extraction *extraction) {
     const prad_stage *stage = &extraction->stage;
     const bool has_gland = stage->scene.gland.count > 0;
     bool *wanted = NULL;
@@ -166,7 +166,7 @@ prad_status prad_bank_extract(const prad_runtime *runtime, const prad_bank *bank
                               const prad_scene *scene, const bool *wanted, double *values,
                               const char **reasons, prad_error *error) {
     PRAD_SCRATCH(scratch);
-    prad_extraction extraction = {.region.wanted = wanted, .values = values, .reasons = reasons};
+    prad_region_extraction extraction = {.region.wanted = wanted, .values = values, .reasons = reasons};
     for (size_t index = 0; index < bank->names.count; index++) {
         values[index] = NAN;
         reasons[index] = NULL;

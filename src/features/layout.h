@@ -13,16 +13,16 @@ typedef struct prad_feature {
     size_t measure;              /* Its position among the summary's. */
 } prad_feature;
 
-typedef struct prad_part {
+typedef struct prad_bank_part {
     const prad_family *family;
     prad_part_outline outline;
     PRAD_LIST_OF(size_t) features;
-} prad_part;
+} prad_bank_part;
 
 struct prad_bank {
     prad_texts names;
     prad_feature *features; /* One per name. */
-    PRAD_LIST_OF(prad_part) parts;
+    PRAD_LIST_OF(prad_bank_part) parts;
     PRAD_LIST_OF(prad_support) supports;
     int margin[3]; /* The furthest that any feature reads beyond a region. */
     bool uses_gland;
@@ -37,7 +37,7 @@ prad_status prad_layout_families(prad_layout *layout, const prad_instances *fami
 void prad_bank_margin(const prad_bank *bank, const prad_grid *grid, int margin[3]);
 
 /* The part's margin in the plane of a slice. */
-static inline int prad_part_margin(const prad_part *part) {
+static inline int prad_part_margin(const prad_bank_part *part) {
     const int *margin = part->outline.margin;
     return margin[0] > margin[1] ? margin[0] : margin[1];
 }

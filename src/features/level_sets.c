@@ -79,7 +79,7 @@ static prad_status add_contour(prad_arena *arena, const prad_region *slice,
     const double spacing_mm[2] = {prad_grid_spacing_mm(&slice->grid, 0),
                                   prad_grid_spacing_mm(&slice->grid, 1)};
     const double pixel_mm2 = spacing_mm[0] * spacing_mm[1];
-    prad_contour contour;
+    prad_pixel_contour contour;
     prad_defects defects;
     PRAD_TRY(prad_contour_largest(&scratch, slice, &contour));
     PRAD_TRY(prad_contour_defects(&scratch, &contour, &defects));

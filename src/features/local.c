@@ -35,7 +35,7 @@ prad_status prad_survey_prepare(prad_arena *arena, const prad_stage *stage, prad
     PRAD_NEW(arena, demands, bank->supports.count);
     for (size_t index = 0; index < bank->names.count && survey->voxels.count > 0; index++) {
         const prad_feature *feature = &bank->features[index];
-        const prad_part *part = &bank->parts.items[feature->part];
+        const prad_bank_part *part = &bank->parts.items[feature->part];
         if (prad_survey_wants(survey, index) && part->family->compute_slice != NULL) {
             needed[feature->support] = true;
             prad_demand_add(&demands[feature->support], part);
@@ -51,7 +51,7 @@ prad_status prad_survey_prepare(prad_arena *arena, const prad_stage *stage, prad
 typedef struct harvest {
     const prad_stage *stage;
     const prad_survey *survey;
-    const prad_part *part;
+    const prad_bank_part *part;
     double **next; /* By support, then output: where the next slice's values go, or NULL. */
     bool *is_used; /* By support. */
     prad_window_request *requests;
@@ -145,7 +145,7 @@ static prad_numbers gathered(const harvest *crop, size_t index) {
     return end != NULL ? (prad_numbers){count, end - count} : (prad_numbers){0};
 }
 
-prad_status prad_local_extract(const prad_extraction *extraction, const prad_part *part,
+prad_status prad_local_extract(const prad_region_extraction *extraction, const prad_bank_part *part,
                                prad_isa isa, prad_error *error) {
     PRAD_SCRATCH(scratch);
     harvest region = {

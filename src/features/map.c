@@ -121,7 +121,7 @@ static prad_status map_part(void *shared, size_t group, const prad_runtime *runt
     const prad_bank *bank = work->stage.bank;
     const size_t *first = work->order + work->groups.items[group];
     const size_t *end = work->order + work->groups.items[group + 1];
-    const prad_part *part = &bank->parts.items[feature_of(work, *first)->part];
+    const prad_bank_part *part = &bank->parts.items[feature_of(work, *first)->part];
     double ***values = NULL;
     prad_window_request *requests = NULL;
     size_t count = 0;

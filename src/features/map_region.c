@@ -50,7 +50,7 @@ static prad_status map_inner(const image_mapping *work, size_t number, const pra
                              prad_error *error) {
     PRAD_SCRATCH(scratch);
     const prad_bank *bank = work->stage->bank;
-    const prad_part *part = &bank->parts.items[number];
+    const prad_bank_part *part = &bank->parts.items[number];
     prad_map_column *own = NULL;
     size_t count = 0;
     PRAD_NEW(&scratch, own, work->count);
@@ -74,7 +74,7 @@ static prad_status map_part(void *shared, size_t number, const prad_runtime *run
     PRAD_SCRATCH(scratch);
     const image_mapping *work = shared;
     const prad_bank *bank = work->stage->bank;
-    const prad_part *part = &bank->parts.items[number];
+    const prad_bank_part *part = &bank->parts.items[number];
     if (part->outline.inner != NULL) {
         return map_inner(work, number, runtime, error);
     }

@@ -43,7 +43,7 @@ void prad_pyradiomics_tally(prad_pyradiomics_case *work) {
 }
 
 /* By ITK's formula, with n - 1. */
-static double deviation_of(const prad_tally *tally) {
+static double deviation_of(const prad_voxel_tally *tally) {
     return sqrt((tally->squares - tally->sum * tally->sum / tally->count) / (tally->count - 1));
 }
 

@@ -12,7 +12,7 @@ typedef struct prad_pyradiomics_case {
     prad_isa isa;
     prad_volume image;    /* Its `stated` grid is set. */
     prad_voxel_type type; /* In which SimpleITK would hold its values. */
-    prad_tally tally;     /* Of those values. It is taken when needed, if its count is 0. */
+    prad_voxel_tally tally;     /* Of those values. It is taken when needed, if its count is 0. */
     prad_stated_grid mask_grid;
     prad_region mask; /* Not empty. */
 

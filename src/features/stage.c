@@ -92,7 +92,7 @@ prad_status prad_stage_cut(prad_arena *arena, const prad_stage *stage, int z,
 }
 
 prad_status prad_stage_compute(const prad_stage *stage, const prad_stage_slice *slice,
-                               const prad_part *part, prad_isa isa,
+                               const prad_bank_part *part, prad_isa isa,
                                const prad_window_request *requests, size_t count,
                                prad_error *error) {
     PRAD_SCRATCH(scratch);
@@ -115,7 +115,7 @@ prad_status prad_stage_compute(const prad_stage *stage, const prad_stage_slice *
     return part->family->compute_slice(&job);
 }
 
-prad_status prad_stage_compute_region(const prad_stage *stage, const prad_part *part,
+prad_status prad_stage_compute_region(const prad_stage *stage, const prad_bank_part *part,
                                       prad_region_job *job) {
     job->plan = part->outline.plan;
     job->patch = &stage->scene.patch;

@@ -31,7 +31,7 @@ typedef struct prad_demand {
     bool is_confined;
 } prad_demand;
 
-static inline void prad_demand_add(prad_demand *demand, const prad_part *part) {
+static inline void prad_demand_add(prad_demand *demand, const prad_bank_part *part) {
     const int margin = prad_part_margin(part);
     demand->margin = margin > demand->margin ? margin : demand->margin;
     demand->is_confined |= part->outline.is_confined;
@@ -42,21 +42,21 @@ prad_status prad_stage_cut(prad_arena *arena, const prad_stage *stage, int z,
 
 /* Runs a part of a local family. There is some request, and each has some window. */
 prad_status prad_stage_compute(const prad_stage *stage, const prad_stage_slice *slice,
-                               const prad_part *part, prad_isa isa,
+                               const prad_bank_part *part, prad_isa isa,
                                const prad_window_request *requests, size_t count,
                                prad_error *error);
 
 /* Who gets the maps that a part of a region family delivers: an extraction, or `take_image`. */
 typedef struct prad_map_taker {
-    const struct prad_extraction *extraction;
-    const prad_part *part;
+    const struct prad_region_extraction *extraction;
+    const prad_bank_part *part;
     prad_status (*take_image)(const struct prad_map_taker *taker, size_t output,
                               const prad_patch *map);
 } prad_map_taker;
 
 /* Runs a part of a region family, after filling in what the stage knows and room for its results.
  */
-prad_status prad_stage_compute_region(const prad_stage *stage, const prad_part *part,
+prad_status prad_stage_compute_region(const prad_stage *stage, const prad_bank_part *part,
                                       prad_region_job *job);
 
 /* As prad_bank_maps, for those of the columns whose part is not local. */

@@ -41,7 +41,7 @@ static const char *const prefixes[] = {
 };
 
 bool prad_measure_parse(const char *text, prad_measure *measure) {
-    for (prad_comparison comparison = 0; comparison < PRAD_COUNT_OF(prefixes); comparison++) {
+    for (prad_gland_comparison comparison = 0; comparison < PRAD_COUNT_OF(prefixes); comparison++) {
         const size_t length = strlen(prefixes[comparison]);
         *measure = (prad_measure){.name = text, .comparison = comparison};
         if (strncmp(text, prefixes[comparison], length) == 0 &&

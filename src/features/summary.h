@@ -5,18 +5,18 @@
 #include "features/family.h"
 
 /* With a the statistic in the region, and b the same in the gland. */
-typedef enum prad_comparison {
+typedef enum prad_gland_comparison {
     PRAD_IN_REGION,  /* a */
     PRAD_IN_GLAND,   /* b */
     PRAD_RELATIVE,   /* a / (a + b) */
     PRAD_DIFFERENCE, /* a - b */
     PRAD_RATIO,      /* |a| / ((a + b) / 2) */
     PRAD_SEPARATION, /* |a - b| over the mean of the two standard deviations */
-} prad_comparison;
+} prad_gland_comparison;
 
 typedef struct prad_measure {
     const char *name;
-    prad_comparison comparison;
+    prad_gland_comparison comparison;
     prad_statistic statistic;
 } prad_measure;
 

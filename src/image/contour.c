@@ -31,9 +31,9 @@ static int turn(const prad_region *slice, prad_pixel at, int from) {
 
 /* The walk is over when it would leave the start as it first did. */
 static prad_status trace(prad_arena *arena, const prad_region *slice, prad_pixel start,
-                         prad_contour *contour) {
+                         prad_pixel_contour *contour) {
     const int first = turn(slice, start, WEST);
-    *contour = (prad_contour){0};
+    *contour = (prad_pixel_contour){0};
     prad_pixel at = start;
     int direction = first;
     do {
@@ -48,11 +48,11 @@ static prad_status trace(prad_arena *arena, const prad_region *slice, prad_pixel
 }
 
 prad_status prad_contour_largest(prad_arena *arena, const prad_region *slice,
-                                 prad_contour *contour) {
+                                 prad_pixel_contour *contour) {
     PRAD_SCRATCH(scratch);
     prad_pieces pieces;
     PRAD_TRY(prad_pieces_find(&scratch, slice, &pieces));
-    *contour = (prad_contour){0};
+    *contour = (prad_pixel_contour){0};
     double largest = 0;
     size_t traced = 0;
     for (const prad_piece_run *run = pieces.runs; traced < pieces.count; run++) {
@@ -61,7 +61,7 @@ prad_status prad_contour_largest(prad_arena *arena, const prad_region *slice,
         }
         traced++;
         PRAD_SCRATCH(points);
-        prad_contour candidate;
+        prad_pixel_contour candidate;
         PRAD_TRY(trace(&points, slice, (prad_pixel){run->first[0], run->first[1]}, &candidate));
         const double area = prad_contour_area(&candidate);
         if (area > largest || (area == largest && candidate.count > contour->count)) {
@@ -80,7 +80,7 @@ static double signed_area(prad_pixel first, prad_pixel second, prad_pixel third)
            2;
 }
 
-double prad_contour_area(const prad_contour *contour) {
+double prad_contour_area(const prad_pixel_contour *contour) {
     double area = 0;
     for (size_t index = 2; index < contour->count; index++) {
         area += signed_area(contour->points[0], contour->points[index - 1], contour->points[index]);
@@ -94,7 +94,7 @@ double prad_pixel_distance_mm(prad_pixel first, prad_pixel second, const double 
     return sqrt(across * across + down * down);
 }
 
-double prad_contour_length_mm(const prad_contour *contour, const double spacing_mm[2]) {
+double prad_contour_length_mm(const prad_pixel_contour *contour, const double spacing_mm[2]) {
     double length = 0;
     for (size_t index = 0; index < contour->count; index++) {
         length += prad_pixel_distance_mm(contour->points[index],
@@ -103,7 +103,7 @@ double prad_contour_length_mm(const prad_contour *contour, const double spacing_
     return length;
 }
 
-static void push_corner(prad_contour *hull, prad_pixel point) {
+static void push_corner(prad_pixel_contour *hull, prad_pixel point) {
     if (hull->count > 0 && is_same(hull->points[hull->count - 1], point)) {
         return;
     }
@@ -116,7 +116,7 @@ static void push_corner(prad_contour *hull, prad_pixel point) {
 
 /* The corners in the contour's order, from its start and back there, found among the ends of the
  * rows. The contour must not be a straight line. */
-static prad_status find_hull(prad_arena *arena, const prad_contour *contour, prad_contour *hull) {
+static prad_status find_hull(prad_arena *arena, const prad_pixel_contour *contour, prad_pixel_contour *hull) {
     const prad_pixel start = contour->points[0];
     int(*ends)[2] = NULL;
     PRAD_NEW(arena, ends, contour->count);
@@ -128,13 +128,13 @@ static prad_status find_hull(prad_arena *arena, const prad_contour *contour, pra
         row[1] = is_new || at->x > row[1] ? at->x : row[1];
         rows += is_new;
     }
-    *hull = (prad_contour){0};
+    *hull = (prad_pixel_contour){0};
     PRAD_NEW(arena, hull->points, 2 * (size_t)rows + 2);
     for (int row = 0; row < rows; row++) {
         push_corner(hull, (prad_pixel){ends[row][0], start.y + row});
     }
     /* The way up starts afresh, or it could cancel the way down. */
-    prad_contour up = {1, hull->points + hull->count - 1};
+    prad_pixel_contour up = {1, hull->points + hull->count - 1};
     for (int row = rows - 1; row >= 0; row--) {
         push_corner(&up, (prad_pixel){ends[row][1], start.y + row});
     }
@@ -143,7 +143,7 @@ static prad_status find_hull(prad_arena *arena, const prad_contour *contour, pra
     return PRAD_OK;
 }
 
-static bool is_straight(const prad_contour *contour) {
+static bool is_straight(const prad_pixel_contour *contour) {
     bool straight = true;
     for (size_t index = 2; index < contour->count && straight; index++) {
         straight = signed_area(contour->points[0], contour->points[1], contour->points[index]) == 0;
@@ -151,14 +151,14 @@ static bool is_straight(const prad_contour *contour) {
     return straight;
 }
 
-prad_status prad_contour_defects(prad_arena *arena, const prad_contour *contour,
+prad_status prad_contour_defects(prad_arena *arena, const prad_pixel_contour *contour,
                                  prad_defects *defects) {
     *defects = (prad_defects){0};
     if (is_straight(contour)) {
         return PRAD_OK;
     }
     PRAD_SCRATCH(scratch);
-    prad_contour hull;
+    prad_pixel_contour hull;
     PRAD_TRY(find_hull(&scratch, contour, &hull));
     PRAD_NEW(arena, defects->items, hull.count);
     size_t index = 0;

@@ -11,20 +11,20 @@ typedef struct prad_pixel {
 
 /* It starts at the piece's first pixel, and goes down its left side. A thin part is passed twice.
  */
-typedef struct prad_contour {
+typedef struct prad_pixel_contour {
     size_t count;
     prad_pixel *points;
-} prad_contour;
+} prad_pixel_contour;
 
 /* Of the pieces of a region that has one slice and some pixel, the contour with the largest area;
  * among equals, the first with the most points. */
 prad_status prad_contour_largest(prad_arena *arena, const prad_region *slice,
-                                 prad_contour *contour);
+                                 prad_pixel_contour *contour);
 
 /* In pixels. */
-double prad_contour_area(const prad_contour *contour);
+double prad_contour_area(const prad_pixel_contour *contour);
 
-double prad_contour_length_mm(const prad_contour *contour, const double spacing_mm[2]);
+double prad_contour_length_mm(const prad_pixel_contour *contour, const double spacing_mm[2]);
 
 /* Where the contour leaves an edge of its convex hull: that edge's ends, and the area in pixels of
  * their triangle with the point that is furthest from it. */
@@ -39,7 +39,7 @@ typedef struct prad_defects {
     prad_defect *items;
 } prad_defects;
 
-prad_status prad_contour_defects(prad_arena *arena, const prad_contour *contour,
+prad_status prad_contour_defects(prad_arena *arena, const prad_pixel_contour *contour,
                                  prad_defects *defects);
 
 double prad_pixel_distance_mm(prad_pixel first, prad_pixel second, const double spacing_mm[2]);

@@ -108,7 +108,7 @@ VECTOR_INLINE rest_terms centre_rest(const prad_neighbour_table *table,
 
 /* Returns how far rounding can move the difference of two correlations. Values are off by parts in
  * ten million, which turns a row the more, the shorter it is. */
-VECTOR_INLINE singles measure_rows(size_t rows, const rest_terms *rest, prad_pair_terms *terms,
+VECTOR_INLINE singles measure_rows(size_t rows, const rest_terms *rest, prad_neighbour_terms *terms,
                                    size_t lane) {
     const float between_weight = sqrtf(2 * (float)rest->count / (2 + (float)rest->count));
     singles largest = {0};
@@ -137,7 +137,7 @@ VECTOR_INLINE void multiply_rest(const rest_terms *rest, size_t stride, size_t t
 }
 
 /* The k highest correlations with the rows of one class, each times the tested row's length. */
-VECTOR_INLINE void find_nearest(const prad_neighbour_table *table, const prad_pair_terms *terms,
+VECTOR_INLINE void find_nearest(const prad_neighbour_table *table, const prad_neighbour_terms *terms,
                                 const float *products, const prad_neighbour_query *query,
                                 bool positive, size_t lane, size_t k, singles *nearest) {
     const singles difference = singles_load(terms[query->row].difference + lane);
@@ -163,7 +163,7 @@ VECTOR_INLINE void find_nearest(const prad_neighbour_table *table, const prad_pa
 }
 
 /* The positive neighbours among the k nearest, with doubts settled in the row's favour. */
-VECTOR_INLINE singles count_votes(const prad_neighbour_table *table, const prad_pair_terms *terms,
+VECTOR_INLINE singles count_votes(const prad_neighbour_table *table, const prad_neighbour_terms *terms,
                                   const float *products, const prad_neighbour_query *query,
                                   size_t lane, size_t k, singles doubt) {
     singles negatives[PRAD_MOST_NEIGHBOURS];

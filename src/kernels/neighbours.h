@@ -40,16 +40,16 @@ typedef struct prad_neighbour_table {
 } prad_neighbour_table;
 
 /* One row's terms, in each lane. */
-typedef struct prad_pair_terms {
+typedef struct prad_neighbour_terms {
     float mean[PRAD_PAIR_LANES];
     float difference[PRAD_PAIR_LANES]; /* Over the root of 2. */
     /* The kernel sets these. */
     float between[PRAD_PAIR_LANES];
     float inverse_length[PRAD_PAIR_LANES];
-} prad_pair_terms;
+} prad_neighbour_terms;
 
 typedef struct prad_neighbour_lanes {
-    prad_pair_terms *terms; /* Of each row. */
+    prad_neighbour_terms *terms; /* Of each row. */
     unsigned live;          /* A bit for each lane that holds a subset. */
     const size_t *rest;
     size_t rest_count;

@@ -26,7 +26,7 @@ VECTOR_INLINE void add_block(const double *values, lanes *parts) {
     }
 }
 
-static void add(const double *values, size_t count, prad_tally *tally) {
+static void add(const double *values, size_t count, prad_voxel_tally *tally) {
     lanes parts[PARTS];
     for (size_t part = 0; part < PARTS; part++) {
         parts[part] = (lanes){.minimum = vector_of(INFINITY), .maximum = vector_of(-INFINITY)};

@@ -7,19 +7,19 @@
 #include <math.h>
 
 /* Sums of whole numbers are exact up to 2^53. */
-typedef struct prad_tally {
+typedef struct prad_voxel_tally {
     double count;
     double sum;
     double squares;
     double minimum;
     double maximum;
-} prad_tally;
+} prad_voxel_tally;
 
-#define PRAD_EMPTY_TALLY ((prad_tally){.minimum = INFINITY, .maximum = -INFINITY})
+#define PRAD_EMPTY_TALLY ((prad_voxel_tally){.minimum = INFINITY, .maximum = -INFINITY})
 
 typedef struct prad_tally_kernels {
     /* Adds the values that are not NaN. */
-    void (*add)(const double *values, size_t count, prad_tally *tally);
+    void (*add)(const double *values, size_t count, prad_voxel_tally *tally);
 } prad_tally_kernels;
 
 PRAD_DECLARE_KERNELS(tally)

@@ -49,14 +49,14 @@ static void put_grid(const diagnosis *out, const prad_stated_grid *grid) {
     put(out, "Size", integers(out, grid->size));
 }
 
-static void put_tally(const diagnosis *out, const prad_tally *tally) {
+static void put_tally(const diagnosis *out, const prad_voxel_tally *tally) {
     put(out, "Mean", prad_python_float(out->arena, tally->sum / tally->count));
     put(out, "Minimum", prad_python_float(out->arena, tally->minimum));
     put(out, "Maximum", prad_python_float(out->arena, tally->maximum));
 }
 
 static void put_values(const diagnosis *out, const double *values, size_t count) {
-    prad_tally tally = PRAD_EMPTY_TALLY;
+    prad_voxel_tally tally = PRAD_EMPTY_TALLY;
     prad_tally_kernels_for(out->work->isa)->add(values, count, &tally);
     put_tally(out, &tally);
 }
