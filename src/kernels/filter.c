@@ -71,15 +71,11 @@ static void modulus(const prad_plane *first, const prad_plane *second, double sc
     }
 }
 
-VECTOR_INLINE vector one_where(vector_mask condition) {
-    return vector_select(condition, vector_of(1), vector_of(0));
-}
-
 static void indicate(const prad_plane *source, double value, const prad_plane *result) {
     const size_t length = prad_plane_length(result);
     for (size_t index = 0; index < length; index += LANES) {
         vector_store(result->values + index,
-                     one_where(vector_load(source->values + index) == value));
+                     vector_one_where(vector_load(source->values + index) == value));
     }
 }
 
@@ -104,17 +100,16 @@ VECTOR_INLINE vector sample(const double *centre, ptrdiff_t stride, vector x, do
 
 VECTOR_INLINE void walk_ring(const prad_plane *source, const prad_ring_point *ring, int count,
                              bool is_uniform, const prad_plane *codes) {
-    static const double lane_numbers[PRAD_MOST_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
     const prad_rectangle area = codes->area;
     for (int y = area.y; y < area.y + area.height; y++) {
         for (int x = area.x; x < area.x + area.width; x += (int)LANES) {
             const double *centre = prad_plane_at(source, x, y);
-            const vector columns = (double)x + vector_load(lane_numbers);
+            const vector columns = (double)x + vector_lane_numbers();
             vector ones = vector_of(0);
             vector changes = vector_of(0);
             vector previous = vector_of(0);
             for (int point = 0; point < count; point++) {
-                const vector bit = one_where(
+                const vector bit = vector_one_where(
                     sample(centre, source->stride, columns, y, ring[point]) >= vector_load(centre));
                 ones += is_uniform ? bit : bit * (double)((uint64_t)1 << point);
                 changes += is_uniform && point > 0 ? vector_abs(bit - previous) : vector_of(0);

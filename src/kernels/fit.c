@@ -164,7 +164,6 @@ VECTOR_INLINE vector_mask pick_start(const shape *model, const prad_fit_problem 
 VECTOR_INLINE void begin(const shape *model, const prad_fit_problem *problem,
                          const prad_fit_starts *starts, size_t count, double *columns) {
     const double *signals = signals_of(columns);
-    static const double lane_numbers[PRAD_MOST_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
     vector energy = {0};
     vector greatest = {0};
     for (size_t frame = 0; frame < problem->frames; frame++) {
@@ -173,7 +172,7 @@ VECTOR_INLINE void begin(const shape *model, const prad_fit_problem *problem,
         greatest = vector_max(signal, greatest);
     }
     vector_mask active =
-        (vector_load(lane_numbers) < (double)count) & (greatest > 0) & (energy < INFINITY);
+        (vector_lane_numbers() < (double)count) & (greatest > 0) & (energy < INFINITY);
     vector start[PRAD_FIT_PARAMETERS] = {0};
     if (vector_any(active) && starts != NULL) {
         active &= pick_start(model, problem, starts, columns, start);

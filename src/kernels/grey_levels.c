@@ -11,10 +11,6 @@ VECTOR_INLINE void store_levels(uint16_t *levels, vector position) {
     memcpy(levels, &narrow, sizeof narrow);
 }
 
-VECTOR_INLINE vector one_if(vector_mask condition) {
-    return vector_select(condition, vector_of(1), vector_of(0));
-}
-
 static void extremes(const double *values, size_t count, double ends[2]) {
     vector least = vector_of(values[0]);
     vector most = least;
@@ -76,9 +72,9 @@ static void orient(const double *x, const double *y, size_t count, int bins, con
         down = vector_abs(down);
         vector passed = vector_of(0);
         for (ptrdiff_t edge = 1; edge < half; edge++) {
-            passed += one_if(down * edges[2 * edge] >= across * edges[2 * edge + 1]);
+            passed += vector_one_where(down * edges[2 * edge] >= across * edges[2 * edge + 1]);
         }
-        store_levels(levels + index, passed * one_if(down > 0) + one_if(is_turned) * (double)half);
+        store_levels(levels + index, passed * vector_one_where(down > 0) + vector_one_where(is_turned) * (double)half);
     }
 }
 

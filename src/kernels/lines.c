@@ -24,11 +24,10 @@ VECTOR_INLINE vector merge(const prad_stencil *stencil, vector sum, vector befor
 
 VECTOR_INLINE void finish(const prad_stencil *stencil, vector sum, ptrdiff_t repeated,
                           ptrdiff_t width, double *result) {
-    static const double lane_numbers[PRAD_MOST_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
     if (stencil->factors != NULL) {
         const vector before =
             stencil->merging == PRAD_MERGE_SET ? vector_of(-INFINITY) : row_load(result, width);
-        sum = merge(stencil, sum, before, vector_load(lane_numbers) >= (double)repeated);
+        sum = merge(stencil, sum, before, vector_lane_numbers() >= (double)repeated);
     }
     row_store(result, width, sum);
 }

@@ -14,15 +14,6 @@ static size_t least(size_t first, size_t second) {
     return first < second ? first : second;
 }
 
-/* Loads a vector that several products use. GCC would load it again for each. */
-VECTOR_INLINE vector load_once(const double *values) {
-    vector loaded = vector_load(values);
-#ifdef __x86_64__
-    __asm__("" : "+v"(loaded));
-#endif
-    return loaded;
-}
-
 static double dot(const double *first, const double *second, size_t length) {
     vector sums[PARTS] = {0};
     for (size_t start = 0; start < length; start += PRAD_MOST_LANES) {
@@ -47,7 +38,7 @@ VECTOR_INLINE void dot_tile(const prad_matrix *few, size_t first, size_t lines,
     for (size_t start = 0; start < few->length; start += PRAD_MOST_LANES) {
         UNROLLED for (size_t sum = 0; sum < PRAD_MOST_LANES; sum++) {
             const size_t at = start + sum % PARTS * LANES;
-            const vector other = load_once(others[sum / PARTS] + at);
+            const vector other = vector_load_once(others[sum / PARTS] + at);
             UNROLLED for (size_t line = 0; line < lines; line++) {
                 sums[line][sum] += other * vector_load(prad_matrix_line(few, first + line) + at);
             }
@@ -95,7 +86,7 @@ VECTOR_INLINE void combine_tile(const prad_matrix *sources, const prad_multiplie
         const double *factors = multipliers->values + source * multipliers->per_source;
         vector loaded[SUM_VECTORS];
         UNROLLED for (size_t part = 0; part < vectors; part++) {
-            loaded[part] = load_once(values + part * LANES);
+            loaded[part] = vector_load_once(values + part * LANES);
         }
         UNROLLED for (size_t line = 0; line < lines; line++) {
             const double factor = factors[(first + line) * multipliers->per_sum];

@@ -18,7 +18,7 @@ VECTOR_INLINE void add_block(const double *values, lanes *parts) {
         const vector value = vector_load(values + part * LANES);
         const vector_mask is_present = value <= INFINITY;
         const vector present = vector_select(is_present, value, vector_of(0));
-        parts[part].count += vector_select(is_present, vector_of(1), vector_of(0));
+        parts[part].count += vector_one_where(is_present);
         parts[part].sum += present;
         parts[part].squares += present * present;
         parts[part].minimum = vector_min(value, parts[part].minimum);

@@ -43,12 +43,31 @@ VECTOR_INLINE vector vector_load(const double *values) {
     return loaded;
 }
 
+/* For a vector that several products use. GCC would load it again for each. */
+VECTOR_INLINE vector vector_load_once(const double *values) {
+    vector loaded = vector_load(values);
+#ifdef __x86_64__
+    __asm__("" : "+v"(loaded));
+#endif
+    return loaded;
+}
+
+/* 0, 1, 2 and so on. */
+VECTOR_INLINE vector vector_lane_numbers(void) {
+    static const double numbers[PRAD_MOST_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
+    return vector_load(numbers);
+}
+
 VECTOR_INLINE void vector_store(double *values, vector stored) {
     memcpy(values, &stored, sizeof stored);
 }
 
 VECTOR_INLINE vector vector_select(vector_mask condition, vector yes, vector no) {
     return (vector)((condition & (vector_mask)yes) | (~condition & (vector_mask)no));
+}
+
+VECTOR_INLINE vector vector_one_where(vector_mask condition) {
+    return vector_select(condition, vector_of(1), vector_of(0));
 }
 
 VECTOR_INLINE vector vector_abs(vector x) {

@@ -41,15 +41,6 @@ VECTOR_INLINE void store_lanes(double *values, vector all, int first, int count)
     }
 }
 
-/* GCC would load the vector again for each use, and these loads often straddle two cache lines. */
-VECTOR_INLINE vector load_once(const double *values) {
-    vector loaded = vector_load(values);
-#ifdef __x86_64__
-    __asm__("" : "+v"(loaded));
-#endif
-    return loaded;
-}
-
 VECTOR_INLINE void respond(const batch *work, bool has_odd) {
     const int radius = work->taps->radius;
     const double *even_weights = work->taps[0].weights + radius;
@@ -64,8 +55,8 @@ VECTOR_INLINE void respond(const batch *work, bool has_odd) {
     }
     for (int tap = 1; tap <= radius; tap++) {
         for (int item = 0; item < AT_ONCE; item++) {
-            const vector before = load_once(centres[item] - tap * work->step);
-            const vector after = load_once(centres[item] + tap * work->step);
+            const vector before = vector_load_once(centres[item] - tap * work->step);
+            const vector after = vector_load_once(centres[item] + tap * work->step);
             even[item] += even_weights[tap] * (before + after);
             odd[item] = has_odd ? odd[item] + odd_weights[tap] * (before - after) : odd[item];
         }

@@ -75,7 +75,7 @@ static slice_of_values between(const ordered *window, int lowest, int highest) {
     for (size_t index = 0; index < window->size; index++) {
         const vector value = window->values[index];
         const vector_mask is_kept = (value >= part.low) & (value <= part.high);
-        part.count += vector_select(is_kept, vector_of(1), vector_of(0));
+        part.count += vector_one_where(is_kept);
         sum += vector_select(is_kept, value - part.low, vector_of(0));
     }
     part.count = vector_max(part.count, vector_of(1));

@@ -62,7 +62,7 @@ VECTOR_INLINE void gather(const double *middle, const prad_window_survey *survey
         for (int x = 0; x < survey->width; x++) {
             const vector value = vector_load(corner + x);
             *pixels++ = vector_min(value, vector_of(INFINITY));
-            row_count += vector_select(is_present(value), vector_of(1), vector_of(0));
+            row_count += vector_one_where(is_present(value));
             row_sum += vector_select(is_present(value), value - centre, vector_of(0));
             minimum = vector_min(value, minimum);
             maximum = vector_max(value, maximum);
