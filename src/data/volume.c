@@ -29,10 +29,16 @@ void prad_volume_values(const prad_volume *volume, size_t first, size_t count, d
     switch (volume->type) { FOR_EACH_VOXEL_TYPE(CONVERT) }
 }
 
+prad_status prad_patch_create(prad_arena *arena, const prad_grid *grid, const prad_box *box,
+                              prad_patch *patch) {
+    *patch = (prad_patch){.grid = *grid, .box = *box};
+    PRAD_NEW_UNSET(arena, patch->values, prad_box_count(box));
+    return PRAD_OK;
+}
+
 prad_status prad_volume_patch(prad_arena *arena, const prad_volume *volume, size_t frame,
                               const prad_box *box, prad_patch *patch) {
-    *patch = (prad_patch){.grid = volume->grid, .box = *box};
-    PRAD_NEW_UNSET(arena, patch->values, prad_box_count(box));
+    PRAD_TRY(prad_patch_create(arena, &volume->grid, box, patch));
     const prad_box whole = prad_grid_box(&volume->grid);
     const size_t frame_start = frame * prad_box_count(&whole);
     const int x = box->start[0];

@@ -60,6 +60,24 @@ typedef struct prad_patch {
     double *values; /* At prad_box_offset. A voxel that is not finite is NaN. */
 } prad_patch;
 
+/* A patch whose values are yet to be set. */
+prad_status prad_patch_create(prad_arena *arena, const prad_grid *grid, const prad_box *box,
+                              prad_patch *patch);
+
+/* The values from one voxel of the grid on, along its row. */
+static inline double *prad_patch_row(const prad_patch *patch, int x, int y, int z) {
+    return patch->values + prad_box_offset(&patch->box, x, y, z);
+}
+
+static inline double *prad_patch_at(const prad_patch *patch, const int voxel[3]) {
+    return prad_patch_row(patch, voxel[0], voxel[1], voxel[2]);
+}
+
+/* How far apart neighbours along an axis are stored. */
+static inline ptrdiff_t prad_patch_stride(const prad_patch *patch, int axis) {
+    return (ptrdiff_t)(axis > 0 ? patch->box.size[0] : 1) * (axis > 1 ? patch->box.size[1] : 1);
+}
+
 /* The nearest 32-bit float. GCC 12 drops a plain cast there and back when it vectorises a pair. */
 static inline double prad_to_single(double value) {
     const volatile float single = (float)value;

@@ -160,7 +160,7 @@ static prad_status gather_ball(const prad_region_job *job, gathering *found) {
     PRAD_NEW_UNSET(job->scratch, found->core.items, prad_box_count(&box));
     for (int z = box.start[2]; z < box.start[2] + box.size[2]; z++) {
         for (int y = box.start[1]; y < box.start[1] + box.size[1]; y++) {
-            const double *value = patch->values + prad_box_offset(&patch->box, box.start[0], y, z);
+            const double *value = prad_patch_row(patch, box.start[0], y, z);
             for (int x = box.start[0]; x < box.start[0] + box.size[0]; x++, value++) {
                 const double square =
                     squared_mm(&patch->grid, x - centre[0], y - centre[1], z - centre[2]);
@@ -191,7 +191,7 @@ static prad_status gather_region(const prad_region_job *job, gathering *found) {
         const double *distance = distances.values;
         for (int y = slice.start[1]; y < slice.start[1] + slice.size[1]; y++) {
             const double *value =
-                patch->values + prad_box_offset(&patch->box, slice.start[0], y, slice.start[2]);
+                prad_patch_row(patch, slice.start[0], y, slice.start[2]);
             for (int x = 0; x < slice.size[0]; x++, distance++) {
                 if (*distance > 0 && *distance <= plan->reach_mm + PRAD_ROUNDING_MM) {
                     add_to_ring(found, value[x]);

@@ -5,6 +5,7 @@
 
 #include "image/masked_mean.h"
 #include "num/order.h"
+#include "image/padding.h"
 
 #include <math.h>
 #include <string.h>
@@ -111,16 +112,10 @@ static prad_status score_tissue(const scoring *work, int side, tissue *made) {
 }
 
 static prad_status score_tissues(scoring *work) {
-    const prad_patch *image = &work->job->scene->patch;
-    const prad_box *box = &work->frame.map.box;
-    PRAD_NEW_UNSET(work->job->scratch, work->values, prad_box_count(box));
-    double *row = work->values;
-    for (int z = box->start[2]; z < box->start[2] + box->size[2]; z++) {
-        for (int y = box->start[1]; y < box->start[1] + box->size[1]; y++, row += box->size[0]) {
-            memcpy(row, image->values + prad_box_offset(&image->box, box->start[0], y, z),
-                   (size_t)box->size[0] * sizeof *row);
-        }
-    }
+    prad_patch image;
+    PRAD_TRY(prad_patch_pad(work->job->scratch, &work->job->scene->patch, PRAD_BORDER_ZERO,
+                            &work->frame.map.box, &image));
+    work->values = image.values;
     PRAD_TRY(score_tissue(work, 0, &work->gland));
     PRAD_TRY(score_tissue(work, -1, &work->zones[0]));
     return score_tissue(work, 1, &work->zones[1]);
@@ -181,8 +176,7 @@ static void map_asymmetry(const prad_gland_frame *frame, const double *in_gland)
     const prad_box *box = &frame->map.box;
     const int axis = frame->axes[0].axis;
     const size_t length = (size_t)box->size[axis];
-    const size_t stride =
-        (size_t)(axis > 0 ? box->size[0] : 1) * (size_t)(axis > 1 ? box->size[1] : 1);
+    const size_t stride = (size_t)prad_patch_stride(&frame->map, axis);
     const double first = frame->gland->box.start[axis] - box->start[axis];
     const double last = first + frame->gland->box.size[axis] - 1;
     for (size_t index = 0; index < length; index++) {

@@ -110,7 +110,7 @@ static void visit_run(const prad_region_job *job, const spheres *work, const int
                       size_t length, peaks *found) {
     const prad_row_spans_kernels *kernels = prad_row_spans_kernels_for(job->isa);
     const size_t first = prad_box_offset(&work->box, at[0], at[1], at[2]);
-    const double *own = job->patch->values + prad_box_offset(&job->patch->box, at[0], at[1], at[2]);
+    const double *own = prad_patch_row(job->patch, at[0], at[1], at[2]);
     kernels->sum(work->sums + first, work->rows, work->row_count, length, found->sums);
     if (work->has_gaps) {
         kernels->sum(work->counts + first, work->rows, work->row_count, length, found->counts);

@@ -76,7 +76,7 @@ static prad_status find_missing(prad_arena *arena, int z, mapped_slice *slice) {
     }
     size_t place = slice->first;
     for (int y = box->start[1]; y < box->start[1] + box->size[1]; y++) {
-        const double *row = patch->values + prad_box_offset(&patch->box, box->start[0], y, z);
+        const double *row = prad_patch_row(patch, box->start[0], y, z);
         const uint8_t *inside =
             slice->work->voxels->inside + prad_box_offset(box, box->start[0], y, z);
         for (int x = 0; x < box->size[0]; place += inside[x++]) {

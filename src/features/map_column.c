@@ -35,7 +35,7 @@ static void copy_runs(const prad_map_column *column, const prad_patch *map,
     size_t place = 0;
     for (int z = box->start[2]; z < box->start[2] + box->size[2]; z++) {
         for (int y = box->start[1]; y < box->start[1] + box->size[1]; y++) {
-            const double *row = map->values + prad_box_offset(&map->box, box->start[0], y, z);
+            const double *row = prad_patch_row(map, box->start[0], y, z);
             const uint8_t *flags = voxels->inside + prad_box_offset(box, box->start[0], y, z);
             for (int x = 0, length = 0; (length = prad_next_run(flags, box->size[0], &x)) > 0;
                  x += length) {

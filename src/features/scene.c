@@ -10,7 +10,7 @@ prad_box prad_whole_slices(const prad_grid *grid, const prad_box *box) {
 static bool keeps_all(const prad_region *region, const prad_patch *patch, prad_span span) {
     const int *start = region->box.start;
     for (prad_region_run run = {0}; prad_region_next_run(region, &run);) {
-        const double *row = patch->values + prad_box_offset(&patch->box, start[0] + run.x,
+        const double *row = prad_patch_row(patch, start[0] + run.x,
                                                             start[1] + run.y, start[2] + run.z);
         for (int x = 0; x < run.length; x++) {
             if (!(row[x] >= span.low && row[x] <= span.high)) {
@@ -34,7 +34,7 @@ prad_status prad_region_keep(prad_arena *arena, const prad_region *region, const
     size_t voxel = 0;
     for (int z = box.start[2]; z < box.start[2] + box.size[2]; z++) {
         for (int y = box.start[1]; y < box.start[1] + box.size[1]; y++) {
-            const double *row = patch->values + prad_box_offset(&patch->box, box.start[0], y, z);
+            const double *row = prad_patch_row(patch, box.start[0], y, z);
             for (int x = 0; x < box.size[0]; x++, voxel++) {
                 flags[voxel] = region->inside[voxel] & (row[x] >= span.low) & (row[x] <= span.high);
             }
@@ -57,7 +57,7 @@ prad_span prad_scene_grey(const prad_scene *scene) {
     size_t voxel = 0;
     for (int z = box.start[2]; z < box.start[2] + box.size[2]; z++) {
         for (int y = box.start[1]; y < box.start[1] + box.size[1]; y++) {
-            const double *row = patch->values + prad_box_offset(&patch->box, box.start[0], y, z);
+            const double *row = prad_patch_row(patch, box.start[0], y, z);
             for (int x = 0; x < box.size[0]; x++, voxel++) {
                 /* New extremes are rare, so they are looked for first. */
                 if ((row[x] < grey.low || row[x] > grey.high) && isfinite(row[x]) &&

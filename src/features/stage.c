@@ -58,7 +58,7 @@ static void admit_row(const prad_patch *patch, const prad_box *box, const uint8_
     const int stop = end - box->start[0];
     for (int length = 0; (length = flags != NULL ? prad_next_run(flags, stop, &x) : stop - x) > 0;
          x += length) {
-        const double *from = patch->values + prad_box_offset(&patch->box, box->start[0] + x, y, z);
+        const double *from = prad_patch_row(patch, box->start[0] + x, y, z);
         prad_column_store(&(prad_map_column){.doubles = prad_plane_at(plane, box->start[0] + x, y)},
                           0, from, (size_t)length);
     }

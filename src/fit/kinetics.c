@@ -107,8 +107,7 @@ prad_status prad_kinetics_map(prad_arena *arena, const prad_runtime *runtime,
                               const prad_volume *series, size_t arrival, const prad_box *box,
                               prad_patch maps[PRAD_KINETIC_MAPS], prad_error *error) {
     for (int map = 0; map < PRAD_KINETIC_MAPS; map++) {
-        maps[map] = (prad_patch){.grid = series->grid, .box = *box};
-        PRAD_NEW_UNSET(arena, maps[map].values, prad_box_count(box));
+        PRAD_TRY(prad_patch_create(arena, &series->grid, box, &maps[map]));
     }
     return prad_parallel_for(runtime, NULL, (size_t)box->size[2], map_slice,
                              &(mapping){series, arrival, maps}, error);

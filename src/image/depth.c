@@ -53,8 +53,7 @@ static void lower_line(double *line, size_t stride, size_t length, double spacin
 prad_status prad_distance_map(prad_arena *arena, const prad_region *region, bool is_to_outside,
                               const prad_box *box, prad_patch *distances) {
     const size_t count = prad_box_count(box);
-    *distances = (prad_patch){region->grid, *box, NULL};
-    PRAD_NEW_UNSET(arena, distances->values, count);
+    PRAD_TRY(prad_patch_create(arena, &region->grid, box, distances));
     double *next = distances->values;
     for (int z = box->start[2]; z < box->start[2] + box->size[2]; z++) {
         for (int y = box->start[1]; y < box->start[1] + box->size[1]; y++) {

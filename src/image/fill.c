@@ -15,8 +15,7 @@ typedef struct slice_search {
 } slice_search;
 
 static const double *row_of(const prad_patch *patch, const prad_box *box, int y, int z) {
-    return patch->values +
-           prad_box_offset(&patch->box, box->start[0], box->start[1] + y, box->start[2] + z);
+    return prad_patch_row(patch, box->start[0], box->start[1] + y, box->start[2] + z);
 }
 
 static bool is_complete(const prad_patch *patch, const prad_box *box) {

@@ -55,7 +55,7 @@ static void add_run(const prad_piece_run *run, const prad_region *rim, const pra
     }
     const uint8_t *flags = rim->inside + prad_box_offset(&rim->box, first[0], first[1], first[2]);
     const double *values =
-        patch->values + prad_box_offset(&patch->box, first[0], first[1], first[2]);
+        prad_patch_row(patch, first[0], first[1], first[2]);
     const double y = first[1] - sums->origin[1];
     for (int index = 0; index < run->length; index++) {
         const double x = first[0] + index - sums->origin[0];

@@ -19,13 +19,6 @@ prad_box prad_border_sources(prad_border border, const prad_grid *grid, const pr
     return sources;
 }
 
-prad_status prad_patch_create(prad_arena *arena, const prad_grid *grid, const prad_box *box,
-                              prad_patch *patch) {
-    *patch = (prad_patch){.grid = *grid, .box = *box};
-    PRAD_NEW_UNSET(arena, patch->values, prad_box_count(box));
-    return PRAD_OK;
-}
-
 /* Copies `count` voxels along an axis from `start`. Any coordinate may lie beyond the grid. */
 static void cut_line(const prad_patch *source, prad_border border, const int start[3], int axis,
                      int count, double *line) {

@@ -24,19 +24,6 @@ static inline prad_box prad_box_along(prad_box box, int axis, const prad_box *ot
 /* The box inside the grid that holds the voxels that stand for those of `box`, which meets it. */
 prad_box prad_border_sources(prad_border border, const prad_grid *grid, const prad_box *box);
 
-/* A patch of the same grid whose values are yet to be set. */
-prad_status prad_patch_create(prad_arena *arena, const prad_grid *grid, const prad_box *box,
-                              prad_patch *patch);
-
-/* How far apart neighbours along an axis are stored. */
-static inline ptrdiff_t prad_patch_stride(const prad_patch *patch, int axis) {
-    return (ptrdiff_t)(axis > 0 ? patch->box.size[0] : 1) * (axis > 1 ? patch->box.size[1] : 1);
-}
-
-static inline double *prad_patch_at(const prad_patch *patch, const int voxel[3]) {
-    return patch->values + prad_box_offset(&patch->box, voxel[0], voxel[1], voxel[2]);
-}
-
 /* A copy over `box`, which may leave the grid. The source covers what stands for it. */
 prad_status prad_patch_pad(prad_arena *arena, const prad_patch *source, prad_border border,
                            const prad_box *box, prad_patch *padded);

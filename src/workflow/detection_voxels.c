@@ -162,8 +162,7 @@ prad_status prad_gland_features(prad_gland *gland, const prad_voxel_features *fe
 prad_status prad_gland_spread(prad_arena *arena, const prad_gland *gland, const double *values,
                               const prad_box *box, prad_patch *patch) {
     const prad_box *own = &gland->view.gland.box;
-    *patch = (prad_patch){.grid = gland->view.grid, .box = *box};
-    PRAD_NEW_UNSET(arena, patch->values, prad_box_count(box));
+    PRAD_TRY(prad_patch_create(arena, &gland->view.grid, box, patch));
     for (size_t offset = 0; offset < prad_box_count(box); offset++) {
         patch->values[offset] = NAN;
     }
