@@ -54,6 +54,12 @@ void prad_text_add_number(prad_text *text, double number) {
     }
 }
 
+const char *prad_text_of_number(prad_arena *arena, double number) {
+    prad_text text = {.arena = arena};
+    prad_text_add_number(&text, number);
+    return prad_text_get(&text);
+}
+
 prad_status prad_texts_add(prad_arena *arena, prad_texts *texts, const char *item) {
     if (item == NULL) {
         return PRAD_ERROR_MEMORY;

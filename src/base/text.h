@@ -19,6 +19,9 @@ void prad_text_add_format(prad_text *text, const char *format, ...) PRAD_PRINTF(
 /* The shortest digits that read back as the same number. */
 void prad_text_add_number(prad_text *text, double number);
 
+/* The same digits alone, as a name holds them. Never NULL. */
+const char *prad_text_of_number(prad_arena *arena, double number);
+
 /* The text so far, never NULL. */
 static inline const char *prad_text_get(const prad_text *text) {
     return text->bytes != NULL ? text->bytes : "";

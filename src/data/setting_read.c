@@ -45,7 +45,6 @@ static bool is_absent(const prad_value *value) {
 }
 
 static prad_status read_text(reader place, const prad_value *value, const char **text) {
-    prad_text digits = {.arena = place.arena};
     switch (value->kind) {
     case PRAD_VALUE_TEXT:
         *text = value->text;
@@ -54,8 +53,7 @@ static prad_status read_text(reader place, const prad_value *value, const char *
         *text = value->number != 0 ? "true" : "false";
         return PRAD_OK;
     case PRAD_VALUE_NUMBER:
-        prad_text_add_number(&digits, value->number);
-        *text = prad_text_get(&digits);
+        *text = prad_text_of_number(place.arena, value->number);
         return prad_arena_status(place.arena);
     default:
         return REFUSE(place, "one value is needed here");

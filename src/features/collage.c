@@ -1,6 +1,7 @@
 /* CoLlAGe (Prasanna et al. 2016): Haralick's measures of the dominant direction of the gradient. */
 #include "features/pooled_pairs.h"
 
+#include "image/border.h"
 #include "image/gradient.h"
 #include "kernels/grey_levels.h"
 
@@ -66,13 +67,6 @@ static prad_status lay_out(prad_layout *layout, const void *settings) {
                                chosen->window, "collage");
 }
 
-static prad_rectangle within_image(const prad_slice_job *job, const prad_rectangle *area) {
-    const int x = area->x > 0 ? area->x : 0;
-    const int y = area->y > 0 ? area->y : 0;
-    return (prad_rectangle){x, y, (int)fmin(area->x + area->width, job->image_size[0]) - x,
-                            (int)fmin(area->y + area->height, job->image_size[1]) - y};
-}
-
 /* Extends a plane that stops at the image's borders to `area`. */
 static prad_status mirror_to(const prad_slice_job *job, const prad_rectangle *area,
                              prad_plane *plane) {
@@ -89,7 +83,7 @@ static prad_status mirror_to(const prad_slice_job *job, const prad_rectangle *ar
 /* The gradient with its angle doubled, so that opposite gradients add up instead of cancelling. */
 static prad_status doubled_gradient(const prad_slice_job *job, const prad_rectangle *area,
                                     prad_plane parts[2]) {
-    const prad_rectangle inner = within_image(job, area);
+    const prad_rectangle inner = prad_rectangle_clip(area, job->image_size);
     for (int axis = 0; axis < 2; axis++) {
         PRAD_TRY(prad_gradient(job->scratch, job->isa, job->image, job->image_size, axis, &inner,
                                &parts[axis]));
@@ -108,7 +102,7 @@ static prad_status doubled_gradient(const prad_slice_job *job, const prad_rectan
 static prad_status compute_slice(const prad_slice_job *job) {
     const collage_plan *plan = job->plan;
     const prad_rectangle area = prad_pooled_area(job, &plan->pairs);
-    const prad_rectangle inner = within_image(job, &area);
+    const prad_rectangle inner = prad_rectangle_clip(&area, job->image_size);
     const prad_rectangle read = prad_rectangle_widen(&inner, plan->radius, plan->radius);
     const prad_taps box = {plan->radius, plan->ones};
     prad_plane parts[2];

@@ -2,6 +2,7 @@
 
 #include "image/border.h"
 #include "image/subregion.h"
+#include "num/quotient.h"
 
 #include <math.h>
 #include <string.h>

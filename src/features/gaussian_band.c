@@ -53,10 +53,10 @@ static prad_status lay_out(prad_layout *layout, const void *settings) {
     size_t part = 0;
     PRAD_TRY(prad_layout_part(layout, &outline, &part));
     for (size_t output = 0; output < outline.output_count; output++) {
-        PRAD_TRY(
-            PRAD_REGION_FEATURE(layout, part, output, "band(%s,%s)",
-                                prad_layout_digits(layout, chosen->widths_mm.items[output / 2]),
-                                output % 2 == 0 ? "low" : "high"));
+        PRAD_TRY(PRAD_REGION_FEATURE(
+            layout, part, output, "band(%s,%s)",
+            prad_text_of_number(layout->arena, chosen->widths_mm.items[output / 2]),
+            output % 2 == 0 ? "low" : "high"));
     }
     return PRAD_OK;
 }

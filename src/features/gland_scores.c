@@ -4,8 +4,8 @@
 #include "features/naming.h"
 
 #include "image/masked_mean.h"
-#include "num/order.h"
 #include "image/padding.h"
+#include "num/order.h"
 
 #include <math.h>
 #include <string.h>
@@ -50,7 +50,7 @@ static prad_status lay_out(prad_layout *layout, const void *settings) {
         const double scale_mm = scales_mm->items[output / OUTPUTS];
         if (scale_mm > 0 || output % OUTPUTS < CONTRAST) {
             PRAD_TRY(PRAD_REGION_FEATURE(layout, part, output, "score(%s,%s)",
-                                         prad_layout_digits(layout, scale_mm),
+                                         prad_text_of_number(layout->arena, scale_mm),
                                          names[output % OUTPUTS]));
         }
     }

@@ -1,10 +1,9 @@
 /* The strength of the Haar wavelet's three details at each pixel, over several levels. */
 #include "features/family.h"
 
+#include "image/border.h"
 #include "image/haar.h"
 #include "kernels/filter.h"
-
-#include <string.h>
 
 typedef struct detail_settings {
     int levels;
@@ -60,8 +59,7 @@ static prad_status compute_slice(const prad_slice_job *job) {
     for (size_t output = 0; output < PRAD_COUNT_OF(names); output++) {
         prad_plane *mean = &means[output + 1];
         if (prad_slice_job_wants(job, output, 1)) {
-            PRAD_TRY(prad_plane_create(job->scratch, &job->cover, mean));
-            memset(mean->values, 0, prad_plane_length(mean) * sizeof *mean->values);
+            PRAD_TRY(prad_plane_of_zeros(job->scratch, &job->cover, mean));
         }
     }
     for (int level = 1; level <= levels; level++) {

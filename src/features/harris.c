@@ -103,9 +103,9 @@ static prad_status lay_out(prad_layout *layout, const void *settings) {
         for (size_t variant = 0; variant < variants; variant++) {
             PRAD_TRY(PRAD_NOTE(
                 layout->arena, &names, "harris(%s,%d,%s",
-                prad_layout_digits(layout, plan->blocks_mm.items[variant / plan->k.count]),
+                prad_text_of_number(layout->arena, plan->blocks_mm.items[variant / plan->k.count]),
                 plan->aperture,
-                prad_layout_digits(layout, plan->k.items[variant % plan->k.count])));
+                prad_text_of_number(layout->arena, plan->k.items[variant % plan->k.count])));
         }
         PRAD_TRY(prad_corners_lay_out(layout, &plan->detector, &names));
     }

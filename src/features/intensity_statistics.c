@@ -5,6 +5,7 @@
 #include "features/level_counts.h"
 
 #include "kernels/grey_levels.h"
+#include "num/quotient.h"
 
 #include <math.h>
 
@@ -101,7 +102,7 @@ static double percentile(prad_observations *seen, int percent) {
 static double quartile_dispersion(prad_observations *seen) {
     const double lower = percentile(seen, 25);
     const double upper = percentile(seen, 75);
-    return upper + lower != 0 ? (upper - lower) / (upper + lower) : 0;
+    return prad_quotient_or_zero(upper - lower, upper + lower);
 }
 
 static double measure_values(const prad_region_job *job, prad_observations *seen, int output) {

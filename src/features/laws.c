@@ -64,7 +64,7 @@ static prad_status add_part(prad_layout *layout, const laws_plan *chosen) {
                                        .is_image = true};
     size_t part = 0;
     PRAD_TRY(prad_layout_part(layout, &outline, &part));
-    const char *size = prad_layout_digits(layout, plan->size);
+    const char *size = prad_text_of_number(layout->arena, plan->size);
     for (size_t map = 0; map < plan->map_count; map++) {
         char letters[4] = {0};
         for (int axis = 0; axis < plan->axes; axis++) {

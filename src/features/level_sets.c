@@ -5,6 +5,7 @@
 #include "image/contour.h"
 #include "image/subregion.h"
 #include "kernels/hu.h"
+#include "num/quotient.h"
 
 #include <math.h>
 
@@ -68,7 +69,7 @@ static prad_status lay_out_contours(prad_layout *layout, const void *settings) {
         size_t part = 0;
         PRAD_TRY(add_part(layout, divisor, prad_listing_outputs(contour_lists), &part));
         PRAD_TRY(prad_listing_lay_out(layout, part, 0, "contour",
-                                      prad_layout_digits(layout, divisor), contour_lists));
+                                      prad_text_of_number(layout->arena, divisor), contour_lists));
     }
     return PRAD_OK;
 }

@@ -1,5 +1,7 @@
 #include "features/listing.h"
 
+#include "num/quotient.h"
+
 #include <math.h>
 
 /* In the order of the bits. */

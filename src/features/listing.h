@@ -39,10 +39,6 @@ prad_status prad_listing_add(prad_arena *arena, prad_numbers *list, double value
 /* 0 for an empty list. */
 double prad_listing_mean(const prad_numbers *list);
 
-static inline double prad_quotient_or_zero(double above, double below) {
-    return below != 0 ? above / below : 0;
-}
-
 /* How widely points lie in a slice. Start with zeros. */
 typedef struct prad_scatter {
     double count;

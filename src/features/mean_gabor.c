@@ -54,10 +54,10 @@ static prad_status lay_out(prad_layout *layout, const void *settings) {
         mean_gabor_plan *plan = NULL;
         PRAD_NEW(layout->arena, plan, 1);
         PRAD_TRY(create_plan(layout->arena, wavelength, directions, plan));
-        PRAD_TRY(
-            prad_layout_map(layout, plan, plan->across[0].cosine.radius,
-                            prad_arena_format(layout->arena, "mean-gabor(%s,%d)",
-                                              prad_layout_digits(layout, wavelength), directions)));
+        PRAD_TRY(prad_layout_map(layout, plan, plan->across[0].cosine.radius,
+                                 prad_arena_format(layout->arena, "mean-gabor(%s,%d)",
+                                                   prad_text_of_number(layout->arena, wavelength),
+                                                   directions)));
     }
     return PRAD_OK;
 }

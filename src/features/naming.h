@@ -19,11 +19,4 @@ static inline prad_status prad_layout_map(prad_layout *layout, const void *plan,
     prad_layout_feature((layout), (part), (output), (prad_support){0},                             \
                         prad_arena_format((layout)->arena, __VA_ARGS__))
 
-/* A number as a name holds it, in any locale. */
-static inline const char *prad_layout_digits(const prad_layout *layout, double number) {
-    prad_text text = {.arena = layout->arena};
-    prad_text_add_number(&text, number);
-    return prad_text_get(&text);
-}
-
 #endif

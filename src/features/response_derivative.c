@@ -23,7 +23,7 @@ static const prad_setting laplacian_table[] = {
 
 static prad_status name_laplacian(prad_arena *arena, const void *settings, prad_texts *names) {
     const laplacian_settings *chosen = settings;
-    const char *digits = prad_filter_digits(arena, chosen->sigma_mm);
+    const char *digits = prad_text_of_number(arena, chosen->sigma_mm);
     const int whole = (int)strcspn(digits, ".");
     return chosen->label[0] != '\0'
                ? PRAD_NOTE(arena, names, "log-sigma-%s-mm-3D", chosen->label)

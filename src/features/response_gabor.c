@@ -46,10 +46,10 @@ static const prad_setting setting_table[] = {
 static prad_status name(prad_arena *arena, const void *settings, prad_texts *names) {
     const gabor_settings *chosen = settings;
     return PRAD_NOTE(arena, names, "gabor-%smm-%smm-%s-%sdeg-%d-%dD",
-                     prad_filter_digits(arena, chosen->sigma_mm),
-                     prad_filter_digits(arena, chosen->wavelength_mm),
-                     prad_filter_digits(arena, chosen->ellipticity),
-                     prad_filter_digits(arena, chosen->angle_deg), chosen->orientations,
+                     prad_text_of_number(arena, chosen->sigma_mm),
+                     prad_text_of_number(arena, chosen->wavelength_mm),
+                     prad_text_of_number(arena, chosen->ellipticity),
+                     prad_text_of_number(arena, chosen->angle_deg), chosen->orientations,
                      chosen->three_planes ? 3 : 2);
 }
 

@@ -24,7 +24,7 @@ static const prad_setting setting_table[] = {
 
 static prad_status name(prad_arena *arena, const void *settings, prad_texts *names) {
     const log_settings *chosen = settings;
-    return PRAD_NOTE(arena, names, "log-%smm-%dD", prad_filter_digits(arena, chosen->sigma_mm),
+    return PRAD_NOTE(arena, names, "log-%smm-%dD", prad_text_of_number(arena, chosen->sigma_mm),
                      chosen->dimensions);
 }
 

@@ -38,9 +38,3 @@ prad_status prad_filter_mean(prad_arena *arena, const prad_convolution *how, int
         .count = 1, .terms = {{{&sum, &sum, dimensions == 3 ? &sum : &none}, {share, share}}}};
     return prad_separable_apply(arena, how, &filter, source, box, mean);
 }
-
-const char *prad_filter_digits(prad_arena *arena, double number) {
-    prad_text text = {.arena = arena};
-    prad_text_add_number(&text, number);
-    return prad_text_get(&text);
-}

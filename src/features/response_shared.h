@@ -42,7 +42,4 @@ prad_status prad_filter_mean(prad_arena *arena, const prad_convolution *how, int
                              int radius, const prad_patch *source, const prad_box *box,
                              prad_patch *mean);
 
-/* A number as a name holds it, in any locale. */
-const char *prad_filter_digits(prad_arena *arena, double number);
-
 #endif

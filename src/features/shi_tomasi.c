@@ -134,7 +134,7 @@ static prad_status lay_out(prad_layout *layout, const void *settings) {
     prad_texts names = {0};
     for (size_t index = 0; index < chosen->qualities.count; index++) {
         PRAD_TRY(PRAD_NOTE(layout->arena, &names, "shi-tomasi(%s",
-                           prad_layout_digits(layout, chosen->qualities.items[index])));
+                           prad_text_of_number(layout->arena, chosen->qualities.items[index])));
     }
     return prad_corners_lay_out(layout, &plan->detector, &names);
 }

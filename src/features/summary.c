@@ -2,6 +2,7 @@
 
 #include "features/listing.h"
 #include "features/statistic_names.h"
+#include "num/quotient.h"
 
 #include <math.h>
 #include <string.h>

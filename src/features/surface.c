@@ -4,6 +4,7 @@
 
 #include "image/mesh.h"
 #include "image/surface.h"
+#include "num/quotient.h"
 
 #include <math.h>
 

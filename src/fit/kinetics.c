@@ -1,6 +1,7 @@
 #include "fit/kinetics.h"
 
 #include "kernels/kinetics.h"
+#include "num/quotient.h"
 
 #include <math.h>
 
@@ -54,10 +55,6 @@ static void follow_curves(const mapping *work, prad_isa isa, size_t start, size_
     }
 }
 
-static double quotient(double numerator, double denominator) {
-    return denominator != 0 ? numerator / denominator : 0;
-}
-
 static void describe_curves(const mapping *work, const run_of_curves *run, size_t start,
                             size_t count) {
     const double start_time = work->series->times_s.items[work->arrival - 1];
@@ -67,12 +64,12 @@ static void describe_curves(const mapping *work, const run_of_curves *run, size_
         const double rise_time = run->peak_time[voxel] - start_time;
         const double values[PRAD_KINETIC_MAPS] = {
             [PRAD_TIME_TO_PEAK] = rise_time,
-            [PRAD_ENHANCEMENT_RATIO] = quotient(run->first[voxel], peak),
+            [PRAD_ENHANCEMENT_RATIO] = prad_quotient_or_zero(run->first[voxel], peak),
             [PRAD_INITIAL_ENHANCEMENT] = run->first[voxel],
             [PRAD_MAXIMUM_ENHANCEMENT] = peak,
             [PRAD_UPTAKE_RATE] = (peak - baseline) / rise_time,
-            [PRAD_WASHOUT_RATE] = quotient(peak - run->trough[voxel],
-                                           run->trough_time[voxel] - run->peak_time[voxel])};
+            [PRAD_WASHOUT_RATE] = prad_quotient_or_zero(
+                peak - run->trough[voxel], run->trough_time[voxel] - run->peak_time[voxel])};
         const bool is_missing = isnan(run->missing[voxel] + baseline);
         for (int map = 0; map < PRAD_KINETIC_MAPS; map++) {
             work->maps[map].values[start + voxel] = is_missing ? NAN : values[map];

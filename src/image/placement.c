@@ -10,9 +10,10 @@
 
 /* The indices in the grid of the voxel at `offset` in the box. */
 static void locate(const prad_box *box, size_t offset, double voxel[3]) {
+    int whole[3];
+    prad_box_voxel(box, offset, whole);
     for (int axis = 0; axis < 3; axis++) {
-        voxel[axis] = box->start[axis] + (int)(offset % (size_t)box->size[axis]);
-        offset /= (size_t)box->size[axis];
+        voxel[axis] = whole[axis];
     }
 }
 

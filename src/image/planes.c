@@ -2,6 +2,7 @@
 #include "image/drawing.h"
 
 #include "data/distance.h"
+#include "data/triangle.h"
 #include "num/order.h"
 
 #include <math.h>
@@ -17,13 +18,10 @@ static void area_of(const prad_contour *contour, double area[3]) {
     const double *origin = contour->points[0];
     memset(area, 0, 3 * sizeof *area);
     for (size_t point = 2; point < contour->count; point++) {
-        const double *one = contour->points[point - 1];
-        const double *other = contour->points[point];
+        double normal[3];
+        prad_triangle_normal(origin, contour->points[point - 1], contour->points[point], normal);
         for (int axis = 0; axis < 3; axis++) {
-            const int next = (axis + 1) % 3;
-            const int last = (axis + 2) % 3;
-            area[axis] += (one[next] - origin[next]) * (other[last] - origin[last]) -
-                          (one[last] - origin[last]) * (other[next] - origin[next]);
+            area[axis] += normal[axis];
         }
     }
 }

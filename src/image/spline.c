@@ -1,7 +1,8 @@
 #include "image/spline.h"
 
+#include "image/border.h"
+
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* sqrt(3) - 2. */
@@ -9,12 +10,7 @@ static const double pole = -0.2679491924311227;
 
 /* The index within `length` voxels that are mirrored at the outer ones. */
 static int mirrored(int index, int length) {
-    if (index >= 0 && index < length) {
-        return index;
-    }
-    const int period = length > 1 ? 2 * length - 2 : 1;
-    const int turn = abs(index) % period;
-    return turn < length ? turn : period - turn;
+    return prad_border_position(PRAD_BORDER_REFLECT, index, length);
 }
 
 static inline void add_scaled(double *restrict sums, const double *restrict values, double factor,

@@ -1,5 +1,7 @@
 #include "num/eigenvalue.h"
 
+#include "num/products.h"
+
 #include <math.h>
 
 /* Lanczos' tridiagonal matrix, whose largest eigenvalue rises to the one that is sought. */
@@ -48,14 +50,6 @@ static double largest_root(const tridiagonal *matrix) {
     return fmax(above, 0);
 }
 
-static double dot(const double *first, const double *second, size_t count) {
-    double total = 0;
-    for (size_t index = 0; index < count; index++) {
-        total += first[index] * second[index];
-    }
-    return total;
-}
-
 /* Rounding makes the vectors lose their orthogonality, but that only repeats eigenvalues that have
  * converged (Paige 1980), so three vectors are enough. */
 prad_status prad_largest_eigenvalue(const prad_symmetric_operator *matrix, const double *start,
@@ -69,7 +63,7 @@ prad_status prad_largest_eigenvalue(const prad_symmetric_operator *matrix, const
     double *product = current + size;
     tridiagonal found = {0, product + size, product + size + most_steps};
     const double *residual = start;
-    double length = sqrt(dot(start, start, size));
+    double length = sqrt(prad_sum_products(start, start, size));
     *largest = 0;
     for (size_t next_look = 5; length > 0;) {
         const double beside = found.size > 0 ? length : 0;
@@ -78,14 +72,14 @@ prad_status prad_largest_eigenvalue(const prad_symmetric_operator *matrix, const
             current[index] = residual[index] / length;
         }
         matrix->multiply(matrix->matrix, current, product);
-        const double diagonal = dot(current, product, size);
+        const double diagonal = prad_sum_products(current, product, size);
         for (size_t index = 0; index < size; index++) {
             product[index] -= diagonal * current[index] + previous[index];
         }
         found.diagonal[found.size] = diagonal;
         found.squared_beside[found.size++] = beside * beside;
         residual = product;
-        length = sqrt(dot(product, product, size));
+        length = sqrt(prad_sum_products(product, product, size));
         const bool is_complete = length < 1e-15 || found.size == most_steps;
         if (is_complete || found.size == next_look) {
             const double before = *largest;

@@ -1,5 +1,7 @@
 #include "num/statistics.h"
 
+#include "num/quotient.h"
+
 #include <math.h>
 
 enum {
@@ -123,7 +125,7 @@ static double statistic_of_moments(const prad_observations *seen, prad_statistic
         [PRAD_STATISTIC_MEAN] = moments->mean,
         [PRAD_STATISTIC_KURTOSIS] = kurtosis(seen),
         [PRAD_STATISTIC_SKEWNESS] = moments->skewness,
-        [PRAD_STATISTIC_VARIATION] = moments->mean != 0 ? deviation(seen) / moments->mean : 0,
+        [PRAD_STATISTIC_VARIATION] = prad_quotient_or_zero(deviation(seen), moments->mean),
         [PRAD_STATISTIC_DEVIATION] = deviation(seen),
         [PRAD_STATISTIC_VARIANCE] = deviation(seen) * deviation(seen),
         [PRAD_STATISTIC_MINIMUM] = moments->minimum,

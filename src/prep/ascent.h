@@ -2,6 +2,8 @@
 #ifndef PRAD_PREP_ASCENT_H
 #define PRAD_PREP_ASCENT_H
 
+#include <stddef.h>
+
 enum {
     PRAD_ASCENT_TERMS = 12
 };
@@ -10,7 +12,7 @@ typedef struct prad_ascent {
     /* Gives NaN where the function is not defined. */
     double (*measure)(void *context, const double *terms, double *slope);
     void *context;
-    int count; /* The terms that may change, from the first. They should be of one scale. */
+    size_t count; /* The terms that may change, from the first. They should be of one scale. */
     double longest_step;
     double shortest_step; /* One as short as this ends the climb. */
 } prad_ascent;

@@ -2,6 +2,7 @@
 
 #include "image/resample.h"
 #include "num/order.h"
+#include "num/products.h"
 #include "prep/itk_adapter.h"
 #include "prep/shrink.h"
 
@@ -58,14 +59,6 @@ static knot_weights lattice_row(const prad_bias_field *field, int y, int z) {
     return row;
 }
 
-static double dot(const knot_weights *first, const knot_weights *second) {
-    double sum = 0;
-    for (int knot = 0; knot < PRAD_BIAS_KNOTS; knot++) {
-        sum += first->of[knot] * second->of[knot];
-    }
-    return sum;
-}
-
 prad_status prad_bias_remove(const prad_bias_field *field, prad_patch *patch) {
     const prad_box *box = &patch->box;
     PRAD_SCRATCH(scratch);
@@ -79,7 +72,7 @@ prad_status prad_bias_remove(const prad_bias_field *field, prad_patch *patch) {
         for (int y = box->start[1]; y < box->start[1] + box->size[1]; y++) {
             const knot_weights row = lattice_row(field, y, z);
             for (int x = 0; x < box->size[0]; x++) {
-                *value++ *= exp(-dot(&row, &across[x]));
+                *value++ *= exp(-prad_sum_products(row.of, across[x].of, PRAD_BIAS_KNOTS));
             }
         }
     }
@@ -99,7 +92,7 @@ static void level_over(const prad_box *box, prad_bias_field *field) {
     for (int z = box->start[2]; z < box->start[2] + box->size[2]; z++) {
         for (int y = box->start[1]; y < box->start[1] + box->size[1]; y++) {
             const knot_weights row = lattice_row(field, y, z);
-            sum += dot(&row, &across);
+            sum += prad_sum_products(row.of, across.of, PRAD_BIAS_KNOTS);
         }
     }
     const int knots = PRAD_BIAS_KNOTS;

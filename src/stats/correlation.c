@@ -1,6 +1,7 @@
 #include "stats/correlation.h"
 
 #include "num/order.h"
+#include "num/products.h"
 
 #include <math.h>
 
@@ -22,14 +23,6 @@ static prad_status centred_ranks(prad_arena *arena, const double *values, const 
     return PRAD_OK;
 }
 
-static double dot(const double *first, const double *second, size_t count) {
-    double sum = 0;
-    for (size_t index = 0; index < count; index++) {
-        sum += first[index] * second[index];
-    }
-    return sum;
-}
-
 prad_status prad_spearman(const double *first, const double *second, size_t count,
                           double *correlation) {
     PRAD_SCRATCH(scratch);
@@ -38,7 +31,8 @@ prad_status prad_spearman(const double *first, const double *second, size_t coun
     size_t present = 0;
     PRAD_TRY(centred_ranks(&scratch, first, second, count, &one, &present));
     PRAD_TRY(centred_ranks(&scratch, second, first, count, &other, &present));
-    const double spread = sqrt(dot(one, one, present) * dot(other, other, present));
-    *correlation = spread > 0 ? dot(one, other, present) / spread : NAN;
+    const double spread =
+        sqrt(prad_sum_products(one, one, present) * prad_sum_products(other, other, present));
+    *correlation = spread > 0 ? prad_sum_products(one, other, present) / spread : NAN;
     return PRAD_OK;
 }
