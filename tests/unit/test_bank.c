@@ -130,8 +130,9 @@ TEST(columns_are_recognised_with_any_prefix) {
     assert_int_equal(first_order, 18);
     assert_string_equal(prad_feature_kind_of("ADCm-11-gabor(1,0.3,mean)").family, "Gabor");
     assert_string_equal(prad_feature_kind_of("K-mbb-glcm(ASM,1,mean)").family, "Region GLCM");
+    assert_string_equal(prad_feature_kind_of("original_glcm_Id").family, "Co-occurrence");
     const char *const strangers[] = {
-        "", "-", "age", "3-hogs", "x3-hog", "3-hu(", "original_glcm_Id"};
+        "", "-", "age", "3-hogs", "x3-hog", "3-hu(", "original_glcm_Odd"};
     for (size_t index = 0; index < PRAD_COUNT_OF(strangers); index++) {
         assert_string_equal(prad_feature_kind_of(strangers[index]).family, "other");
     }
