@@ -3,6 +3,7 @@
  * patient and weight. It prints the seconds, then the held-out log odds of each such patient's
  * rows. */
 #include "base/file.h"
+#include "arguments.h"
 #include "clock.h"
 #include "learn/patient_folds.h"
 #include "workflow/recipe.h"
@@ -92,8 +93,7 @@ int main(int count, char **arguments) {
     prad_error error = {0};
     prad_job job = {.arena = &arena,
                     .options = &(prad_options){0},
-                    .runtime = {.threads = strtoul(arguments[3], NULL, 10),
-                                .isa = count > 4 ? PRAD_ISA_BASELINE : prad_cpu_best_isa()},
+                    .runtime = runtime_of(arguments[3], arguments[4]),
                     .error = &error};
     if (time_folds(&job, arguments[1], strtoul(arguments[2], NULL, 10)) != PRAD_OK) {
         fprintf(stderr, "%s\n", error.message);

@@ -4,15 +4,14 @@
  * FILTER is YAML, as in "filters: [mean]". */
 #include "allocator.h"
 #include "base/file.h"
+#include "arguments.h"
 #include "clock.h"
-#include "codec/yaml.h"
 #include "features/response.h"
 #include "io/volume_file.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct trial {
     prad_filter_job job;
@@ -34,16 +33,10 @@ static prad_status deliver(const prad_filter_job *job, size_t response, const pr
 
 static prad_status run(char **arguments, prad_error *error) {
     PRAD_SCRATCH(arena);
-    const prad_setting table[] = {
-        {.name = "filters", .type = PRAD_SETTING_COMPONENTS, .registry = prad_filters, .fewest = 1},
-        {0}};
-    prad_value *map = NULL;
     prad_instances filters;
     prad_volume volume;
     prad_patch image;
-    PRAD_TRY(prad_yaml_parse(&arena, arguments[2], strlen(arguments[2]), &map, error));
-    PRAD_TRY(
-        prad_settings_read(&arena, &(prad_component){.settings = table}, map, &filters, error));
+    PRAD_TRY(read_components(&arena, arguments[2], "filters", prad_filters, &filters, error));
     PRAD_TRY(prad_image_read(&arena, arguments[1], &volume, &(prad_texts){0}, error));
     const prad_box whole = prad_grid_box(&volume.grid);
     PRAD_TRY(prad_volume_patch(&arena, &volume, 0, &whole, &image));
@@ -53,7 +46,7 @@ static prad_status run(char **arguments, prad_error *error) {
         PRAD_SCRATCH(scratch);
         const trial work = {
             {.scratch = &scratch,
-             .isa = strcmp(arguments[3], "best") == 0 ? prad_cpu_best_isa() : PRAD_ISA_BASELINE,
+             .isa = isa_named(arguments[3]),
              .settings = filters.items->settings,
              .image = &image,
              .box = whole,

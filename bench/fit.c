@@ -2,13 +2,13 @@
  * in memory, prints the least of several times in seconds, and saves the maps in the folder. */
 #include "fit/fit.h"
 #include "base/file.h"
+#include "arguments.h"
 #include "clock.h"
 #include "image/outline.h"
 #include "io/volume_file.h"
 
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -69,8 +69,7 @@ static prad_status time_fit(const prad_signal_model *model, const prad_runtime *
 int main(int count, char **arguments) {
     prad_error error = {"Usage: fit MODEL SERIES AXIS MASK FOLDER THREADS [baseline]"};
     for (size_t index = 0; count >= 7 && prad_signal_models[index] != NULL; index++) {
-        const prad_runtime runtime = {.threads = strtoul(arguments[6], NULL, 10),
-                                      .isa = count > 7 ? PRAD_ISA_BASELINE : prad_cpu_best_isa()};
+        const prad_runtime runtime = runtime_of(arguments[6], arguments[7]);
         if (strcmp(prad_signal_models[index]->name, arguments[1]) == 0 &&
             time_fit(prad_signal_models[index], &runtime, arguments + 2, &error) == PRAD_OK) {
             return 0;

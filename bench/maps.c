@@ -5,8 +5,8 @@
  * FAMILIES is YAML, as in "families: [edges]". The masks are on the image's grid. */
 #include "allocator.h"
 #include "base/file.h"
+#include "arguments.h"
 #include "clock.h"
-#include "codec/yaml.h"
 #include "features/bank.h"
 #include "io/mask_file.h"
 #include "io/volume_file.h"
@@ -14,17 +14,11 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 static prad_status make_bank(prad_arena *arena, const char *text, const prad_bank **bank,
                              prad_error *error) {
-    const prad_setting table[] = {
-        {.name = "families", .type = PRAD_SETTING_COMPONENTS, .registry = prad_families}, {0}};
-    prad_value *map = NULL;
     prad_instances families;
-    PRAD_TRY(prad_yaml_parse(arena, text, strlen(text), &map, error));
-    PRAD_TRY(
-        prad_settings_read(arena, &(prad_component){.settings = table}, map, &families, error));
+    PRAD_TRY(read_components(arena, text, "families", prad_families, &families, error));
     return prad_bank_create(arena, &families, &(prad_texture_scale){.grey_high = 1}, bank, error);
 }
 
@@ -48,9 +42,7 @@ static prad_status make_scene(prad_arena *arena, char **arguments, prad_scene *s
 
 static prad_status run(char **arguments, prad_error *error) {
     PRAD_SCRATCH(arena);
-    const prad_runtime runtime = {.threads = strtoul(arguments[5], NULL, 10),
-                                  .isa = strcmp(arguments[4], "best") == 0 ? prad_cpu_best_isa()
-                                                                           : PRAD_ISA_BASELINE};
+    const prad_runtime runtime = runtime_of(arguments[5], arguments[4]);
     const prad_bank *bank = NULL;
     prad_scene scene = {0};
     PRAD_TRY(make_bank(&arena, arguments[3], &bank, error));

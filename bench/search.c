@@ -1,6 +1,7 @@
 /* search TABLE DESIGN THREADS [baseline]: validates a design on a table whose first column is the
  * label and whose rows are patients. DESIGN is JSON with a `pipeline` and a `validation`. It prints
  * JSON: the time in seconds, the AUC, the first model's features and the first repeat's folds. */
+#include "arguments.h"
 #include "clock.h"
 #include "codec/json.h"
 #include "io/table_file.h"
@@ -8,7 +9,6 @@
 #include "learn/validate.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 static const prad_setting design_table[] = {
@@ -98,8 +98,7 @@ int main(int count, char **arguments) {
     if (count < 4) {
         return 2;
     }
-    const prad_runtime runtime = {.threads = strtoul(arguments[3], NULL, 10),
-                                  .isa = count > 4 ? PRAD_ISA_BASELINE : prad_cpu_best_isa()};
+    const prad_runtime runtime = runtime_of(arguments[3], arguments[4]);
     prad_error error = {0};
     if (run(arguments + 1, &runtime, &error) != PRAD_OK) {
         (void)fprintf(stderr, "%s\n", error.message);

@@ -4,13 +4,13 @@
  * FILE holds doubles: the image's three sizes, its grey range, the first window, the step between
  * windows and their number, then the voxels, then the mask. */
 #include "base/file.h"
+#include "arguments.h"
 #include "clock.h"
 #include "features/bank.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct input {
     double size[3];
@@ -30,13 +30,10 @@ static prad_status make_bank(prad_arena *arena, const input *file, const char *n
     for (size_t index = 0; index < scale.windows.count; index++) {
         scale.windows.items[index] = (int)(file->first_window + (double)index * file->window_step);
     }
-    const prad_setting table[] = {
-        {.name = "families", .type = PRAD_SETTING_COMPONENTS, .registry = prad_families}, {0}};
-    prad_value *map = prad_value_new(arena, PRAD_VALUE_MAP);
-    prad_value_add(arena, map, "families", prad_value_text(arena, names));
+    const char *yaml = NULL;
+    PRAD_ASSIGN_OR_RETURN(yaml, prad_arena_format(arena, "families: %s", names));
     prad_instances families;
-    PRAD_TRY(
-        prad_settings_read(arena, &(prad_component){.settings = table}, map, &families, error));
+    PRAD_TRY(read_components(arena, yaml, "families", prad_families, &families, error));
     return prad_bank_create(arena, &families, &scale, bank, error);
 }
 
@@ -56,9 +53,7 @@ static prad_status make_region(prad_arena *arena, input *file, prad_patch *patch
 
 static prad_status run(char **arguments, prad_error *error) {
     PRAD_SCRATCH(arena);
-    const prad_runtime runtime = {.threads = strtoul(arguments[3], NULL, 10),
-                                  .isa = strcmp(arguments[2], "best") == 0 ? prad_cpu_best_isa()
-                                                                           : PRAD_ISA_BASELINE};
+    const prad_runtime runtime = runtime_of(arguments[3], arguments[2]);
     prad_bytes bytes;
     PRAD_TRY(prad_file_read(&arena, arguments[1], (size_t)1 << 30, &bytes, error));
     input *file = (input *)bytes.data;
