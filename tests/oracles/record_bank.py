@@ -1,9 +1,7 @@
 """Records bank.json: small generated exams, and the oracle's features of each."""
 
 import importlib.metadata
-import json
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import cv2
@@ -13,6 +11,7 @@ from skimage import filters
 
 import bank_oracle
 import bank_shapes
+import recording
 from bank_shapes import Array, Scene
 from record_texture import fingerprint
 
@@ -110,8 +109,7 @@ def main() -> None:
         "ridges": ridges(),
         "cases": [record(*case) for case in cases()],
     }
-    text = json.dumps(document, separators=(",", ":")).replace('{"name"', '\n{"name"')
-    Path(__file__).with_name("bank.json").write_text(text + "\n")
+    recording.save("bank", document, first_key="name")
 
 
 if __name__ == "__main__":

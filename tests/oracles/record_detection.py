@@ -1,7 +1,5 @@
 """Records scikit-learn's leave-one-patient-out fits of a small weighted sample."""
 
-import json
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -9,6 +7,7 @@ import sklearn
 from sklearn.metrics import roc_curve
 
 import detection_oracle as oracle
+import recording
 
 PATIENTS = 9
 TOP = 4
@@ -57,7 +56,7 @@ def main() -> None:
         "leak_free": [fit(sample, held) for held in range(PATIENTS)],
         "published": [fit(sample, held, np.array(whole["chosen"])) for held in range(PATIENTS)],
     }
-    Path(__file__).with_name("detection.json").write_text(json.dumps(record) + "\n")
+    recording.save("detection", record)
 
 
 if __name__ == "__main__":

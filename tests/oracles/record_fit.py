@@ -1,11 +1,12 @@
 """Records SciPy's bounded multi-start fits of generated signals in fit.json."""
 
-import json
 import runpy
 from pathlib import Path
 
 import numpy as np
 import scipy
+
+import recording
 
 HERE = Path(__file__).parent
 VOXELS = 48
@@ -43,7 +44,7 @@ def main() -> None:
             }
         )
     record = {"versions": {"numpy": np.__version__, "scipy": scipy.__version__}, "cases": cases}
-    (HERE / "fit.json").write_text(json.dumps(record, separators=(",", ":")) + "\n")
+    recording.save("fit", record)
 
 
 if __name__ == "__main__":

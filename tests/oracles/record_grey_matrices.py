@@ -1,10 +1,8 @@
 """Records grey_matrices.json: PyRadiomics' texture classes under many settings, IBSI's own ways
 of gathering, and the run-length and Haralick features of a patch."""
 
-import json
 import logging
 import warnings
-from pathlib import Path
 from typing import Any
 
 import mahotas
@@ -13,6 +11,7 @@ import radiomics
 from scipy import ndimage
 
 import grey_matrix_oracle as oracle
+import recording
 from grey_matrix_oracle import Array
 
 SHAPE = (5, 9, 37)
@@ -164,10 +163,7 @@ def main() -> None:
         patch_scene(np.random.default_rng(5).integers(0, 999, (15, 15)).astype(float)),
     ]
     versions = {module.__name__: module.__version__ for module in (radiomics, mahotas, np)}
-    record = json.dumps(
-        {"versions": versions, "scenes": scenes, "maps": map_cases()}, separators=(",", ":")
-    )
-    Path(__file__).with_name("grey_matrices.json").write_text(record + "\n")
+    recording.save("grey_matrices", {"versions": versions, "scenes": scenes, "maps": map_cases()})
 
 
 if __name__ == "__main__":

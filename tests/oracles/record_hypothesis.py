@@ -1,7 +1,5 @@
 """Records SciPy's, statsmodels' and scikit-learn's answers for the statistical tests."""
 
-import json
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,6 +10,8 @@ from numpy.typing import NDArray
 from scipy import stats
 from sklearn.metrics import cohen_kappa_score, confusion_matrix
 from statsmodels.stats.multitest import multipletests
+
+import recording
 
 Floats = NDArray[np.float64]
 
@@ -94,7 +94,7 @@ def main() -> None:
         "tails": tails(),
         "cases": [groups(random, size, decimals) for size in (8, 21, 70) for decimals in (0, 6)],
     }
-    Path(__file__).with_name("hypothesis.json").write_text(json.dumps(record) + "\n")
+    recording.save("hypothesis", record)
 
 
 if __name__ == "__main__":

@@ -1,8 +1,6 @@
 """Records scikit-learn's and SciPy's answers for the tests of statistics and learning."""
 
 import itertools
-import json
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,6 +14,8 @@ from sklearn.metrics import roc_auc_score, roc_curve
 from sklearn.model_selection import GridSearchCV, PredefinedSplit
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+
+import recording
 
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
@@ -124,7 +124,7 @@ def main() -> None:
         "statistics": [statistics(random, decimals) for decimals in (0, 1, 4)],
         "study": study(random),
     }
-    Path(__file__).with_name("learning.json").write_text(json.dumps(record) + "\n")
+    recording.save("learning", record)
 
 
 if __name__ == "__main__":

@@ -1,12 +1,11 @@
 """Records liblinear's optima, through scikit-learn, in logistic.json."""
 
-import json
-from pathlib import Path
-
 import numpy as np
 import sklearn
 from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
+
+import recording
 
 COSTS = [0.001, 0.01, 0.1, 1.0, 10.0]
 FOLDS = 4
@@ -67,8 +66,7 @@ def main() -> None:
         "folds": FOLDS,
         "tables": [record(name, *shape) for name, shape in TABLES.items()],
     }
-    text = json.dumps(document, separators=(",", ":"))
-    Path(__file__).with_name("logistic.json").write_text(text + "\n")
+    recording.save("logistic", document)
 
 
 if __name__ == "__main__":

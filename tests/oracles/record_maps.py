@@ -2,17 +2,16 @@
 
 import dataclasses
 import importlib.metadata
-import json
 import warnings
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from scipy import ndimage
 
 import maps_oracle as oracle
+import recording
 from maps_oracle import MATLAB, Array, Conventions
 
 LIBRARIES = ("numpy", "scipy", "PyWavelets")
@@ -163,8 +162,7 @@ def main() -> None:
         "versions": {name: importlib.metadata.version(name) for name in LIBRARIES},
         "cases": [record(scene) for scene in scenes()],
     }
-    text = json.dumps(document, separators=(",", ":")).replace('{"families"', '\n{"families"')
-    Path(__file__).with_name("maps.json").write_text(text + "\n")
+    recording.save("maps", document, first_key="families")
 
 
 if __name__ == "__main__":

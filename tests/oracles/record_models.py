@@ -1,8 +1,6 @@
 """Records scikit-learn's trees and forests, and neuroCombat, in models.json."""
 
-import json
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,6 +9,8 @@ from neuroCombat import neuroCombat
 from numpy.typing import NDArray
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.tree import DecisionTreeClassifier
+
+import recording
 
 
 def by_column(values: NDArray[Any]) -> list[float]:
@@ -78,9 +78,7 @@ def main() -> None:
         "forest": forest(random),
         "combat": combat(random),
     }
-    Path(__file__).with_name("models.json").write_text(
-        json.dumps(record, separators=(",", ":")) + "\n"
-    )
+    recording.save("models", record)
 
 
 if __name__ == "__main__":

@@ -1,13 +1,13 @@
 """Records in nifti.json small files that nibabel wrote, and how it reads them along LPS."""
 
 import itertools
-import json
-from pathlib import Path
 from typing import Any
 
 import nibabel
 import numpy as np
 from scipy.spatial.transform import Rotation
+
+import recording
 
 # Most of nibabel has no annotations.
 library: Any = nibabel
@@ -67,8 +67,7 @@ def main() -> None:
     )
     cases = [read(number, write(number, *order)) for number, order in enumerate(orders)]
     record = {"versions": {"nibabel": nibabel.__version__}, "cases": cases}
-    path = Path(__file__).with_name("nifti.json")
-    path.write_text(json.dumps(record, separators=(",", ":")) + "\n")
+    recording.save("nifti", record)
 
 
 if __name__ == "__main__":

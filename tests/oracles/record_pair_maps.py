@@ -1,7 +1,5 @@
 """Records pair_maps.json: the haralick and collage maps of small generated images."""
 
-import json
-from pathlib import Path
 from typing import Any
 
 import mahotas
@@ -10,6 +8,7 @@ import scipy
 from scipy import ndimage
 
 import pair_map_oracle as oracle
+import recording
 
 SHAPE = (2, 13, 19)
 
@@ -50,8 +49,7 @@ def main() -> None:
         case("collage", {"gradient_window": 3, "window": 3, "angles": 16}, 5),
     ]
     versions = {module.__name__: module.__version__ for module in (mahotas, np, scipy)}
-    record = json.dumps({"versions": versions, "cases": cases}, separators=(",", ":"))
-    Path(__file__).with_name("pair_maps.json").write_text(record + "\n")
+    recording.save("pair_maps", {"versions": versions, "cases": cases})
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """Records what PyRadiomics gives for the sample of tests/command/test_pyradiomics.py."""
 
 import importlib
-import json
 import sys
 import tempfile
 from pathlib import Path
@@ -11,6 +10,7 @@ import SimpleITK
 from radiomics.featureextractor import RadiomicsFeatureExtractor
 
 import pyradiomics_cases as cases
+import recording
 
 sys.path.append(str(Path(__file__).parents[1] / "command"))
 sample = importlib.import_module("pyradiomics_sample")
@@ -41,7 +41,7 @@ def main() -> None:
         }
     versions = {"pyradiomics": radiomics.__version__, "SimpleITK": SimpleITK.__version__}
     document = {"versions": versions, "map_step": MAP_STEP, "answers": answers}
-    Path(__file__).with_name("pyradiomics.json").write_text(json.dumps(document) + "\n")
+    recording.save("pyradiomics", document)
 
 
 if __name__ == "__main__":

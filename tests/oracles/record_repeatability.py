@@ -1,8 +1,6 @@
 """Records pingouin's ICCs, SciPy's rankings and scikit-learn's ridge regression."""
 
 import itertools
-import json
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,6 +11,8 @@ import sklearn
 from numpy.typing import NDArray
 from scipy.stats import mannwhitneyu, spearmanr
 from sklearn.linear_model import Ridge
+
+import recording
 
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
@@ -108,7 +108,7 @@ def main() -> None:
         "icc": icc_cases(random),
         "study": study(random),
     }
-    Path(__file__).with_name("repeatability.json").write_text(json.dumps(record) + "\n")
+    recording.save("repeatability", record)
 
 
 if __name__ == "__main__":

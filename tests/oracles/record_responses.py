@@ -1,9 +1,7 @@
 """Records responses.json: PyRadiomics' image types, and IBSI's filters written out in full."""
 
 import itertools
-import json
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,6 +13,8 @@ import skimage
 from numpy.typing import NDArray
 from radiomics import imageoperations
 from scipy import ndimage
+
+import recording
 
 Array = NDArray[np.float64]
 Case = tuple[str, dict[str, Any], dict[str, Array]]
@@ -250,9 +250,7 @@ def main() -> None:
         "places": places.tolist(),
         "cases": cases,
     }
-    Path(__file__).with_name("responses.json").write_text(
-        json.dumps(record, separators=(",", ":")) + "\n"
-    )
+    recording.save("responses", record)
 
 
 if __name__ == "__main__":

@@ -2,8 +2,6 @@
 its learners."""
 
 import itertools
-import json
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -19,6 +17,8 @@ from sklearn.preprocessing import MinMaxScaler
 from sklearn.svm import SVC
 from statsmodels.discrete.discrete_model import Logit
 from statsmodels.stats.multitest import multipletests
+
+import recording
 
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
@@ -138,7 +138,7 @@ def main() -> None:
         "lasso": [lasso(*table(random, 50, 12, 18, 0.8)), lasso(*table(random, 30, 45, 17, 0.8))],
         "rank_sums": [rank_sum_search(*table(random, 70, 9, 32, shift)) for shift in (1.1, 0.0)],
     }
-    Path(__file__).with_name("search.json").write_text(json.dumps(record) + "\n")
+    recording.save("search", record)
 
 
 if __name__ == "__main__":

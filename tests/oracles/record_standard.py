@@ -1,9 +1,7 @@
 """Records standard.json: PyRadiomics' shape and first order on rough masks, and by brute force
 IBSI's hull, autocorrelation and intensity peaks."""
 
-import json
 import logging
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,6 +11,7 @@ import skimage
 from scipy import ndimage, spatial
 
 import grey_matrix_oracle as oracle
+import recording
 from grey_matrix_oracle import Array
 from record_grey_matrices import SPACING, case, noise, scene
 
@@ -94,8 +93,7 @@ def main() -> None:
         scene(holed, [brute_force_case(holed, mask) for mask in masks]),
     ]
     versions = {module.__name__: module.__version__ for module in (radiomics, scipy, skimage, np)}
-    record = json.dumps({"versions": versions, "scenes": scenes}, separators=(",", ":"))
-    Path(__file__).with_name("standard.json").write_text(record + "\n")
+    recording.save("standard", {"versions": versions, "scenes": scenes})
 
 
 if __name__ == "__main__":

@@ -5,7 +5,6 @@ SimpleITK and pynrrd write some. The rest are typed, as other programs and peopl
 
 import gzip
 import importlib.metadata
-import json
 import tempfile
 import zlib
 from collections.abc import Iterator
@@ -17,6 +16,8 @@ import numpy as np
 import SimpleITK as sitk
 from numpy.typing import NDArray
 from scipy.spatial.transform import Rotation
+
+import recording
 
 Array = NDArray[Any]
 TYPES = ("u1", "i1", "u2", "i2", "u4", "i4", "u8", "i8", "f4", "f8")
@@ -151,9 +152,7 @@ def main() -> None:
                 (folder / "image.raw").write_bytes(detached)
             cases.append(record(path))
     versions = {name: importlib.metadata.version(name) for name in ("SimpleITK", "pynrrd")}
-    text = json.dumps({"versions": versions, "cases": cases}, separators=(",", ":"))
-    target = Path(__file__).with_name("text_headers.json")
-    target.write_text(text.replace('{"name"', '\n{"name"') + "\n")
+    recording.save("text_headers", {"versions": versions, "cases": cases}, first_key="name")
 
 
 if __name__ == "__main__":

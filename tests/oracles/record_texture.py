@@ -1,16 +1,15 @@
 """Records texture.json: small generated regions, and the oracle's features for each."""
 
 import importlib.metadata
-import json
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from scipy import ndimage
 
+import recording
 from texture_oracle import FAMILIES, Array, Settings, extract
 
 LIBRARIES = ("numpy", "scipy", "scikit-image", "mahotas", "PyWavelets")
@@ -129,8 +128,7 @@ def main() -> None:
         "versions": {name: importlib.metadata.version(name) for name in LIBRARIES},
         "cases": [record(case) for case in cases()],
     }
-    text = json.dumps(document, separators=(",", ":")).replace('{"name"', '\n{"name"')
-    Path(__file__).with_name("texture.json").write_text(text + "\n")
+    recording.save("texture", document, first_key="name")
 
 
 if __name__ == "__main__":
