@@ -14,7 +14,7 @@ DEMOS = {
     "gaudiano2022": 24,
     "merisaari2020": 14,
 }
-SMALLER = {"jensen2019": ["--features=*stats*"]}
+SMALLER = {"jensen2019": ["--features=*intensity*"]}
 
 
 @pytest.fixture(scope="module")
