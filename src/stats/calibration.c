@@ -82,7 +82,7 @@ double prad_net_benefit(const prad_forecasts *forecasts, double threshold) {
     for (size_t row = 0; row < forecasts->count; row++) {
         acted[forecasts->positive[row]] += forecasts->probabilities[row] >= threshold;
     }
-    return (acted[true] - acted[false] * threshold / (1 - threshold)) / (double)forecasts->count;
+    return prad_benefit_of_acting(acted[true], acted[false], threshold) / (double)forecasts->count;
 }
 
 prad_status prad_calibration_curve_of(const prad_forecasts *forecasts,

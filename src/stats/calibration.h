@@ -21,6 +21,11 @@ prad_calibration prad_calibration_of(const prad_forecasts *forecasts);
 
 double prad_brier_score(const prad_forecasts *forecasts);
 
+/* The rightly called, less the wrongly called at the odds of the threshold. */
+static inline double prad_benefit_of_acting(double positives, double negatives, double threshold) {
+    return positives - negatives * threshold / (1 - threshold);
+}
+
 /* Vickers and Elkin's (2006), per row, of acting where the probability reaches `threshold`. */
 double prad_net_benefit(const prad_forecasts *forecasts, double threshold);
 

@@ -1,6 +1,8 @@
-/* The chapter on whether a voxel's probability is the share of such voxels that are cancer. */
+/* The chapter on whether a voxel's probability is the share of such voxels that are cancer, and on
+ * what acting on it would gain. */
 #include "workflow/detection_study.h"
 
+#include "stats/calibration.h"
 #include "workflow/results_file.h"
 
 #include <math.h>
@@ -64,6 +66,43 @@ static void add_bin(prad_chapter *chapter, prad_value *entries, size_t bin, size
     prad_results_number(arena, entry, "observed", sum->cancer_voxels / sum->voxels);
 }
 
+/* Each bin's lower edge is a threshold, which the bins from there on reach. */
+static void draw_decisions(const prad_detection *study, prad_chapter *chapter) {
+    double benefits[PRAD_PROBABILITY_BINS];
+    double of_all[PRAD_PROBABILITY_BINS];
+    double voxels = 0;
+    double cancer = 0;
+    for (size_t bin = PRAD_PROBABILITY_BINS; bin-- > 0;) {
+        size_t patients = 0;
+        const prad_probability_bin sum = pool_bin(study, bin, &patients);
+        voxels += sum.voxels;
+        cancer += sum.cancer_voxels;
+        benefits[bin] = prad_benefit_of_acting(cancer, voxels - cancer, edges[bin]);
+    }
+    for (size_t bin = 0; bin < PRAD_PROBABILITY_BINS; bin++) {
+        const double gain = prad_benefit_of_acting(cancer, voxels - cancer, edges[bin]);
+        benefits[bin] /= voxels;
+        of_all[bin] = gain > -cancer ? gain / voxels : NAN;
+    }
+    const prad_point_series series[] = {{.label = "Model",
+                                         .count = PRAD_PROBABILITY_BINS,
+                                         .x = edges,
+                                         .y = benefits,
+                                         .is_line = true},
+                                        {.label = "Act on all",
+                                         .count = PRAD_PROBABILITY_BINS,
+                                         .x = edges,
+                                         .y = of_all,
+                                         .is_line = true}};
+    prad_chapter_points(chapter, "Decision curve of voxels. Acting on none gives 0",
+                        &(prad_point_plot){.x = {.title = "Threshold probability"},
+                                           .y = {.title = "Net benefit"},
+                                           .series_count = 2,
+                                           .series = series,
+                                           .rule_count = 1,
+                                           .rules = &(prad_plot_rule){0}});
+}
+
 prad_status prad_detection_describe_calibration(prad_detection *study) {
     prad_chapter *chapter = NULL;
     prad_value *entries = prad_results_list(study->job->arena, study->figures, "calibration");
@@ -106,6 +145,7 @@ prad_status prad_detection_describe_calibration(prad_detection *study) {
                                                {.title = "Share that is cancer"},
                                                .series_count = 2,
                                                .series = series});
+        draw_decisions(study, chapter);
     }
     return PRAD_OK;
 }

@@ -7,6 +7,10 @@
 
 #include <math.h>
 
+enum {
+    FEATURES_UNFOLDED = 20
+};
+
 typedef struct feature_list {
     const char *title;
     const prad_training_set *set;
@@ -66,9 +70,16 @@ static void show_list(prad_chapter *chapter, const prad_detection *study, const 
     if (study->saved == NULL) {
         show_filters(chapter, study, list, entry);
     }
-    prad_chapter_table_begin(
-        chapter, (const char *[]){"Feature", "Family", "Training AUC", "Weight", "Folds", NULL});
+    static const char *const headings[] = {"Feature", "Family", "Training AUC",
+                                           "Weight",  "Folds",  NULL};
+    prad_chapter_table_begin(chapter, headings);
     for (size_t rank = 0; rank < model->ranking.count; rank++) {
+        if (rank == FEATURES_UNFOLDED) {
+            prad_chapter_table_end(chapter);
+            prad_chapter_fold_begin(
+                chapter, prad_phrase_count(arena, model->ranking.count - rank, "more feature"));
+            prad_chapter_table_begin(chapter, headings);
+        }
         const prad_ranked_feature *feature = &model->ranking.items[rank];
         prad_results_text(arena, names, NULL, feature->name);
         prad_chapter_row(chapter, "%zu. %s", rank + 1, feature->name);
@@ -80,6 +91,9 @@ static void show_list(prad_chapter *chapter, const prad_detection *study, const 
         prad_chapter_cell(chapter, "%s", isnan(share) ? "–" : prad_phrase_share(arena, share));
     }
     prad_chapter_table_end(chapter);
+    if (model->ranking.count > FEATURES_UNFOLDED) {
+        prad_chapter_fold_end(chapter);
+    }
 }
 
 static size_t count_shared(const feature_list *first, const feature_list *second) {

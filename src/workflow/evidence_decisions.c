@@ -143,7 +143,7 @@ static void draw_decisions(const prad_forecasts *model, const prad_forecasts *by
     double benefits[3][THRESHOLDS];
     for (size_t step = 0; step < THRESHOLDS; step++) {
         const double threshold = thresholds[step] = (double)(step + 1) / 100;
-        const double of_all = prevalence - (1 - prevalence) * threshold / (1 - threshold);
+        const double of_all = prad_benefit_of_acting(prevalence, 1 - prevalence, threshold);
         benefits[0][step] = prad_net_benefit(model, threshold);
         /* It falls without end, and would flatten the rest. */
         benefits[1][step] = of_all > -0.1 * prevalence ? of_all : NAN;

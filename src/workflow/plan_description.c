@@ -66,7 +66,8 @@ static void add_resegmentation(const prad_image_recipe *image, prad_text *text) 
     }
 }
 
-void prad_image_describe(const prad_image_recipe *image, prad_text *text) {
+void prad_image_describe(const prad_image_recipe *image, const prad_cohort *cohort,
+                         prad_text *text) {
     add_origin(image, text);
     if (image->registration != PRAD_REGISTER_NONE) {
         prad_text_add_format(text,
@@ -74,7 +75,9 @@ void prad_image_describe(const prad_image_recipe *image, prad_text *text) {
                              "around the gland).",
                              image->registration == PRAD_REGISTER_RIGID ? "rigid" : "affine");
     }
-    if (image->bias_correction != PRAD_CORRECT_NEVER) {
+    if (image->bias_correction == PRAD_CORRECT_ALWAYS ||
+        (image->bias_correction == PRAD_CORRECT_ENDORECTAL &&
+         prad_cohort_column(cohort, "endorectal") != NULL)) {
         prad_text_add_format(text, " N4 removes its bias field%s.",
                              image->bias_correction == PRAD_CORRECT_ALWAYS
                                  ? ""
@@ -140,7 +143,7 @@ prad_status prad_plan_describe_registrations(prad_arena *arena, const prad_plan 
 prad_status prad_plan_describe(prad_arena *arena, const prad_plan *plan, prad_texts *sentences) {
     for (size_t index = 0; index < plan->extraction.images.count; index++) {
         prad_text text = {.arena = arena};
-        prad_image_describe(plan->sources[index].image, &text);
+        prad_image_describe(plan->sources[index].image, plan->cohort, &text);
         PRAD_TRY(prad_texts_add(arena, sentences, prad_text_get(&text)));
     }
     return prad_plan_describe_registrations(arena, plan, sentences);

@@ -104,6 +104,21 @@ static prad_status add_row_notes(prad_study *study) {
     return PRAD_OK;
 }
 
+static prad_status note_site_spellings(const prad_study *study) {
+    const prad_dataset *dataset = &study->dataset;
+    for (size_t first = 0; dataset->sites <= MOST_GROUPS && first < dataset->sites; first++) {
+        for (size_t second = first + 1; second < dataset->sites; second++) {
+            if (strcasecmp(dataset->site_names[first], dataset->site_names[second]) == 0) {
+                return PRAD_TELL(
+                    study->job, NOTE,
+                    "'%s' and '%s' count as two sites. If they are one, spell them alike",
+                    dataset->site_names[first], dataset->site_names[second]);
+            }
+        }
+    }
+    return PRAD_OK;
+}
+
 prad_status prad_study_describe_cohort(prad_study *study) {
     const prad_cohort *cohort = study->sample.table->cohort;
     const prad_classes *classes = study->sample.classes;
@@ -124,5 +139,6 @@ prad_status prad_study_describe_cohort(prad_study *study) {
     /* A patient has no one zone. */
     PRAD_TRY(add_cells(study, "Zone", report->is_by_patient ? NULL : study->sample.table->zones));
     PRAD_TRY(add_cells(study, "Site", site != NULL ? site->texts : NULL));
+    PRAD_TRY(note_site_spellings(study));
     return add_row_notes(study);
 }

@@ -27,7 +27,7 @@ static prad_status describe_image(prad_study *study, const prad_image_recipe *im
     const prad_feature_table *table = study->sample.table;
     const prad_instances *own = prad_image_families(table->extraction, image);
     prad_text text = {.arena = study->job->arena};
-    prad_image_describe(image, &text);
+    prad_image_describe(image, table->cohort, &text);
     if (prad_families_use_grey_range(own)) {
         prad_text_add_format(&text, " Grey levels span %.4g to %.4g.", image->grey_range.items[0],
                              image->grey_range.items[1]);

@@ -67,6 +67,7 @@ def test_it_takes_the_images_and_masks_that_the_cohort_has(prostrad, tmp_path):
 def test_shape_needs_an_outline_on_every_row(prostrad, tmp_path):
     rows = [row | {"x": 14, "y": 16, "z": 3} for row in image_rows(tmp_path, 12)]
     prostrad("run", write_rows(tmp_path / "all.csv", rows), *QUICK, "-o", tmp_path / "out")
+    assert "N4 removes its" not in (tmp_path / "out/report.html").read_text()
     rows[0]["lesion_mask"] = ""
     names, notes = extracted(prostrad, tmp_path, rows)
     assert "1 of 12 rows have no lesion outline" in notes

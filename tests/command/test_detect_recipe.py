@@ -324,3 +324,10 @@ def test_probabilities_are_calibrated_on_new_exams(predicted, new_rows):
         assert entry["observed"] == pytest.approx(cancer[inside].mean(), abs=1e-2)
     assert chances.mean() == pytest.approx(cancer.mean(), rel=0.3)
     assert chances[chances > 0.2].mean() == pytest.approx(cancer[chances > 0.2].mean(), abs=0.15)
+    (curve,) = (predicted / "figures").glob("*decision-curve*.csv")
+    benefits = [row for row in read_rows(curve) if row["series"] == "Model"]
+    assert len(benefits) == 12
+    for row in benefits:
+        threshold = float(row["Threshold probability"])
+        gains = np.where(cancer > 0, 1, -threshold / (1 - threshold)) * (chances >= threshold)
+        assert float(row["Net benefit"]) == pytest.approx(gains.mean(), abs=1e-4)

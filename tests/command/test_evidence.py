@@ -163,3 +163,11 @@ def test_a_logistic_regression_is_judged_by_its_log_odds(prostrad, study, tmp_pa
     misses = [1 / (1 + np.exp(-float(row["score"]))) - int(row["label"]) for row in rows]
     found = results(tmp_path / "new")["analyses"]["calibration"]
     assert found["brier"] == pytest.approx(np.mean(np.square(misses)))
+
+
+def test_a_site_with_two_spellings_is_pointed_out(prostrad, tmp_path):
+    rows = lesions(40, 5)
+    rows[1]["site"] = "south"
+    table = write_rows(tmp_path / "t.csv", rows)
+    said = prostrad("train", table, "--set=validation.repeats=2", "-o", tmp_path).stderr
+    assert "'south' and 'South' count as two sites" in said

@@ -52,6 +52,18 @@ def zoned_cohort(folder):
     return write_rows(folder / "cohort.csv", rows)
 
 
+def sited_cohort(folder, sites):
+    """The same lesions, with a zones mask and a covariate, dealt among the sites."""
+    x, y, _ = np.indices(box_mask().shape)
+    zones = (np.maximum(abs(x - 16), abs(y - 16)) < 13) * (1 + (y < 9))
+    save_image(folder / "zones.nii", zones.astype(np.uint8))
+    rows = [
+        row | {"site": sites[index // 3 % len(sites)], "psa": index % 5, "zones_mask": "zones.nii"}
+        for index, row in enumerate(read_rows(zoned_cohort(folder)))
+    ]
+    return write_rows(folder / "cohort.csv", rows)
+
+
 def glands(folder, patients):
     """Also without random numbers. Cancer is darker than the PZ and brighter than the TZ."""
     spacing = (0.8, 0.8, 3)
@@ -126,22 +138,33 @@ def test_searched_models_predict_as_they_did(prostrad, tmp_path, recipe, columns
         assert numbers(row[column] for row in fresh) == pytest.approx(expected, abs=1e-7)
 
 
-def assert_saved_map(folder):
+def test_the_default_model_predicts_as_it_did_at_its_own_sites_and_a_new_one(prostrad, tmp_path):
+    table = sited_cohort(tmp_path, "ABC")
+    prostrad("predict", SAVED / "default/model.json", table, "-o", tmp_path / "out")
+    fresh = read_rows(tmp_path / "out/predictions.csv")
+    saved = read_rows(SAVED / "default/predictions.csv")
+    assert {row["calibrated"] for row in saved} == {"yes", "no"}
+    for one, other in zip(fresh, saved, strict=True):
+        for column in ("score", "probability"):
+            assert float(one[column]) == pytest.approx(float(other[column]), abs=1e-7)
+        for column in ("calibrated", "outside_range"):
+            assert one[column] == other[column]
+        # Two inputs can tie, so only the sizes are compared.
+        assert one["drivers"].split()[1::2] == other["drivers"].split()[1::2]
+
+
+def assert_saved_map(folder, recipe):
     name = "p0_probability.nii.gz"
-    fresh, saved = nibabel.load(folder / "maps" / name), nibabel.load(SAVED / "ginsburg2017" / name)
+    fresh, saved = nibabel.load(folder / "maps" / name), nibabel.load(SAVED / recipe / name)
     assert (fresh.affine == saved.affine).all()
     assert fresh.get_fdata() == pytest.approx(saved.get_fdata(), abs=1e-6)
 
 
-def test_the_voxel_model_gives_its_map_and_candidates(prostrad, tmp_path):
-    prostrad(
-        "predict", SAVED / "ginsburg2017/model.json", glands(tmp_path, 1), "-o", tmp_path / "out"
-    )
-    assert_saved_map(tmp_path / "out")
-    tables = (
-        read_rows(folder / "candidates.csv")
-        for folder in (tmp_path / "out", SAVED / "ginsburg2017")
-    )
+@pytest.mark.parametrize("recipe", ["ginsburg2017", "detect"])
+def test_the_voxel_model_gives_its_map_and_candidates(prostrad, tmp_path, recipe):
+    prostrad("predict", SAVED / recipe / "model.json", glands(tmp_path, 1), "-o", tmp_path / "out")
+    assert_saved_map(tmp_path / "out", recipe)
+    tables = (read_rows(folder / "candidates.csv") for folder in (tmp_path / "out", SAVED / recipe))
     for fresh, saved in zip(*tables, strict=True):
         assert fresh["zone"] == saved["zone"]
         for name in ("x", "y", "z", "volume_cm3", "peak_probability"):
@@ -153,7 +176,7 @@ def test_the_voxel_recipe_gives_that_model_again(prostrad, tmp_path):
         "run", glands(tmp_path, 6), "-r", SAVED / "ginsburg2017/recipe.yaml", "-o", tmp_path / "run"
     )
     prostrad("predict", tmp_path / "run/model.json", glands(tmp_path, 1), "-o", tmp_path / "out")
-    assert_saved_map(tmp_path / "out")
+    assert_saved_map(tmp_path / "out", "ginsburg2017")
 
 
 def rescanned_cohort(folder):
