@@ -3,6 +3,7 @@
  * each site. */
 #include "learn/sites.h"
 #include "learn/step.h"
+#include "num/running.h"
 
 #include <float.h>
 #include <math.h>
@@ -20,11 +21,7 @@ typedef struct combat_learned {
 } combat_learned;
 
 /* One column at one site. Once standardised, it is in units of the pooled spread. */
-typedef struct cell {
-    double count;
-    double mean;
-    double squares; /* About the mean. */
-} cell;
+typedef prad_running cell;
 
 typedef struct pooled {
     double mean;
@@ -40,12 +37,6 @@ typedef struct harmoniser {
     combat_learned *learned;
     double largest; /* Of the adjusted values. */
 } harmoniser;
-
-static void add_to(cell *sums, double value) {
-    const double step = value - sums->mean;
-    sums->mean += step / ++sums->count;
-    sums->squares += step * (value - sums->mean);
-}
 
 static pooled pool(cell *cells, size_t sites) {
     cell all = {0};
@@ -73,8 +64,8 @@ static void measure_column(void *state, size_t column, double *values, size_t ro
     }
     for (size_t row = 0; row < rows; row++) {
         const size_t site = job->sites.of_row[row];
-        if (!isnan(values[row]) && job->patients[site] >= FEWEST_PATIENTS) {
-            add_to(&cells[site], values[row]);
+        if (job->patients[site] >= FEWEST_PATIENTS) {
+            prad_running_add(&cells[site], values[row]);
         }
     }
     job->columns[column] = pool(cells, job->sites.count);
@@ -88,13 +79,13 @@ static const cell *usable_cell(const harmoniser *job, size_t column, size_t site
 
 /* A constant column counts as one of the usual variance, as in neuroCombat. */
 static double variance_in(const cell *own) {
-    return own->squares > 0 ? own->squares / (own->count - 1) : 1;
+    return own->squares > 0 ? prad_running_variance(own) : 1;
 }
 
 /* How the means and the variances of a site's columns are distributed. */
 typedef struct priors {
-    cell means;
-    cell variances;
+    prad_running means;
+    prad_running variances;
 } priors;
 
 static priors priors_of(const harmoniser *job, size_t site) {
@@ -102,8 +93,8 @@ static priors priors_of(const harmoniser *job, size_t site) {
     for (size_t column = 0; column < job->training->columns; column++) {
         const cell *own = usable_cell(job, column, site);
         if (own != NULL) {
-            add_to(&found.means, own->mean);
-            add_to(&found.variances, variance_in(own));
+            prad_running_add(&found.means, own->mean);
+            prad_running_add(&found.variances, variance_in(own));
         }
     }
     return found;
@@ -115,8 +106,8 @@ static pooled shrink(const cell *own, const priors *prior) {
     if (prior->means.count < 2) {
         return (pooled){own->mean, sqrt(variance_in(own))};
     }
-    const double mean_scatter = prior->means.squares / (prior->means.count - 1);
-    const double scatter = prior->variances.squares / (prior->variances.count - 1);
+    const double mean_scatter = prad_running_variance(&prior->means);
+    const double scatter = prad_running_variance(&prior->variances);
     const double typical = prior->variances.mean;
     const double strength = scatter + typical * typical;
     double variance = variance_in(own);

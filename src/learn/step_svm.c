@@ -7,6 +7,7 @@
 #include "learn/tuning.h"
 #include "num/moments.h"
 #include "num/odds.h"
+#include "stats/ranking.h"
 
 #include <math.h>
 
@@ -53,17 +54,6 @@ static prad_status tune(const prad_fit_context *context, const prad_training *tr
     return PRAD_OK;
 }
 
-static bool classes_overlap(const prad_training *training, const double *scores) {
-    double least[] = {INFINITY, INFINITY};
-    double most[] = {-INFINITY, -INFINITY};
-    for (size_t row = 0; row < training->rows; row++) {
-        const bool positive = training->positive[row];
-        least[positive] = fmin(least[positive], scores[row]);
-        most[positive] = fmax(most[positive], scores[row]);
-    }
-    return least[true] < most[false] && least[false] < most[true];
-}
-
 /* By maximum likelihood. Without overlap that curve would be a step, so a penalty holds it back. */
 static prad_status calibrate(const prad_fit_context *context, const prad_training *training,
                              svm_learned *learned) {
@@ -73,7 +63,9 @@ static prad_status calibrate(const prad_fit_context *context, const prad_trainin
     prad_svm_score(&(prad_svm_model){learned->weights, learned->intercept}, training, scores);
     const prad_moments spread = prad_moments_of(scores, training->rows);
     const double unit = spread.deviation > 1e-12 ? spread.deviation : 1;
-    const double ridge = classes_overlap(training, scores) ? 1e-12 : 1 / (double)training->rows;
+    const double ridge = prad_classes_overlap(scores, training->positive, training->rows)
+                             ? 1e-12
+                             : 1 / (double)training->rows;
     for (size_t row = 0; row < training->rows; row++) {
         scores[row] = (scores[row] - spread.mean) / unit;
     }

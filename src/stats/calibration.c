@@ -3,6 +3,7 @@
 #include "num/odds.h"
 #include "num/order.h"
 #include "stats/proportion.h"
+#include "stats/ranking.h"
 
 #include <math.h>
 
@@ -51,21 +52,11 @@ static prad_calibration regress(const prad_forecasts *forecasts, bool fits_slope
     return (prad_calibration){NAN, NAN};
 }
 
-/* If a probability splits the classes, every steeper line fits better. */
-static bool classes_overlap(const prad_forecasts *forecasts) {
-    double low[2] = {INFINITY, INFINITY};
-    double high[2] = {-INFINITY, -INFINITY};
-    for (size_t row = 0; row < forecasts->count; row++) {
-        const bool side = forecasts->positive[row];
-        low[side] = fmin(low[side], forecasts->probabilities[row]);
-        high[side] = fmax(high[side], forecasts->probabilities[row]);
-    }
-    return low[true] < high[false] && low[false] < high[true];
-}
-
 prad_calibration prad_calibration_of(const prad_forecasts *forecasts) {
+    const bool has_slope =
+        prad_classes_overlap(forecasts->probabilities, forecasts->positive, forecasts->count);
     return (prad_calibration){regress(forecasts, false).intercept,
-                              classes_overlap(forecasts) ? regress(forecasts, true).slope : NAN};
+                              has_slope ? regress(forecasts, true).slope : NAN};
 }
 
 double prad_brier_score(const prad_forecasts *forecasts) {

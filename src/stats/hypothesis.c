@@ -1,6 +1,7 @@
 #include "stats/hypothesis.h"
 
 #include "num/order.h"
+#include "num/running.h"
 #include "stats/correlation.h"
 #include "stats/distribution.h"
 #include "stats/pooled_ranks.h"
@@ -9,36 +10,13 @@
 
 static const prad_test undefined = {NAN, NAN};
 
-/* Welford's running mean and sum of squared distances from it. */
-typedef struct running {
-    double count;
-    double mean;
-    double squares;
-} running;
-
-static void running_add(running *sums, double value) {
-    if (!isnan(value)) {
-        const double distance = value - sums->mean;
-        sums->mean += distance / ++sums->count;
-        sums->squares += distance * (value - sums->mean);
-    }
-}
-
-static running running_of(const prad_numbers *values) {
-    running sums = {0};
-    for (size_t index = 0; index < values->count; index++) {
-        running_add(&sums, values->items[index]);
-    }
-    return sums;
-}
-
 static prad_test student(double t, double freedom) {
     return freedom < 1 ? undefined : (prad_test){t, 2 * prad_student_tail(fabs(t), freedom)};
 }
 
 prad_test prad_t_test(const prad_numbers *first, const prad_numbers *second) {
-    const running one = running_of(first);
-    const running other = running_of(second);
+    const prad_running one = prad_running_of(first->items, first->count);
+    const prad_running other = prad_running_of(second->items, second->count);
     if (one.count == 0 || other.count == 0) {
         return undefined;
     }
@@ -49,9 +27,9 @@ prad_test prad_t_test(const prad_numbers *first, const prad_numbers *second) {
 }
 
 prad_test prad_paired_t_test(const double *first, const double *second, size_t count) {
-    running gaps = {0};
+    prad_running gaps = {0};
     for (size_t index = 0; index < count; index++) {
-        running_add(&gaps, first[index] - second[index]);
+        prad_running_add(&gaps, first[index] - second[index]);
     }
     const double freedom = gaps.count - 1;
     return student(gaps.mean / sqrt(gaps.squares / freedom / gaps.count), freedom);

@@ -2,6 +2,9 @@
 
 #include "base/random.h"
 #include "num/order.h"
+#include "num/present.h"
+#include "num/running.h"
+#include "stats/delong.h"
 #include "stats/distribution.h"
 
 #include <math.h>
@@ -75,21 +78,9 @@ static prad_status estimate_from_influence(const prad_ranking *ranking, const pr
     prad_tally *by_row = NULL;
     PRAD_NEW(&scratch, by_row, dataset->rows);
     prad_ranking_tally_rows(ranking, by_row);
-    const prad_tally total = prad_ranking_tally(ranking);
-    const double auc = total.wins / total.pairs;
-    double compared[2] = {0};
-    for (size_t row = 0; row < dataset->rows; row++) {
-        compared[dataset->positive[row]] += by_row[row].pairs > 0;
-    }
-    double variance = 0;
-    for (size_t row = 0; row < dataset->rows; row++) {
-        const double count = compared[dataset->positive[row]];
-        const double influence = (by_row[row].wins - auc * by_row[row].pairs) / total.pairs;
-        variance += influence * influence * (is_unbiased && count > 1 ? count / (count - 1) : 1);
-    }
-    const double reach = PRAD_NORMAL_95 * sqrt(variance);
-    *estimate = with_width((prad_estimate){auc, fmax(0, auc - reach), fmin(1, auc + reach)},
-                           size_of(dataset, by_row));
+    PRAD_TRY(
+        prad_influence_interval(ranking, dataset->positive, dataset->rows, is_unbiased, estimate));
+    *estimate = with_width(*estimate, size_of(dataset, by_row));
     return PRAD_OK;
 }
 
@@ -155,17 +146,6 @@ static prad_status draw_batch(void *shared, size_t batch, const prad_runtime *ru
     return PRAD_OK;
 }
 
-static double variance_of(const double *values, size_t count) {
-    double mean = 0;
-    double squares = 0;
-    for (size_t index = 0; index < count; index++) {
-        const double step = values[index] - mean;
-        mean += step / (double)(index + 1);
-        squares += step * (values[index] - mean);
-    }
-    return count > 1 ? squares / (double)(count - 1) : 0;
-}
-
 /* The draws' variance over the cohort's typical one. They show too little of it if the classes are
  * wholly apart, or if a hold-out tests only one or two patients of a class. */
 static double resampled_ratio(double auc, double variance, cohort_size size, cohort_size tested) {
@@ -221,16 +201,13 @@ prad_status prad_estimate_bootstrap(const prad_runtime *runtime, const prad_rank
     PRAD_NEW(&scratch, job.aucs, padded);
     prad_error unused = {0};
     PRAD_TRY(prad_parallel_for(runtime, NULL, padded / PRAD_MOST_LANES, draw_batch, &job, &unused));
-    size_t count = 0;
-    for (size_t draw = 0; draw < bootstrap->draws; draw++) {
-        job.aucs[count] = job.aucs[draw];
-        count += !isnan(job.aucs[count]);
-    }
+    const size_t count = prad_keep_present(job.aucs, bootstrap->draws, job.aucs);
     const prad_tally total = prad_ranking_tally(ranking);
     const double auc = total.wins / total.pairs;
     if (bootstrap->training != NULL) {
         const cohort_size size = size_of(dataset, NULL);
-        const double resampled = resampled_ratio(auc, variance_of(job.aucs, count), size, tested);
+        const prad_running drawn = prad_running_of(job.aucs, count);
+        const double resampled = resampled_ratio(auc, prad_running_variance(&drawn), size, tested);
         *estimate = allow_for_training(auc, resampled, size, bootstrap->training);
     } else {
         const double low = fmin(auc, prad_quantile(job.aucs, count, 0.025));
@@ -253,8 +230,7 @@ prad_status prad_find_sources_of_error(prad_arena *arena, const prad_ranking *ra
     const prad_tally total = prad_ranking_tally(ranking);
     const double auc = total.wins / total.pairs;
     for (size_t row = 0; row < dataset->rows; row++) {
-        errors->influences.items[dataset->patient[row]] +=
-            (by_row[row].wins - auc * by_row[row].pairs) / total.pairs;
+        errors->influences.items[dataset->patient[row]] += prad_influence_of(by_row[row], total);
     }
     errors->training_variance = training != NULL ? training_weight * training->disagreement *
                                                        typical_variance(auc, size_of(dataset, NULL))

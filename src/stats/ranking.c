@@ -248,3 +248,13 @@ prad_status prad_ranking_curve(prad_arena *arena, const prad_ranking *ranking, p
     trace(&list, order, prad_ranking_tally(ranking).pairs, curve);
     return PRAD_OK;
 }
+
+bool prad_classes_overlap(const double *scores, const bool *positive, size_t rows) {
+    double least[] = {INFINITY, INFINITY};
+    double most[] = {-INFINITY, -INFINITY};
+    for (size_t row = 0; row < rows; row++) {
+        least[positive[row]] = fmin(least[positive[row]], scores[row]);
+        most[positive[row]] = fmax(most[positive[row]], scores[row]);
+    }
+    return least[true] < most[false] && least[false] < most[true];
+}

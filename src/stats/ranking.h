@@ -50,6 +50,14 @@ prad_tally prad_tally_scores(double *positives, size_t positive_count, double *n
 /* Adds to by_row[row] the pairs that the row is part of. */
 void prad_ranking_tally_rows(const prad_ranking *ranking, prad_tally *by_row);
 
+/* How far a row with these pairs pulls the AUC of all pairs. */
+static inline double prad_influence_of(prad_tally row, prad_tally total) {
+    return (row.wins - total.wins / total.pairs * row.pairs) / total.pairs;
+}
+
+/* False if some threshold parts the classes. A logistic curve then has no finite slope. */
+bool prad_classes_overlap(const double *scores, const bool *positive, size_t rows);
+
 /* The mean of the groups' curves at each false-positive rate, weighted by their pairs. Its area is
  * the ranking's AUC. */
 prad_status prad_ranking_curve(prad_arena *arena, const prad_ranking *ranking, prad_curve *curve);
