@@ -57,8 +57,10 @@ prad_status prad_scoring_start(prad_job *job, const prad_cohort *cohort, prad_mo
 static const char *reason_to_withhold(const prad_feature_table *table,
                                       const prad_selection *selection, size_t row, double score) {
     if (!prad_row_has_features(table, selection, row)) {
-        return "none of the model's features is defined. Check that the lesion has voxels and lies "
-               "well inside the image";
+        return table->plan == NULL ? "the table has no value for any of the model's features. Fill "
+                                     "them in, or remove the row"
+                                   : "none of the model's features is defined. Check that the "
+                                     "lesion has voxels and lies well inside the image";
     }
     return isnan(score) ? "a feature is missing, and the model has no impute step. Fill it in, or "
                           "train with that step"

@@ -51,6 +51,16 @@ def test_predictions_leave_out_features_that_the_model_does_not_use(prostrad, tr
     assert columns == ["patient", "lesion", "grade", "label", "score", "status"]
 
 
+def test_a_row_without_values_is_blamed_on_the_table(prostrad, train, tmp_path):
+    rows = feature_rows()
+    model = train(rows) / "model.json"
+    rows[0] |= {f"f{column}": "" for column in range(6)}
+    table = write_rows(tmp_path / "new.csv", rows)
+    said = prostrad("predict", model, table, "-o", tmp_path / "new", status=3).stderr
+    assert "line 2" in said
+    assert "the table has no value for any of the model's features" in said
+
+
 def test_one_dominant_feature_gives_its_own_auc(train):
     rows = feature_rows()
     positives = [float(row["f0"]) for row in rows if row["grade"] > 1]
