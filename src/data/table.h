@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <string.h>
 
 /* A column that was read has both forms. One to be written needs one, and `texts` is preferred. */
 typedef struct prad_column {
@@ -20,5 +21,15 @@ typedef struct prad_table {
     prad_column *columns;
     size_t *lines; /* The line of the file on which each row starts, from 1. */
 } prad_table;
+
+/* The first with exactly this name, or NULL. */
+static inline prad_column *prad_table_column(const prad_table *table, const char *name) {
+    for (size_t index = 0; index < table->column_count; index++) {
+        if (strcmp(table->columns[index].name, name) == 0) {
+            return &table->columns[index];
+        }
+    }
+    return NULL;
+}
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 
+#include <math.h>
 #include <stdbool.h>
 
 /* The Grade Groups that a cell can mean, from 0 (benign) to 5. A bare Gleason 7 is 2 to 3. */
@@ -11,6 +12,11 @@ typedef struct prad_grade {
     int lowest;
     int highest;
 } prad_grade;
+
+/* NaN if the cell can mean several. */
+static inline double prad_grade_exact(prad_grade grade) {
+    return grade.lowest == grade.highest ? (double)grade.lowest : NAN;
+}
 
 /* Reads a cell that is not missing. `is_gleason` says that its column is headed as Gleason scores
  * rather than as Grade Groups, which decides what a bare number means. */

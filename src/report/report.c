@@ -1,3 +1,4 @@
+#include "report/phrase.h"
 #include "report/section.h"
 
 static const struct {
@@ -15,6 +16,16 @@ static const struct {
     {"methods", "Methods", prad_section_methods},
     {"checklists", "Checklists", prad_section_checklist},
 };
+
+prad_status prad_report_add_chapter(prad_arena *arena, prad_report *report, const char *title,
+                                    prad_chapter **chapter) {
+    prad_chapters *chapters = &report->chapters;
+    PRAD_GROW(arena, chapters->items, chapters->count);
+    *chapter = &chapters->items[chapters->count++];
+    **chapter =
+        (prad_chapter){.title = title, .warning = prad_phrase_warning(report), .html.arena = arena};
+    return PRAD_OK;
+}
 
 prad_status prad_report_render(prad_arena *arena, const prad_report *report, prad_text *html) {
     PRAD_SCRATCH(scratch);

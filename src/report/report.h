@@ -97,6 +97,10 @@ typedef struct prad_report {
     prad_figures *figures; /* Gains each plot as the page is rendered, unless it is NULL. */
 } prad_report;
 
+/* The chapter moves when the next is added. */
+prad_status prad_report_add_chapter(prad_arena *arena, prad_report *report, const char *title,
+                                    prad_chapter **chapter);
+
 /* The result in one sentence of plain text, which the command prints too. NULL if memory runs out.
  */
 const char *prad_report_sentence(prad_arena *arena, const prad_report *report);

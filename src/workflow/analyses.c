@@ -30,13 +30,7 @@ const prad_component *const prad_analyses[] = {EACH(ENTRY) NULL};
 
 prad_status prad_findings_chapter(prad_findings *findings, const char *title,
                                   prad_chapter **chapter) {
-    prad_arena *arena = findings->job->arena;
-    prad_chapters *chapters = &findings->report->chapters;
-    PRAD_GROW(arena, chapters->items, chapters->count);
-    *chapter = &chapters->items[chapters->count++];
-    **chapter = (prad_chapter){
-        .title = title, .warning = prad_phrase_warning(findings->report), .html.arena = arena};
-    return PRAD_OK;
+    return prad_report_add_chapter(findings->job->arena, findings->report, title, chapter);
 }
 
 prad_value *prad_findings_figures(prad_findings *findings, const char *name) {

@@ -65,7 +65,8 @@ prad_status prad_findings_test_chance(prad_findings *findings);
 /* One number for all that the predictors read of their rows, to know them again. */
 prad_status prad_findings_digest(const prad_findings *findings, const char **digest);
 prad_status prad_findings_write_model(const prad_findings *findings);
-prad_status prad_findings_write_results(const prad_findings *findings);
+/* The document of results.json. */
+prad_status prad_findings_results(const prad_findings *findings, prad_value **made);
 /* Writes the recipe, the results and the page, and tells the result. */
 prad_status prad_findings_write_report(prad_findings *findings);
 

@@ -46,16 +46,16 @@ static prad_status number_sites(prad_detection *study) {
 
 static prad_status read_grades(prad_detection *study) {
     const prad_cohort *cohort = &study->cohort;
-    const prad_role *role = prad_label_role(cohort, &(prad_task_recipe){.label = ""});
+    const prad_grade_column grades = prad_grade_column_of(cohort);
     for (size_t row = 0; row < prad_detection_rows(study); row++) {
-        const char *cell = role != NULL ? prad_cell_if_given(role->column, row) : "";
+        const char *cell = prad_cell_if_given(grades.column, row);
         prad_grade grade = {0, 1};
-        if (*cell != '\0' && prad_grade_parse(cell, role != prad_cohort_role(cohort, "grade"),
-                                              &grade, study->job->error) != PRAD_OK) {
-            return PRAD_FAIL_AT_CELL(study->job->error, cohort, row, role->column);
+        if (*cell != '\0' &&
+            prad_grade_parse(cell, grades.is_gleason, &grade, study->job->error) != PRAD_OK) {
+            return PRAD_FAIL_AT_CELL(study->job->error, cohort, row, grades.column);
         }
         study->exams[row].is_graded_as_cancer = grade.lowest > 0;
-        study->exams[row].grade = grade.lowest == grade.highest ? (double)grade.lowest : NAN;
+        study->exams[row].grade = prad_grade_exact(grade);
     }
     return PRAD_OK;
 }

@@ -5,17 +5,10 @@
 #include "report/phrase.h"
 #include "workflow/plan_description.h"
 #include "workflow/report_files.h"
-#include "workflow/results_file.h"
 
 prad_status prad_detection_start_chapter(prad_detection *study, const char *title,
                                          prad_chapter **chapter) {
-    prad_arena *arena = study->job->arena;
-    prad_chapters *chapters = &study->report.chapters;
-    PRAD_GROW(arena, chapters->items, chapters->count);
-    *chapter = &chapters->items[chapters->count++];
-    **chapter = (prad_chapter){
-        .title = title, .warning = prad_phrase_warning(&study->report), .html.arena = arena};
-    return PRAD_OK;
+    return prad_report_add_chapter(study->job->arena, &study->report, title, chapter);
 }
 
 static void add_figure(prad_text *text, const prad_detection *study, prad_territory territory) {
@@ -149,25 +142,10 @@ prad_status prad_detection_report(prad_detection *study) {
         prad_detection_draw_examples,    prad_detection_compare_sets,
         prad_detection_list_features,    prad_detection_correlate,
         prad_detection_compare_sizes};
-    prad_job *job = study->job;
-    prad_report *report = &study->report;
     PRAD_TRY(describe_study(study));
     for (size_t index = 0; index < PRAD_COUNT_OF(chapters); index++) {
         PRAD_TRY(chapters[index](study));
     }
-    prad_text yaml = {.arena = job->arena};
-    prad_text html = {.arena = job->arena};
-    PRAD_TRY(prad_recipe_format(study->recipe, &yaml));
-    report->recipe_yaml = prad_text_get(&yaml);
-    report->notes = job->notes;
-    PRAD_NEW(job->arena, report->figures, 1);
-    report->figures->arena = job->arena;
-    PRAD_TRY(prad_report_render(job->arena, report, &html));
-    PRAD_TRY(study->saved == NULL ? prad_job_write(job, "recipe.yaml", &yaml) : PRAD_OK);
-    PRAD_TRY(prad_results_write(job, job->arena, study->results, &report->leaks));
-    PRAD_TRY(prad_report_files_write(job, &html, report->figures));
-    PRAD_TRY(prad_job_tell(job, PRAD_MESSAGE_RESULT, report->sentence));
-    const char *path = NULL;
-    PRAD_TRY(prad_job_output_path(job, "report.html", &path));
-    return PRAD_TELL(job, RESULT, "Report: %s", path);
+    study->report.notes = study->job->notes;
+    return prad_study_files_write(study->job, study->recipe, &study->report, study->results);
 }

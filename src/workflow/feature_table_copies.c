@@ -4,19 +4,10 @@
 
 #include <string.h>
 
-static prad_column *find_column(const prad_table *output, const char *name) {
-    for (size_t index = 0; index < output->column_count; index++) {
-        if (strcmp(output->columns[index].name, name) == 0) {
-            return &output->columns[index];
-        }
-    }
-    return NULL;
-}
-
 /* Gives the column of that name texts, and adds it if it is absent. */
 static prad_status ensure_column(prad_arena *arena, const char *name, const prad_column *given,
                                  prad_table *output, const char ***texts) {
-    prad_column *column = find_column(output, name);
+    prad_column *column = prad_table_column(output, name);
     if (column == NULL) {
         PRAD_GROW(arena, output->columns, output->column_count);
         column = &output->columns[output->column_count++];
@@ -96,8 +87,8 @@ prad_status prad_copies_add_rows(prad_arena *arena, const prad_feature_table *ta
                               &output->columns[index]));
     }
     output->row_count *= scans;
-    const char **names = find_column(output, "scan")->texts;
-    const char **marks = find_column(output, PRAD_PERTURBATION_COLUMN)->texts;
+    const char **names = prad_table_column(output, "scan")->texts;
+    const char **marks = prad_table_column(output, PRAD_PERTURBATION_COLUMN)->texts;
     for (size_t line = 0; line < output->row_count; line++) {
         const size_t copy = line % scans;
         const char *scan = *names[line] != '\0' ? names[line] : "1";

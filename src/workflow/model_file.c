@@ -30,13 +30,13 @@ static prad_status write_document(prad_job *job, prad_arena *arena, const char *
     return prad_file_write(path, json.bytes, json.length, job->error);
 }
 
-const prad_model_part *prad_model_find(const prad_model *model, const char *name) {
+static bool has_part(const prad_model *model, const char *name) {
     for (size_t index = 0; index < model->parts.count; index++) {
         if (strcmp(model->parts.items[index].name, name) == 0) {
-            return &model->parts.items[index];
+            return true;
         }
     }
-    return NULL;
+    return false;
 }
 
 static void save_part(prad_arena *arena, const prad_model_part *part, prad_value *map) {
@@ -133,7 +133,7 @@ static prad_status load_parts(prad_job *job, const prad_value *document, prad_mo
     for (size_t index = 0; index < list->count; index++) {
         const prad_value *name = prad_value_find(list->items[index], "name");
         if (name == NULL || name->text == NULL || *name->text == '\0' ||
-            prad_model_find(model, name->text) != NULL) {
+            has_part(model, name->text)) {
             return PRAD_FAIL(job->error, PRAD_ERROR_INPUT, "part %zu has no name of its own",
                              index + 1);
         }

@@ -26,9 +26,6 @@ typedef struct prad_model {
     prad_unit_of_analysis trained_unit; /* Of a model that was read, whatever the options say. */
 } prad_model;
 
-/* NULL if there is none of that name. */
-const prad_model_part *prad_model_find(const prad_model *model, const char *name);
-
 prad_status prad_model_write(prad_job *job, const prad_model *model);
 
 /* Reads a model for use on new data, and applies the job's options to its recipe. */

@@ -182,6 +182,12 @@ static prad_status classify_values(prad_job *job, const prad_cohort *cohort,
     return name_values(job, cohort, classes, PRAD_CLASS_NEGATIVE, &classes->negative_name);
 }
 
+prad_grade_column prad_grade_column_of(const prad_cohort *cohort) {
+    const prad_column *groups = prad_cohort_column(cohort, "grade");
+    return (prad_grade_column){groups != NULL ? groups : prad_cohort_column(cohort, "gleason"),
+                               groups == NULL};
+}
+
 const prad_role *prad_label_role(const prad_cohort *cohort, const prad_task_recipe *task) {
     if (*task->label != '\0') {
         return prad_cohort_named(cohort, task->label);

@@ -37,6 +37,14 @@ typedef struct prad_value_range {
 /* Reads one positive value, such as 2..5. A number is a range of one, and a word gives NaN. */
 prad_value_range prad_value_range_of(const char *text);
 
+typedef struct prad_grade_column {
+    const prad_column *column; /* NULL if the table has no grades. */
+    bool is_gleason;
+} prad_grade_column;
+
+/* Grade Groups go before Gleason scores. */
+prad_grade_column prad_grade_column_of(const prad_cohort *cohort);
+
 /* The column that the task predicts, or NULL if the table lacks it. */
 const prad_role *prad_label_role(const prad_cohort *cohort, const prad_task_recipe *task);
 

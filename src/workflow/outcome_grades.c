@@ -87,7 +87,7 @@ static prad_status classify_grade(const char *cell, bool is_gleason, const prad_
     prad_grade grade;
     PRAD_TRY(prad_grade_parse(cell, is_gleason, &grade, error));
     *class = of_grade[grade.lowest];
-    *exact = grade.lowest == grade.highest ? (double)grade.lowest : NAN;
+    *exact = prad_grade_exact(grade);
     for (int other = grade.lowest + 1; other <= grade.highest; other++) {
         if (of_grade[other] != *class) {
             return PRAD_FAIL(error, PRAD_ERROR_INPUT,

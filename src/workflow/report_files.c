@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "io/table_file.h"
+#include "workflow/results_file.h"
 
 #include <dirent.h>
 #include <stdio.h>
@@ -86,4 +87,22 @@ prad_status prad_report_files_write(prad_job *job, const prad_text *html,
         PRAD_TRY(write_figure(job, figures->items[index], index));
     }
     return prad_job_write(job, "report.html", html);
+}
+
+prad_status prad_study_files_write(prad_job *job, const prad_recipe *recipe, prad_report *report,
+                                   prad_value *results) {
+    prad_text yaml = {.arena = job->arena};
+    prad_text html = {.arena = job->arena};
+    const char *path = NULL;
+    PRAD_TRY(prad_recipe_format(recipe, &yaml));
+    report->recipe_yaml = prad_text_get(&yaml);
+    PRAD_NEW(job->arena, report->figures, 1);
+    report->figures->arena = job->arena;
+    PRAD_TRY(prad_report_render(job->arena, report, &html));
+    PRAD_TRY(report->is_external ? PRAD_OK : prad_job_write(job, "recipe.yaml", &yaml));
+    PRAD_TRY(prad_results_write(job, results, &report->leaks));
+    PRAD_TRY(prad_report_files_write(job, &html, report->figures));
+    PRAD_TRY(prad_job_tell(job, PRAD_MESSAGE_RESULT, prad_report_sentence(job->arena, report)));
+    PRAD_TRY(prad_job_output_path(job, "report.html", &path));
+    return PRAD_TELL(job, RESULT, "Report: %s", path);
 }

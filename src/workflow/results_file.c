@@ -92,8 +92,8 @@ prad_value *prad_results_start(prad_arena *arena, const char *positive_class,
     return document;
 }
 
-prad_status prad_results_write(prad_job *job, prad_arena *arena, prad_value *document,
-                               const prad_texts *leaks) {
+prad_status prad_results_write(prad_job *job, prad_value *document, const prad_texts *leaks) {
+    prad_arena *arena = job->arena;
     prad_value_add(arena, document, "leaks", prad_value_texts(arena, leaks));
     prad_value_add(arena, document, "notes", prad_value_texts(arena, &job->notes));
     prad_text json = {.arena = arena};

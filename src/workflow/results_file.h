@@ -28,8 +28,7 @@ prad_value *prad_results_start(prad_arena *arena, const char *positive_class,
                                const char *negative_class, bool is_synthetic);
 
 /* Adds the leaks and the job's notes, and writes the file. */
-prad_status prad_results_write(prad_job *job, prad_arena *arena, prad_value *document,
-                               const prad_texts *leaks);
+prad_status prad_results_write(prad_job *job, prad_value *document, const prad_texts *leaks);
 
 /* Removes the results and the report of earlier predictions, which would seem to describe new ones.
  */

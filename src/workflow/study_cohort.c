@@ -65,19 +65,18 @@ static void raise_to_patients(const prad_sample *sample, const char **cells) {
 static prad_status add_grades(prad_study *study) {
     static const char *const spelled[] = {"0 (benign)", "1", "2", "3", "4", "5"};
     const prad_cohort *cohort = study->sample.table->cohort;
-    const prad_role *role = prad_label_role(cohort, &(prad_task_recipe){.label = ""});
-    if (role == NULL) {
+    const prad_grade_column grades = prad_grade_column_of(cohort);
+    if (grades.column == NULL) {
         return PRAD_OK;
     }
     const char **cells = NULL;
     PRAD_NEW(study->job->arena, cells, cohort->table.row_count);
     for (size_t row = 0; row < cohort->table.row_count; row++) {
-        const char *cell = prad_cell_if_given(role->column, row);
+        const char *cell = prad_cell_if_given(grades.column, row);
         prad_grade grade;
         prad_error unused;
         cells[row] = *cell == '\0' ? ""
-                     : prad_grade_parse(cell, role != prad_cohort_role(cohort, "grade"), &grade,
-                                        &unused) == PRAD_OK &&
+                     : prad_grade_parse(cell, grades.is_gleason, &grade, &unused) == PRAD_OK &&
                              grade.lowest == grade.highest
                          ? spelled[grade.lowest]
                          : "unclear";

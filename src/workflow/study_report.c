@@ -189,20 +189,7 @@ prad_status prad_findings_write_report(prad_findings *findings) {
             PRAD_TRY(prad_texts_add(job->arena, &report->notes, job->notes.items[index]));
         }
     }
-    prad_text yaml = {.arena = job->arena};
-    prad_text html = {.arena = job->arena};
-    PRAD_TRY(prad_recipe_format(findings->recipe, &yaml));
-    report->recipe_yaml = prad_text_get(&yaml);
-    PRAD_NEW(job->arena, report->figures, 1);
-    report->figures->arena = job->arena;
-    PRAD_TRY(prad_report_render(job->arena, report, &html));
-    if (!report->is_external) {
-        PRAD_TRY(prad_job_write(job, "recipe.yaml", &yaml));
-    }
-    PRAD_TRY(prad_findings_write_results(findings));
-    PRAD_TRY(prad_report_files_write(job, &html, report->figures));
-    PRAD_TRY(prad_job_tell(job, PRAD_MESSAGE_RESULT, prad_report_sentence(job->arena, report)));
-    const char *path = NULL;
-    PRAD_TRY(prad_job_output_path(job, "report.html", &path));
-    return PRAD_TELL(job, RESULT, "Report: %s", path);
+    prad_value *results = NULL;
+    PRAD_TRY(prad_findings_results(findings, &results));
+    return prad_study_files_write(job, findings->recipe, report, results);
 }

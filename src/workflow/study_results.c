@@ -80,10 +80,9 @@ static void add_variants(prad_arena *arena, prad_value *document, const prad_stu
     name_task(arena, singles, before[2], study);
 }
 
-prad_status prad_findings_write_results(const prad_findings *findings) {
+prad_status prad_findings_results(const prad_findings *findings, prad_value **made) {
     const prad_report *report = findings->report;
-    PRAD_SCRATCH(scratch);
-    prad_arena *arena = &scratch;
+    prad_arena *arena = findings->job->arena;
     prad_value *document = prad_results_start(
         arena, report->has_grade_sets ? "each task's grades" : report->positive_class,
         report->has_grade_sets ? "the other grades" : report->negative_class, report->is_synthetic);
@@ -115,5 +114,6 @@ prad_status prad_findings_write_results(const prad_findings *findings) {
     if (findings->figures->count > 0) {
         prad_value_add(arena, document, "analyses", findings->figures);
     }
-    return prad_results_write(findings->job, arena, document, &report->leaks);
+    *made = document;
+    return prad_arena_status(arena);
 }

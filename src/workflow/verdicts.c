@@ -55,11 +55,10 @@ const prad_verdict *prad_verdicts_choose(const prad_verdicts *verdicts, size_t r
 static prad_status find_column(prad_arena *arena, prad_table *table, const char *name,
                                double **numbers) {
     PRAD_TRY(prad_arena_status(arena));
-    for (size_t index = 0; index < table->column_count; index++) {
-        if (strcmp(table->columns[index].name, name) == 0) {
-            *numbers = table->columns[index].numbers;
-            return PRAD_OK;
-        }
+    const prad_column *found = prad_table_column(table, name);
+    if (found != NULL) {
+        *numbers = found->numbers;
+        return PRAD_OK;
     }
     PRAD_NEW(arena, *numbers, table->row_count);
     for (size_t row = 0; row < table->row_count; row++) {
