@@ -32,7 +32,7 @@ def affine(step=3 * NORMAL):
 
 
 def decimals(values):
-    return [f"{value:.6f}" for value in values]
+    return [f"{value:.6f}" for value in np.ravel(values)]
 
 
 def item(**elements):

@@ -6,7 +6,8 @@ import zipfile
 
 import nibabel
 import numpy as np
-from pydicom.dataset import Dataset, FileMetaDataset
+from dicom_samples import decimals, item
+from pydicom.dataset import FileMetaDataset
 from pydicom.uid import ExplicitVRLittleEndian, ImplicitVRLittleEndian
 
 SHAPE = (32, 32, 10)
@@ -72,17 +73,6 @@ def slicer(layers, segments, grid=GRID):
     for number, keys in enumerate(segments):
         lines += [f"Segment{number}_{key}:={value}" for key, value in keys.items()]
     return "\n".join([*lines, "", ""]).encode() + voxels.tobytes("F")
-
-
-def item(**elements):
-    dataset = Dataset()
-    for keyword, value in elements.items():
-        setattr(dataset, keyword, value)
-    return dataset
-
-
-def decimals(values):
-    return [f"{value:.6f}" for value in np.ravel(values)]
 
 
 def dicom_bytes(dataset, sop_class, instance=1, implicit=False):

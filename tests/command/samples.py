@@ -24,9 +24,21 @@ def write_rows(path, rows):
     return path
 
 
+def without(rows, *columns):
+    return [{name: cell for name, cell in row.items() if name not in columns} for row in rows]
+
+
 def features_of(row):
     names = list(row)
     return {name: row[name] for name in names[names.index("status") + 1 :]}
+
+
+def feature_numbers(row):
+    return {name: float(cell or "nan") for name, cell in features_of(row).items()}
+
+
+def auc_of(values, positive):
+    return (1 + np.sign(values[positive, None] - values[~positive]).mean()) / 2
 
 
 def results(folder):
@@ -56,6 +68,10 @@ def save_image(path, voxels, spacing=(1, 1, 3)):
     image.set_qform(affine, 1)
     nibabel.save(image, path)
     return path
+
+
+def read_voxels(path):
+    return nibabel.load(path).get_fdata()
 
 
 def box_mask(shape=(32, 32, 4), label=1):

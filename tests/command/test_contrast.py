@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from samples import features_of, read_rows, save_image, write_rows
+from samples import feature_numbers, read_rows, save_image, write_rows
 
 MEASURES = "[mean, p10, p90, deviation, ring, zone, gland]"
 SPACING = np.array([0.75, 1.25, 3])
@@ -11,8 +11,8 @@ SPACING = np.array([0.75, 1.25, 3])
 def extract(prostrad, folder, row, *options):
     table = write_rows(folder / "cohort.csv", [{"patient": "a"} | row])
     prostrad("extract", table, *options, "-o", folder / "out.csv")
-    found = features_of(read_rows(folder / "out.csv")[0])
-    return {name.split("-", 1)[1]: float(cell or "nan") for name, cell in found.items()}
+    found = feature_numbers(read_rows(folder / "out.csv")[0])
+    return {name.split("-", 1)[1]: value for name, value in found.items()}
 
 
 def expected(image, lesion, zones):

@@ -5,7 +5,7 @@ import itertools
 import nibabel
 import numpy as np
 import pytest
-from samples import files_in, read_rows, results, save_image, write_rows
+from samples import files_in, read_rows, read_voxels, results, save_image, write_rows
 
 SPACING = (1, 1, 3)
 SHAPE = (34, 30, 7)
@@ -19,10 +19,6 @@ def ball(centre_mm, radii_mm):
 
 GLAND = ball((16.3, 14, 9), (15, 12, 10))
 ZONES = GLAND * (1 + ball((17, 11, 9), (9, 8, 7))).astype(np.uint8)
-
-
-def voxels(path):
-    return np.asarray(nibabel.load(path).dataobj).astype(float)
 
 
 def exam_rows(folder, patients, contrast, seed=0):
@@ -83,7 +79,9 @@ def mapped(prostrad, folder, image, zones=ZONES):
     files = (folder / "image.nii", folder / "zones.nii", "--zones", folder / "zones.nii")
     prostrad("maps", *files, *RECIPE, "-o", folder / "out")
     lines = read_rows(folder / "out" / "maps.csv")
-    return {line["feature"]: voxels(folder / "out" / line["file"])[zones > 0] for line in lines}
+    return {
+        line["feature"]: read_voxels(folder / "out" / line["file"])[zones > 0] for line in lines
+    }
 
 
 def robust_scores(image, members):
@@ -178,7 +176,7 @@ def test_a_lesion_s_feature_is_the_median_of_its_map(prostrad, rows, tmp_path):
     lines = read_rows(tmp_path / "maps" / "maps.csv")
     assert len(lines) == 32
     for line in lines:
-        median = np.nanmedian(voxels(tmp_path / "maps" / line["file"]))
+        median = np.nanmedian(read_voxels(tmp_path / "maps" / line["file"]))
         assert float(features[line["feature"]]) == pytest.approx(median, abs=1e-5)
 
 
@@ -203,7 +201,7 @@ def test_one_model_serves_both_zones_and_beats_the_intensity(trained, predicted)
 def test_row_order_threads_and_label_values_change_nothing(prostrad, trained, rows, tmp_path):
     graded = [{**row, "lesion_mask": tmp_path / row["lesion_mask"].name} for row in rows]
     for index, (row, copy) in enumerate(zip(rows, graded, strict=True)):
-        labels = voxels(row["lesion_mask"]) * (1 + index % 5)
+        labels = read_voxels(row["lesion_mask"]) * (1 + index % 5)
         save_image(copy["lesion_mask"], labels.astype(np.uint8), SPACING)
     again = run(prostrad, tmp_path / "out", graded[::-1], "-j", 3)
     for name in ("model.json", "candidates.csv", "predictions.csv", "results.json"):
@@ -261,7 +259,7 @@ def voxel_set(flags):
 
 
 def tumours_of(path):
-    left = voxel_set(voxels(path))
+    left = voxel_set(read_voxels(path))
     while left:
         piece = grown(min(left), left)
         left -= piece
@@ -272,7 +270,7 @@ def outline_of(line, path, threshold):
     image = nibabel.load(path)
     ras = [-float(line["x"]), -float(line["y"]), float(line["z"]), 1]
     peak = tuple(np.rint(np.linalg.solve(image.affine, ras)[:3]).astype(int).tolist())
-    return grown(peak, voxel_set(voxels(path) >= max(threshold, voxels(path)[peak] / 2)))
+    return grown(peak, voxel_set(read_voxels(path) >= max(threshold, read_voxels(path)[peak] / 2)))
 
 
 def test_hits_follow_from_the_written_maps(trained, predicted, new_rows):
@@ -316,8 +314,8 @@ def test_exams_without_a_mask_are_no_false_positives(prostrad, trained, new_rows
 
 def test_probabilities_are_calibrated_on_new_exams(predicted, new_rows):
     maps = [predicted / "maps" / f"{row['patient']}_probability.nii.gz" for row in new_rows]
-    chances = np.concatenate([voxels(path)[GLAND] for path in maps])
-    cancer = np.concatenate([voxels(row["lesion_mask"])[GLAND] for row in new_rows])
+    chances = np.concatenate([read_voxels(path)[GLAND] for path in maps])
+    cancer = np.concatenate([read_voxels(row["lesion_mask"])[GLAND] for row in new_rows])
     for entry in results(predicted)["detection"]["calibration"]:
         inside = (entry["from"] <= chances) & (chances < entry["to"])
         assert entry["predicted"] == pytest.approx(chances[inside].mean(), rel=1e-2)

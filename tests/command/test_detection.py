@@ -5,7 +5,7 @@ import json
 import nibabel
 import numpy as np
 import pytest
-from samples import files_in, read_rows, results, save_image, write_rows
+from samples import auc_of, files_in, read_rows, results, save_image, without, write_rows
 
 RECIPE = ("-r", "ginsburg2017")
 # The intensity and the nine windowed statistics are enough where the bank is not under test.
@@ -47,10 +47,6 @@ def exam_rows(folder, patients=12, spacing=SPACING, contrast=60):
     return rows
 
 
-def without(rows, *columns):
-    return [{name: cell for name, cell in row.items() if name not in columns} for row in rows]
-
-
 def aucs(folder, kind="results"):
     return {entry["name"]: entry["auc"] for entry in results(folder)[kind]}
 
@@ -62,11 +58,6 @@ def site_table(folder):
 
 def voxels(path):
     return np.asarray(nibabel.load(path).dataobj)
-
-
-def auc_of(values, positive):
-    wins = np.sign(values[positive, None] - values[None, ~positive]).mean()
-    return (wins + 1) / 2
 
 
 @pytest.fixture(scope="module")

@@ -2,7 +2,6 @@
 
 import json
 
-import nibabel
 import numpy as np
 import pytest
 from samples import (
@@ -13,6 +12,7 @@ from samples import (
     image_rows,
     kurtosis_signal,
     read_rows,
+    read_voxels,
     save_image,
     write_rows,
 )
@@ -35,14 +35,10 @@ def learned(folder):
     return json.loads((folder / "features.settings.json").read_text())["extraction"]["images"]
 
 
-def voxels(folder, name):
-    return nibabel.load(folder / name).get_fdata()
-
-
 def test_any_image_gets_windows_and_grey_levels_from_the_cohort(extract, tmp_path):
     rows = image_rows(tmp_path, patients=5)
     table = extract(rows, "ktrans")
-    lesions = [voxels(tmp_path, row["ktrans"])[box_mask() > 0] for row in rows]
+    lesions = [read_voxels(tmp_path / row["ktrans"])[box_mask() > 0] for row in rows]
     assert len(features_of(table[0])) == 1281
     for row, lesion in zip(table, lesions, strict=True):
         assert float(row["ktrans-all-stats(mean)"]) == pytest.approx(lesion.mean(), rel=1e-12)
@@ -55,8 +51,8 @@ def test_t2w_is_standardised_in_the_gland(extract, tmp_path):
     # A second lesion must not make its image count twice.
     rows = [row | {"lesion": 1} for row in rows] + [rows[0] | {"lesion": 2}]
     table = extract(rows, "T2W")
-    gland = voxels(tmp_path, "gland.nii.gz") > 0
-    images = [voxels(tmp_path, row["t2w"]) for row in rows[:4]]
+    gland = read_voxels(tmp_path / "gland.nii.gz") > 0
+    images = [read_voxels(tmp_path / row["t2w"]) for row in rows[:4]]
     own = [np.percentile(image[gland], [*range(0, 100, 10), 99.8]) for image in images]
     standard = np.mean([1 + 4094 * (at - at[0]) / (at[-1] - at[0]) for at in own], axis=0)
     assert learned(tmp_path)[0]["landmarks"] == pytest.approx(standard, rel=1e-12)
@@ -100,7 +96,7 @@ def test_a_point_gives_a_disc_of_5_mm(extract, tmp_path):
     del row["lesion_mask"]
     (found,) = extract([row | {"x": 15.2, "y": 14.3, "z": 6.4}], "ktrans")
     x, y = np.indices((32, 32))
-    disc = voxels(tmp_path, row["ktrans"])[..., 2][np.hypot(x - 15.2, y - 14.3) <= 5]
+    disc = read_voxels(tmp_path / row["ktrans"])[..., 2][np.hypot(x - 15.2, y - 14.3) <= 5]
     assert float(found["ktrans-all-stats(mean)"]) == pytest.approx(disc.mean(), rel=1e-12)
 
 
@@ -116,7 +112,7 @@ def test_an_image_can_have_its_own_mask(extract, tmp_path):
     (found,) = extract(
         [row | {"Ktrans lesion mask": save_image(tmp_path / "own.nii", moved).name}], "ktrans"
     )
-    expected = voxels(tmp_path, row["ktrans"])[moved > 0].mean()
+    expected = read_voxels(tmp_path / row["ktrans"])[moved > 0].mean()
     assert float(found["ktrans-all-stats(mean)"]) == pytest.approx(expected, rel=1e-12)
 
 
@@ -171,7 +167,7 @@ def test_an_image_and_its_mask_give_a_row_per_label(prostrad, tmp_path):
     for name, column in (("plain.csv", "all-stats(mean)"), ("named.csv", "K-all-stats(mean)")):
         found = {int(row["mask_label"]): float(row[column]) for row in read_rows(tmp_path / name)}
         expected = {
-            label: voxels(tmp_path, "k0.nii.gz")[labels == label].mean() for label in (3, 7)
+            label: read_voxels(tmp_path / "k0.nii.gz")[labels == label].mean() for label in (3, 7)
         }
         assert found == pytest.approx(expected, rel=1e-12)
 

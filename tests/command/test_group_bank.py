@@ -5,15 +5,22 @@ import math
 import nibabel
 import numpy as np
 import pytest
-from samples import B_VALUES, box_mask, features_of, read_rows, save_image, write_rows
+from samples import (
+    B_VALUES,
+    box_mask,
+    feature_numbers,
+    read_rows,
+    save_image,
+    write_rows,
+)
 
 RECIPE = ("-r", "merisaari2020")
 
 
 def numbers(row, image):
     return {
-        name.removeprefix(f"{image}-"): float(value or "nan")
-        for name, value in features_of(row).items()
+        name.removeprefix(f"{image}-"): value
+        for name, value in feature_numbers(row).items()
         if name.startswith(f"{image}-")
     }
 

@@ -7,13 +7,18 @@ import nibabel
 import numpy as np
 import pytest
 from ibsi_tables import assert_page_counts, misses, references
-from samples import box_mask, features_of, headline, image_rows, read_rows, save_image, write_rows
+from samples import (
+    box_mask,
+    feature_numbers,
+    features_of,
+    headline,
+    image_rows,
+    read_rows,
+    save_image,
+    write_rows,
+)
 
 SPACING = (0.75, 1.0, 2.5)
-
-
-def numbers(row):
-    return {name: float(cell or "nan") for name, cell in features_of(row).items()}
 
 
 @pytest.mark.parametrize("configuration", ["", *"abcde"])
@@ -25,7 +30,7 @@ def test_every_reference_value_is_met(prostrad, data, tmp_path, configuration):
     folder = data / f"ibsi/ibsi_1_{phantom}_phantom/nifti"
     files = folder / "image/phantom.nii.gz", folder / "mask/mask.nii.gz"
     prostrad("extract", *files, "-r", recipe, "-o", tmp_path / "out.csv")
-    ours = numbers(read_rows(tmp_path / "out.csv")[0])
+    ours = feature_numbers(read_rows(tmp_path / "out.csv")[0])
     expected = references(data / f"ibsi/ibsi_1_reference_values/ibsi_1_{table}.csv")
     missed = misses(ours, expected)
     assert_page_counts(f"IBSI 1, {title}", len(expected), len(expected) - len(missed))
@@ -41,7 +46,7 @@ def test_the_default_gives_a_real_lesion_every_feature_on_32_levels(
     files = exam / f"{image}.nii.gz", exam / "lesion.nii.gz"
     name = {"t2": "T2W", "adc": "ADC"}[image]
     prostrad("extract", *files, "--as", name, "-r", "ibsi", "-o", tmp_path / "out.csv")
-    ours = numbers(read_rows(tmp_path / "out.csv")[0])
+    ours = feature_numbers(read_rows(tmp_path / "out.csv")[0])
     assert all(map(math.isfinite, ours.values()))
     assert (ours[f"{name}-ih_min"], ours[f"{name}-ih_max"]) == (1, 32)
     assert (ours[f"{name}-stat_mean"] < 0.003) == (image == "adc")
@@ -66,7 +71,7 @@ def extract(prostrad, tmp_path):
         if status != 0:
             return process.stderr
         row = read_rows(out)[0]
-        return numbers(row) | {"notes": " ".join(row.values())}
+        return feature_numbers(row) | {"notes": " ".join(row.values())}
 
     return run
 
@@ -154,7 +159,7 @@ def test_storage_order_changes_no_feature(prostrad, extract, tmp_path):
     files = tmp_path / "turned-a.nii", tmp_path / "turned-m.nii"
     prostrad("extract", *files, "-r", "ibsi", "-o", tmp_path / "turned.csv")
     del first["notes"]
-    assert numbers(read_rows(tmp_path / "turned.csv")[0]) == first
+    assert feature_numbers(read_rows(tmp_path / "turned.csv")[0]) == first
 
 
 @pytest.mark.parametrize(

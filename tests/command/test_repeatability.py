@@ -6,7 +6,7 @@ from csv import DictReader
 
 import numpy as np
 import pytest
-from samples import files_in, read_rows, write_rows
+from samples import files_in, read_rows, without, write_rows
 
 
 def scan_rows(names=(1, 2), lesions=12):
@@ -125,10 +125,6 @@ def test_a_missing_value_costs_its_own_feature_one_lesion(measure):
     found = measure(rows)
     assert (found["stable"]["lesions"], found["unstable"]["lesions"]) == ("11", "12")
     assert float(found["stable"]["icc"]) == pytest.approx(icc_of(rows[2:], "stable"))
-
-
-def without(rows, *names):
-    return [{key: value for key, value in row.items() if key not in names} for row in rows]
 
 
 @pytest.mark.parametrize(("name", "words"), [(3, "cannot be paired"), (1, "duplicate")])

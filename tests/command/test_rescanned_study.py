@@ -5,7 +5,7 @@ import random
 
 import numpy as np
 import pytest
-from samples import files_in, headline, read_rows, results, write_rows
+from samples import auc_of, files_in, headline, read_rows, results, write_rows
 
 RECIPE = ("-r", "merisaari2020")
 QUICK = ("--set", "validation.interval=delong")
@@ -41,10 +41,10 @@ def train(prostrad, tmp_path):
     return run
 
 
-def auc_of(rows):
+def auc_of_rows(rows):
     scores = np.array([float(row["score"]) for row in rows])
     positive = np.array([row["label"] == "1" for row in rows])
-    return (1 + np.sign(scores[positive, None] - scores[~positive]).mean()) / 2
+    return auc_of(scores, positive)
 
 
 def test_the_figures_of_each_scan_are_those_of_the_predictions(train):
@@ -60,11 +60,11 @@ def test_the_figures_of_each_scan_are_those_of_the_predictions(train):
         "Trained on scan 2",
         "Each scan by its own model",
     ]
-    assert models[0]["auc"] == pytest.approx(auc_of(predictions))
-    assert headline(folder)["auc"] == pytest.approx(auc_of(predictions))
+    assert models[0]["auc"] == pytest.approx(auc_of_rows(predictions))
+    assert headline(folder)["auc"] == pytest.approx(auc_of_rows(predictions))
     for index, scan in enumerate("12"):
         own = [row for row in predictions if row["scan"] == scan]
-        assert models[0]["secondary"][index]["auc"] == pytest.approx(auc_of(own))
+        assert models[0]["secondary"][index]["auc"] == pytest.approx(auc_of_rows(own))
         assert models[3]["secondary"][index] == models[1 + index]["secondary"][index]
     selected = models[0]["selected"][0]
     assert min(selected.values()) > 0.8

@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 import pytest
-from samples import files_in, headline, read_rows, results, write_rows
+from samples import files_in, headline, read_rows, results, without, write_rows
 
 TASKS = """
 name: tasks
@@ -42,10 +42,6 @@ def zoned_rows(patients=40, signal=2.0, seed=0):
             | {f"{'AB'[image]}-f{at}": value for (image, at), value in np.ndenumerate(values)}
         )
     return rows
-
-
-def without(rows, *columns):
-    return [{key: cell for key, cell in row.items() if key not in columns} for row in rows]
 
 
 @pytest.fixture
