@@ -95,7 +95,12 @@ static double now_s(void) {
 void terminal_progress(void *listener, const char *stage, size_t done, size_t total) {
     terminal *screen = listener;
     const double now = now_s();
-    if (done == 0 || done == total) {
+    if (done == total) {
+        screen->stage_start_s = screen->outer_start_s;
+        return;
+    }
+    if (done == 0) {
+        screen->outer_start_s = screen->stage_start_s;
         screen->stage_start_s = now;
         screen->last_shown_s = screen->last_shown_s > 0 ? screen->last_shown_s : now;
         return;

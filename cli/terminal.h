@@ -13,6 +13,7 @@ typedef struct terminal {
     bool logs_notes;
     bool shows_progress; /* A line of progress is on the screen. */
     double stage_start_s;
+    double outer_start_s; /* Of the stage that goes on when this one ends. */
     double last_shown_s;
 } terminal;
 

@@ -75,7 +75,8 @@ typedef struct prad_options {
     size_t threads;
     const char *isa; /* The widest instruction set to use: "baseline", "avx2" or "avx512". */
 
-    /* Both are optional, and are called on the calling thread. */
+    /* Both are optional, and are called on the calling thread. A stage of progress runs from 0 to
+     * its total, and a long step of it may be reported as a stage within it. */
     void (*message)(void *listener, prad_message_kind kind, const char *text);
     void (*progress)(void *listener, const char *stage, size_t done, size_t total);
     void *listener;

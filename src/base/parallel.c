@@ -38,8 +38,13 @@ static void *work(void *argument) {
     worker *self = argument;
     loop *job = self->loop;
     uselocale(job->locale);
+    prad_runtime inner = job->inner;
+    if (self->is_caller) {
+        inner.progress = job->outer->progress;
+        inner.listener = job->outer->listener;
+    }
     while (!job->failed && (self->index = job->next++) < job->count) {
-        self->status = job->task(job->shared, self->index, &job->inner, &self->error);
+        self->status = job->task(job->shared, self->index, &inner, &self->error);
         if (self->status != PRAD_OK) {
             job->failed = true;
             break;

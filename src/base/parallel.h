@@ -14,7 +14,8 @@ typedef struct prad_runtime {
     void *listener;
 } prad_runtime;
 
-/* `runtime` holds the threads that are left for loops inside the task. */
+/* `runtime` holds the threads that are left for loops inside the task. Those loops report progress
+ * only from the tasks of the calling thread. */
 typedef prad_status (*prad_task)(void *shared, size_t index, const prad_runtime *runtime,
                                  prad_error *error);
 

@@ -9,6 +9,8 @@
 
 /* Holm's correction needs every subset's p in memory. */
 static const double most_tests = 5e6;
+/* A shorter search would only hide the progress of the folds. */
+static const double seconds_worth_showing = 10;
 
 typedef enum criterion {
     BY_AUC,
@@ -37,7 +39,7 @@ typedef struct search_learned {
 
 /* By the count alone, and never by a clock, so that a job is refused on every machine or on none.
  */
-static double hours_for(const prad_subset_search *search, const search_settings *settings) {
+static double seconds_of_one(const prad_subset_search *search, const search_settings *settings) {
     const prad_instance *learner = search->context.learner;
     const prad_step *step = prad_step_of(learner);
     const size_t rows = search->training->rows;
@@ -48,7 +50,11 @@ static double hours_for(const prad_subset_search *search, const search_settings 
                               : step->screen != NULL
                                   ? step->screen->seconds(learner->settings, rows)
                                   : one_fit * settings->folds;
-    return prad_subset_search_count(search) * one_subset * (double)search->context.fits / 3600;
+    return prad_subset_search_count(search) * one_subset;
+}
+
+static double hours_for(const prad_subset_search *search, const search_settings *settings) {
+    return seconds_of_one(search, settings) * (double)search->context.fits / 3600;
 }
 
 static bool has_too_many_tests(const prad_subset_search *search, const search_settings *settings) {
@@ -175,6 +181,9 @@ static prad_status search_columns(const prad_fit_context *context, const prad_tr
         return PRAD_OK;
     }
     PRAD_TRY(refuse_hopeless(&search, settings, error));
+    if (seconds_of_one(&search, settings) > seconds_worth_showing) {
+        search.stage = "Searching the subsets for one model";
+    }
     PRAD_TRY(settings->criterion == BY_AUC
                  ? search_by_auc(&search, fitted, winner, error)
                  : prad_best_subset_by_rank_sum(&search, settings->level, winner, error));

@@ -144,8 +144,10 @@ prad_status prad_best_subset_by_auc(const prad_subset_search *search, const prad
                 ? shared.screen->pieces(columns, shared.size)
                 : ((size_t)prad_subset_count(columns, shared.size) - 1) / PRAD_SUBSETS_IN_A_PIECE +
                       1;
+        /* The largest subsets are most of the work. */
+        const char *stage = shared.size == search->most ? search->stage : NULL;
         PRAD_TRY(
-            prad_parallel_for(search->context.runtime, NULL, pieces, walk_piece, &shared, error));
+            prad_parallel_for(search->context.runtime, stage, pieces, walk_piece, &shared, error));
     }
     *winner = shared.leader;
     return PRAD_OK;

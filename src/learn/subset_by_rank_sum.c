@@ -67,7 +67,7 @@ prad_status prad_best_subset_by_rank_sum(const prad_subset_search *search, doubl
     PRAD_NEW(&scratch, all.p, all.count);
     PRAD_NEW(&scratch, all.informedness, all.count);
     PRAD_NEW(&scratch, adjusted, all.count);
-    PRAD_TRY(prad_parallel_for(search->context.runtime, NULL,
+    PRAD_TRY(prad_parallel_for(search->context.runtime, search->stage,
                                (all.count - 1) / PRAD_SUBSETS_IN_A_PIECE + 1, test_piece, &all,
                                error));
     PRAD_TRY(prad_holm(all.p, all.count, adjusted));

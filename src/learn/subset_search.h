@@ -10,6 +10,7 @@ typedef struct prad_subset_search {
     const prad_training *training;
     size_t fewest; /* The sizes, from 1 to the number of columns. */
     size_t most;
+    const char *stage; /* Of its progress; NULL for none. */
 } prad_subset_search;
 
 double prad_subset_search_count(const prad_subset_search *search);
