@@ -198,7 +198,7 @@ static double find_threshold(prad_calibrator *job, double sensitivity) {
     return prad_log_odds_of(fmin(fmax(chances / (double)job->training->rows, 1e-9), 1 - 1e-9));
 }
 
-prad_calibration prad_calibrator_finish(prad_calibrator *calibrator, double sensitivity) {
+prad_learned_calibration prad_calibrator_finish(prad_calibrator *calibrator, double sensitivity) {
     /* The final model may vary where those of the inner folds hardly did. */
     const double slope =
         calibrator->spread > 0 ? calibrator->slope / fmax(calibrator->spread, 0.3) : 1;
@@ -206,21 +206,23 @@ prad_calibration prad_calibrator_finish(prad_calibrator *calibrator, double sens
     for (size_t site = 0; site < sites; site++) {
         calibrator->centres[site] *= -slope;
     }
-    return (prad_calibration){.slope = slope,
-                              .intercept = calibrator->intercept - slope * calibrator->mean,
-                              .threshold = find_threshold(calibrator, sensitivity),
-                              .sites = calibrator->sites.names,
-                              .site_shifts = {sites, calibrator->centres},
-                              .site_intercepts = {sites, calibrator->site_intercepts}};
+    return (prad_learned_calibration){.slope = slope,
+                                      .intercept = calibrator->intercept - slope * calibrator->mean,
+                                      .threshold = find_threshold(calibrator, sensitivity),
+                                      .sites = calibrator->sites.names,
+                                      .site_shifts = {sites, calibrator->centres},
+                                      .site_intercepts = {sites, calibrator->site_intercepts}};
 }
 
-double prad_calibrated_score(const prad_calibration *calibration, double score, const char *site) {
+double prad_calibrated_score(const prad_learned_calibration *calibration, double score,
+                             const char *site) {
     const size_t place = prad_site_find(&calibration->sites, site);
     return calibration->intercept + calibration->slope * score +
            (place < calibration->sites.count ? calibration->site_shifts.items[place] : 0);
 }
 
-double prad_calibration_site_intercept(const prad_calibration *calibration, const char *site) {
+double prad_calibration_site_intercept(const prad_learned_calibration *calibration,
+                                       const char *site) {
     const size_t place = prad_site_find(&calibration->sites, site);
     if (place < calibration->sites.count) {
         return calibration->site_intercepts.items[place];
@@ -229,7 +231,7 @@ double prad_calibration_site_intercept(const prad_calibration *calibration, cons
 }
 
 static prad_status check(const void *learned, prad_error *error) {
-    const prad_calibration *calibration = learned;
+    const prad_learned_calibration *calibration = learned;
     const size_t sites = calibration->sites.count;
     return calibration->site_shifts.count == sites && calibration->site_intercepts.count == sites
                ? PRAD_OK
@@ -238,14 +240,16 @@ static prad_status check(const void *learned, prad_error *error) {
 }
 
 static const prad_setting table[] = {
-    {PRAD_FIELD(prad_calibration, slope, NUMBER), .maximum = 1e6},
-    {PRAD_FIELD(prad_calibration, intercept, NUMBER), PRAD_LINEAR_LIMITS},
-    {PRAD_FIELD(prad_calibration, threshold, NUMBER), PRAD_LINEAR_LIMITS},
-    {PRAD_FIELD(prad_calibration, sites, TEXTS)},
-    {PRAD_FIELD(prad_calibration, site_shifts, NUMBERS), PRAD_LINEAR_LIMITS},
-    {PRAD_FIELD(prad_calibration, site_intercepts, NUMBERS), PRAD_LINEAR_LIMITS},
+    {PRAD_FIELD(prad_learned_calibration, slope, NUMBER), .maximum = 1e6},
+    {PRAD_FIELD(prad_learned_calibration, intercept, NUMBER), PRAD_LINEAR_LIMITS},
+    {PRAD_FIELD(prad_learned_calibration, threshold, NUMBER), PRAD_LINEAR_LIMITS},
+    {PRAD_FIELD(prad_learned_calibration, sites, TEXTS)},
+    {PRAD_FIELD(prad_learned_calibration, site_shifts, NUMBERS), PRAD_LINEAR_LIMITS},
+    {PRAD_FIELD(prad_learned_calibration, site_intercepts, NUMBERS), PRAD_LINEAR_LIMITS},
     {0},
 };
 
-const prad_component prad_calibration_layout = {
-    .name = "calibration", .settings = table, .size = sizeof(prad_calibration), .check = check};
+const prad_component prad_calibration_layout = {.name = "calibration",
+                                                .settings = table,
+                                                .size = sizeof(prad_learned_calibration),
+                                                .check = check};

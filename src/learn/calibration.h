@@ -9,14 +9,14 @@
 #include "data/setting.h"
 #include "learn/sites.h"
 
-typedef struct prad_calibration {
+typedef struct prad_learned_calibration {
     double slope; /* Above 0, so that calibration never reverses an order. */
     double intercept;
     double threshold;
     prad_texts sites;
     prad_numbers site_shifts;
     prad_numbers site_intercepts;
-} prad_calibration;
+} prad_learned_calibration;
 
 extern const prad_component prad_calibration_layout;
 
@@ -37,12 +37,14 @@ prad_evidence prad_calibrator_fit(prad_calibrator *calibrator, const double *sco
 /* The last fit, for scores whose spread is about 1 unless the learner learned next to nothing. Its
  * threshold finds the share `sensitivity` of the positive rows or, for 0, is where the probability
  * equals the prevalence. It points into the calibrator. */
-prad_calibration prad_calibrator_finish(prad_calibrator *calibrator, double sensitivity);
+prad_learned_calibration prad_calibrator_finish(prad_calibrator *calibrator, double sensitivity);
 
 /* `site` may be NULL. An unseen one has no shift. */
-double prad_calibrated_score(const prad_calibration *calibration, double score, const char *site);
+double prad_calibrated_score(const prad_learned_calibration *calibration, double score,
+                             const char *site);
 
 /* NaN for an unseen site. */
-double prad_calibration_site_intercept(const prad_calibration *calibration, const char *site);
+double prad_calibration_site_intercept(const prad_learned_calibration *calibration,
+                                       const char *site);
 
 #endif

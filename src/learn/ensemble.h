@@ -33,7 +33,7 @@ typedef struct prad_ensemble {
     double offset;
     double forest_weight;
     prad_numbers shares; /* Of each member in the mixture. */
-    prad_calibration calibration;
+    prad_learned_calibration calibration;
     double least_probability; /* Few rows cannot support a probability near 0 or 1. */
     prad_forest forest;
 } prad_ensemble;

@@ -16,7 +16,8 @@ typedef struct figure {
     prad_training_variation training; /* Without a reference, the bootstrap is plain. */
 } figure;
 
-static figure figure_of(const prad_findings *found, prad_interval_method method, bool is_pooled) {
+static figure figure_of(const prad_fold_findings *found, prad_interval_method method,
+                        bool is_pooled) {
     const prad_comparisons *own =
         method == PRAD_INTERVAL_BOOTSTRAP ? &found->own.by_model : &found->own.for_curve;
     const prad_comparisons *reference = &found->reference.by_model;
@@ -34,7 +35,7 @@ static prad_status estimate_of(const prad_trial *trial, figure wanted, prad_esti
                             wanted.training.reference != NULL ? &wanted.training : NULL, estimate);
 }
 
-double prad_headline_auc(const prad_validation *validation, const prad_findings *found,
+double prad_headline_auc(const prad_validation *validation, const prad_fold_findings *found,
                          const prad_numbers *fold_aucs) {
     prad_tally total = {0};
     if (validation->average == PRAD_AVERAGE_FOLDS && fold_aucs->count > 0) {
@@ -103,7 +104,7 @@ static prad_status describe_interval(prad_arena *arena, figure headline,
 }
 
 static prad_status keep_compared(prad_arena *arena, const prad_trial *trial,
-                                 const prad_findings *found, prad_compared *compared) {
+                                 const prad_fold_findings *found, prad_compared *compared) {
     const prad_ranking *own = &found->own.by_model.within_site;
     prad_ranking *kept = NULL;
     PRAD_NEW(arena, kept, 1);
@@ -115,8 +116,8 @@ static prad_status keep_compared(prad_arena *arena, const prad_trial *trial,
     return PRAD_OK;
 }
 
-prad_status prad_summarise(prad_arena *arena, const prad_trial *trial, const prad_findings *found,
-                           prad_evaluation *evaluation) {
+prad_status prad_summarise(prad_arena *arena, const prad_trial *trial,
+                           const prad_fold_findings *found, prad_evaluation *evaluation) {
     const prad_validation *validation = &trial->design->validation;
     const figure headline = figure_of(found, found->interval, false);
     prad_estimate *estimate = &evaluation->estimate;

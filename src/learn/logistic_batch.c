@@ -52,7 +52,7 @@ void prad_logistic_dot_features(const prad_logistic_batch *batch, const prad_mat
     }
 }
 
-prad_logistic_rows prad_logistic_rows_of(const prad_logistic_batch *batch, size_t fit) {
+static prad_logistic_rows rows_of(const prad_logistic_batch *batch, size_t fit) {
     return (prad_logistic_rows){batch->costs.length, prad_matrix_line(&batch->costs, fit),
                                 prad_matrix_line(&batch->scores, fit),
                                 prad_matrix_line(&batch->slopes, fit),
@@ -60,7 +60,7 @@ prad_logistic_rows prad_logistic_rows_of(const prad_logistic_batch *batch, size_
 }
 
 void prad_logistic_differentiate(const prad_logistic_batch *batch, size_t fit) {
-    const prad_logistic_rows rows = prad_logistic_rows_of(batch, fit);
+    const prad_logistic_rows rows = rows_of(batch, fit);
     batch->loss->differentiate(&rows, rows.score, 0);
 }
 
@@ -86,7 +86,7 @@ static double split(bracket ends) {
  * differences of the objective do not. */
 double prad_logistic_search(const prad_logistic_batch *batch, size_t fit, const double *move,
                             prad_bend penalty, double farthest) {
-    const prad_logistic_rows rows = prad_logistic_rows_of(batch, fit);
+    const prad_logistic_rows rows = rows_of(batch, fit);
     prad_bend bend = with_penalty(batch->loss->bend(&rows, move), penalty, 0);
     if (!(bend.slope < 0)) {
         return 0;

@@ -50,8 +50,6 @@ void prad_logistic_copy_column(const prad_logistic_batch *batch, size_t feature,
 void prad_logistic_dot_features(const prad_logistic_batch *batch, const prad_matrix *lines,
                                 size_t first, size_t count, double *products);
 
-prad_logistic_rows prad_logistic_rows_of(const prad_logistic_batch *batch, size_t fit);
-
 /* Brings a fit's slopes and curvatures up to date with its scores and costs. */
 void prad_logistic_differentiate(const prad_logistic_batch *batch, size_t fit);
 

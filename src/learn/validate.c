@@ -70,7 +70,7 @@ static size_t count_fits(const prad_trial *trial, const prad_units *units) {
 }
 
 static prad_status run_reference(const prad_trial *trial, const prad_units *units,
-                                 prad_findings *found, prad_error *error) {
+                                 prad_fold_findings *found, prad_error *error) {
     if (is_own_reference(trial)) {
         found->reference = found->own;
         if (method_of(trial) == PRAD_SPLIT_K_FOLD &&
@@ -99,7 +99,7 @@ static prad_status run_reference(const prad_trial *trial, const prad_units *unit
 }
 
 static prad_status split_and_score(prad_arena *arena, prad_trial *trial, prad_units *units,
-                                   prad_findings *found, prad_evaluation *evaluation,
+                                   prad_fold_findings *found, prad_evaluation *evaluation,
                                    prad_error *error) {
     const prad_validation *validation = &trial->design->validation;
     if (validation->method == PRAD_SPLIT_LEAVE_PATIENT_OUT) {
@@ -145,7 +145,7 @@ prad_status prad_validate(prad_arena *arena, const prad_runtime *runtime, const 
     PRAD_SCRATCH(scratch);
     prad_trial trial = {.runtime = runtime, .stage = stage, .design = design, .dataset = dataset};
     prad_units units;
-    prad_findings found = {.own = {.arena = &scratch}};
+    prad_fold_findings found = {.own = {.arena = &scratch}};
     PRAD_TRY(split_and_score(arena, &trial, &units, &found, evaluation, error));
     if (prad_ranking_tally(&found.own.by_model.within_site).pairs == 0) {
         return PRAD_FAIL(error, PRAD_ERROR_INPUT,
@@ -170,7 +170,7 @@ prad_status prad_validate_shuffled(const prad_runtime *runtime, const prad_desig
     prad_evaluation evaluation = {0};
     prad_trial trial = {.runtime = runtime, .design = design, .dataset = dataset, .is_null = true};
     prad_units units;
-    prad_findings found = {.own = {.arena = &scratch}};
+    prad_fold_findings found = {.own = {.arena = &scratch}};
     PRAD_TRY(split_and_score(&scratch, &trial, &units, &found, &evaluation, error));
     *auc = prad_headline_auc(&design->validation, &found, &evaluation.fold_aucs);
     return PRAD_OK;
@@ -193,7 +193,7 @@ prad_status prad_validate_external(prad_arena *arena, const prad_runtime *runtim
     PRAD_TRY(prad_texts_add(arena, &evaluation->methods,
                             "The saved model scored every row. Nothing was fitted on these rows."));
     PRAD_SCRATCH(scratch);
-    prad_findings found = {0};
+    prad_fold_findings found = {0};
     PRAD_TRY(prad_comparisons_of(&scratch, dataset, scores, &found.own.by_model));
     found.own.for_curve = found.own.by_model;
     const prad_trial trial = {.runtime = runtime, .design = design, .dataset = dataset};

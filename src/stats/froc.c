@@ -3,7 +3,7 @@
 #include "base/name_index.h"
 #include "base/random.h"
 #include "num/order.h"
-#include "stats/distribution.h"
+#include "stats/proportion.h"
 
 #include <math.h>
 #include <string.h>
@@ -51,12 +51,9 @@ static double measure(const prad_search *search, const size_t *order, const doub
 
 static prad_estimate with_interval(double share, double lesions, double *drawn, size_t draws) {
     const double tail = 0.025;
-    const double pull = PRAD_NORMAL_95 * PRAD_NORMAL_95 / lesions;
-    const double middle = (share + pull / 2) / (1 + pull);
-    const double reach = sqrt(pull * share * (1 - share) + pull * pull / 4) / (1 + pull);
-    const double low = fmin(middle - reach, prad_quantile(drawn, draws, tail));
-    const double high = fmax(middle + reach, prad_quantile(drawn, draws, 1 - tail));
-    return (prad_estimate){share, fmin(share, fmax(0, low)), fmax(share, fmin(1, high))};
+    const prad_proportion wilson = prad_wilson(share, lesions);
+    return (prad_estimate){share, fmin(wilson.low, prad_quantile(drawn, draws, tail)),
+                           fmax(wilson.high, prad_quantile(drawn, draws, 1 - tail))};
 }
 
 prad_status prad_estimate_froc(prad_arena *arena, const prad_search *search, prad_froc *froc) {

@@ -2,6 +2,8 @@
 
 #include "base/random.h"
 #include "num/order.h"
+#include "num/present.h"
+#include "num/running.h"
 #include "stats/distribution.h"
 
 #include <math.h>
@@ -14,11 +16,8 @@ static const double tail = 0.025;
  * more: where the patients cancel out, leaving one out turns the model against that one. */
 static double variance_factor(const double *aucs, size_t count, double mean) {
     const double lead_of_noise = 3;
-    double squares = 0;
-    for (size_t index = 0; index < count; index++) {
-        squares += (aucs[index] - mean) * (aucs[index] - mean);
-    }
-    const double reach = lead_of_noise * sqrt(squares / (double)count / (double)(count - 1));
+    const prad_running sums = prad_running_of(aucs, count);
+    const double reach = lead_of_noise * sqrt(prad_running_variance(&sums) / sums.count);
     return mean - 0.5 > reach ? 1 + pow(reach / (mean - 0.5), 2) : mean >= 0.5 ? 2 : 3;
 }
 
@@ -29,13 +28,10 @@ prad_status prad_estimate_mean_auc(const prad_numbers *aucs, const prad_mean_boo
     double *means = NULL;
     PRAD_NEW(&scratch, present, aucs->count);
     PRAD_NEW(&scratch, means, bootstrap->draws);
-    size_t count = 0;
+    const size_t count = prad_keep_present(aucs->items, aucs->count, present);
     double sum = 0;
-    for (size_t index = 0; index < aucs->count; index++) {
-        if (!isnan(aucs->items[index])) {
-            present[count++] = aucs->items[index];
-            sum += aucs->items[index];
-        }
+    for (size_t index = 0; index < count; index++) {
+        sum += present[index];
     }
     const double patients = (double)count;
     const double mean = sum / patients;

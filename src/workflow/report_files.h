@@ -1,4 +1,4 @@
-/* Writing a page with its figures. */
+/* Writing a page with its figures, and the files that go with a study's page. */
 #ifndef PRAD_WORKFLOW_REPORT_FILES_H
 #define PRAD_WORKFLOW_REPORT_FILES_H
 

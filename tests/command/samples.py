@@ -24,6 +24,17 @@ def write_rows(path, rows):
     return path
 
 
+def trainer(prostrad, folder, *recipe):
+    """A function that trains on rows, and gives the output's folder or else the message."""
+
+    def run(rows, *options, name="out", status=0):
+        table = write_rows(folder / "table.csv", rows)
+        process = prostrad("train", table, *recipe, *options, "-o", folder / name, status=status)
+        return process.stderr if status else folder / name
+
+    return run
+
+
 def without(rows, *columns):
     return [{name: cell for name, cell in row.items() if name not in columns} for row in rows]
 

@@ -5,7 +5,7 @@ import random
 
 import numpy as np
 import pytest
-from samples import auc_of, files_in, headline, read_rows, results, write_rows
+from samples import auc_of, files_in, headline, read_rows, results, trainer, write_rows
 
 RECIPE = ("-r", "merisaari2020")
 QUICK = ("--set", "validation.interval=delong")
@@ -33,12 +33,7 @@ def study_rows(names=(1, 2), noise=0.2):
 
 @pytest.fixture
 def train(prostrad, tmp_path):
-    def run(rows, *options, status=0, name="out"):
-        table = write_rows(tmp_path / "table.csv", rows)
-        process = prostrad("train", table, *RECIPE, *options, "-o", tmp_path / name, status=status)
-        return tmp_path / name if status == 0 else process.stderr
-
-    return run
+    return trainer(prostrad, tmp_path, *RECIPE)
 
 
 def auc_of_rows(rows):

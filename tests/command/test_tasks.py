@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 import pytest
-from samples import files_in, headline, read_rows, results, without, write_rows
+from samples import files_in, headline, read_rows, results, trainer, without, write_rows
 
 TASKS = """
 name: tasks
@@ -47,15 +47,7 @@ def zoned_rows(patients=40, signal=2.0, seed=0):
 @pytest.fixture
 def train(prostrad, tmp_path):
     (tmp_path / "tasks.yaml").write_text(TASKS)
-
-    def run(rows, *options, name="out", status=0):
-        table = write_rows(tmp_path / "table.csv", rows)
-        out = tmp_path / name
-        recipe = tmp_path / "tasks.yaml"
-        process = prostrad("train", table, "-r", recipe, *options, "-o", out, status=status)
-        return process.stderr if status else out
-
-    return run
+    return trainer(prostrad, tmp_path, "-r", tmp_path / "tasks.yaml")
 
 
 @pytest.fixture

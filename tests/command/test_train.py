@@ -4,17 +4,21 @@ import json
 import resource
 
 import pytest
-from samples import RECIPE, feature_rows, files_in, headline, read_rows, results, write_rows
+from samples import (
+    RECIPE,
+    feature_rows,
+    files_in,
+    headline,
+    read_rows,
+    results,
+    trainer,
+    write_rows,
+)
 
 
 @pytest.fixture
 def train(prostrad, tmp_path):
-    def run(rows, *options, name="out", status=0):
-        table = write_rows(tmp_path / "table.csv", rows)
-        process = prostrad("train", table, *RECIPE, *options, "-o", tmp_path / name, status=status)
-        return process.stderr if status else tmp_path / name
-
-    return run
+    return trainer(prostrad, tmp_path, *RECIPE)
 
 
 def test_outputs_have_their_documented_form(train):
