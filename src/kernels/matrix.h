@@ -20,6 +20,10 @@ static inline prad_matrix prad_matrix_lines(const prad_matrix *matrix, size_t fi
     return (prad_matrix){prad_matrix_line(matrix, first), count, matrix->length, matrix->stride};
 }
 
+static inline prad_matrix prad_matrix_of_line(double *values, size_t length) {
+    return (prad_matrix){values, 1, length, length};
+}
+
 /* What line `source` adds to line `sum` is scale * values[sum * per_sum + source * per_source]. */
 typedef struct prad_multipliers {
     const double *values;

@@ -74,7 +74,7 @@ static void find_rates(const prad_lasso_path *lasso) {
         rates[index] = rate;
     }
     const size_t length = lasso->columns.length;
-    const prad_matrix sum = {lasso->prediction_rates, 1, length, length};
+    const prad_matrix sum = prad_matrix_of_line(lasso->prediction_rates, length);
     prad_matrix_clear(&sum);
     lasso->kernels->combine(&lasso->used, &(prad_multipliers){rates, 0, 1, 1}, &sum);
     covariances(lasso, lasso->prediction_rates, &lasso->columns, lasso->correlation_rates);

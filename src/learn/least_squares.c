@@ -21,10 +21,6 @@ prad_status prad_least_squares_new(prad_arena *arena, prad_isa isa, size_t rows,
     return prad_arena_status(arena);
 }
 
-static prad_matrix one_line(double *values, size_t length) {
-    return (prad_matrix){values, 1, length, length};
-}
-
 /* A row of zeros adds nothing to the sum of squares, so it is as good as left out. */
 void prad_least_squares_load(const prad_least_squares *model, const prad_training *training,
                              const size_t *columns, const size_t *held, size_t held_count) {
@@ -48,7 +44,7 @@ void prad_least_squares_load(const prad_least_squares *model, const prad_trainin
         prad_symmetric_add_outer(model->kernels, design, &model->products);
         memcpy(model->right_side, model->labels, model->rows * sizeof(double));
     } else {
-        const prad_matrix labels = one_line(model->labels, design->length);
+        const prad_matrix labels = prad_matrix_of_line(model->labels, design->length);
         prad_symmetric_dots(model->kernels, design, &model->products);
         model->kernels->dots(&labels, design, model->right_side, 0);
     }
@@ -63,14 +59,14 @@ void prad_least_squares_solve(prad_least_squares *model, double penalty) {
     }
     model->penalty = penalty;
     prad_cholesky_factor(model->kernels, &model->cholesky, damping);
-    const prad_matrix right_side = one_line(model->right_side, products->length);
+    const prad_matrix right_side = prad_matrix_of_line(model->right_side, products->length);
     model->kernels->dots(&right_side, &model->cholesky.inverse, model->half_solved, 0);
 }
 
 /* The factor is triangular, so its first lines are the factor of the first equations. */
 static void finish_solution(const prad_least_squares *model, size_t equations, double *solution) {
     const prad_matrix lines = prad_matrix_lines(&model->cholesky.inverse, 0, equations);
-    const prad_matrix sum = one_line(solution, lines.length);
+    const prad_matrix sum = prad_matrix_of_line(solution, lines.length);
     prad_matrix_clear(&sum);
     model->kernels->combine(&lines, &(prad_multipliers){model->half_solved, 0, 1, 1}, &sum);
 }
@@ -81,7 +77,8 @@ void prad_least_squares_weights(const prad_least_squares *model, size_t features
         return;
     }
     /* The factor's own room is free once its inverse is known. */
-    const prad_matrix per_row = one_line(model->cholesky.upper.values, model->design.length);
+    const prad_matrix per_row =
+        prad_matrix_of_line(model->cholesky.upper.values, model->design.length);
     finish_solution(model, model->rows, per_row.values);
     model->kernels->dots(&per_row, &model->design, weights, 0);
 }

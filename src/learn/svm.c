@@ -107,14 +107,10 @@ prad_status prad_svm_start(prad_arena *arena, prad_isa isa, const prad_training 
     return PRAD_OK;
 }
 
-static prad_matrix one_line(double *values, size_t length) {
-    return (prad_matrix){values, 1, length, length};
-}
-
 /* Sets `sum` to the lines, each times its multiplier. */
 static void mix(const prad_svm *svm, const prad_matrix *lines, const double *multipliers,
                 double *sum) {
-    const prad_matrix target = one_line(sum, lines->length);
+    const prad_matrix target = prad_matrix_of_line(sum, lines->length);
     prad_matrix_clear(&target);
     svm->matrices->combine(lines, &(prad_multipliers){multipliers, 0, 1, 1}, &target);
 }
@@ -135,8 +131,8 @@ static void factor(const prad_svm *svm) {
 /* Solves Newton's equations for the present drive. Returns the largest fall. */
 static double find_step(const prad_svm *svm) {
     const prad_matrix *inverse = &svm->cholesky.inverse;
-    const prad_matrix drive = one_line(svm->rows.drive, svm->lines.length);
-    const prad_matrix force = one_line(svm->force, inverse->length);
+    const prad_matrix drive = prad_matrix_of_line(svm->rows.drive, svm->lines.length);
+    const prad_matrix force = prad_matrix_of_line(svm->force, inverse->length);
     svm->matrices->dots(&drive, &svm->lines, svm->force, 0);
     for (size_t column = 0; column < svm->columns; column++) {
         svm->force[column] -= svm->model[column];
