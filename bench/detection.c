@@ -2,8 +2,8 @@
  * of ginsburg2017 in turn. FILE holds columns of doubles: the features, then each row's class,
  * patient and weight. It prints the seconds, then the held-out log odds of each such patient's
  * rows. */
-#include "base/file.h"
 #include "arguments.h"
+#include "base/file.h"
 #include "clock.h"
 #include "learn/patient_folds.h"
 #include "workflow/recipe.h"

@@ -3,8 +3,8 @@
  *
  * FILTER is YAML, as in "filters: [mean]". */
 #include "allocator.h"
-#include "base/file.h"
 #include "arguments.h"
+#include "base/file.h"
 #include "clock.h"
 #include "features/response.h"
 #include "io/volume_file.h"
@@ -44,19 +44,18 @@ static prad_status run(char **arguments, prad_error *error) {
     double fastest = INFINITY;
     for (size_t left = strtoul(arguments[4], NULL, 10); left > 0; left--) {
         PRAD_SCRATCH(scratch);
-        const trial work = {
-            {.scratch = &scratch,
-             .isa = isa_named(arguments[3]),
-             .settings = filters.items->settings,
-             .image = &image,
-             .box = whole,
-             .wanted = wanted,
-             .deliver = deliver,
-             .reason = &(const char *){NULL}},
-            wall_seconds(),
-            &fastest,
-            left == 1 ? arguments[5] : NULL,
-            error};
+        const trial work = {{.scratch = &scratch,
+                             .isa = isa_named(arguments[3]),
+                             .settings = filters.items->settings,
+                             .image = &image,
+                             .box = whole,
+                             .wanted = wanted,
+                             .deliver = deliver,
+                             .reason = &(const char *){NULL}},
+                            wall_seconds(),
+                            &fastest,
+                            left == 1 ? arguments[5] : NULL,
+                            error};
         PRAD_TRY(((const prad_filter *)filters.items->component)->apply(&work.job));
     }
     printf("%.7f\n", fastest);

@@ -1,8 +1,8 @@
 /* fit MODEL SERIES AXIS MASK FOLDER THREADS [baseline]: fits the masked voxels of a series that is
  * in memory, prints the least of several times in seconds, and saves the maps in the folder. */
 #include "fit/fit.h"
-#include "base/file.h"
 #include "arguments.h"
+#include "base/file.h"
 #include "clock.h"
 #include "image/outline.h"
 #include "io/volume_file.h"

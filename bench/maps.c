@@ -4,8 +4,8 @@
  *
  * FAMILIES is YAML, as in "families: [edges]". The masks are on the image's grid. */
 #include "allocator.h"
-#include "base/file.h"
 #include "arguments.h"
+#include "base/file.h"
 #include "clock.h"
 #include "features/bank.h"
 #include "io/mask_file.h"

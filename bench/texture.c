@@ -3,8 +3,8 @@
  *
  * FILE holds doubles: the image's three sizes, its grey range, the first window, the step between
  * windows and their number, then the voxels, then the mask. */
-#include "base/file.h"
 #include "arguments.h"
+#include "base/file.h"
 #include "clock.h"
 #include "features/bank.h"
 

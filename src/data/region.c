@@ -99,8 +99,8 @@ prad_status prad_region_values(prad_arena *arena, const prad_region *region,
     const int *start = region->box.start;
     double *next = values->items;
     for (prad_region_run run = {0}; prad_region_next_run(region, &run);) {
-        const double *row = prad_patch_row(patch, start[0] + run.x,
-                                                            start[1] + run.y, start[2] + run.z);
+        const double *row =
+            prad_patch_row(patch, start[0] + run.x, start[1] + run.y, start[2] + run.z);
         for (int x = 0; x < run.length; x++) {
             *next = row[x];
             next += isfinite(row[x]) != 0;

@@ -190,8 +190,7 @@ static prad_status gather_region(const prad_region_job *job, gathering *found) {
         PRAD_TRY(prad_distance_map(&scratch, job->outline, false, &slice, &distances));
         const double *distance = distances.values;
         for (int y = slice.start[1]; y < slice.start[1] + slice.size[1]; y++) {
-            const double *value =
-                prad_patch_row(patch, slice.start[0], y, slice.start[2]);
+            const double *value = prad_patch_row(patch, slice.start[0], y, slice.start[2]);
             for (int x = 0; x < slice.size[0]; x++, distance++) {
                 if (*distance > 0 && *distance <= plan->reach_mm + PRAD_ROUNDING_MM) {
                     add_to_ring(found, value[x]);

@@ -14,8 +14,9 @@ static prad_observations observe(prad_numbers values, const prad_summary *summar
     return prad_observe(values.items, is_finite ? values.count : 0, &summary->conventions);
 }
 
-void prad_summarise_map(const prad_region_extraction *extraction, const prad_bank_part *part, size_t first,
-                        prad_isa isa, prad_numbers region, prad_numbers around, bool has_gland) {
+void prad_summarise_map(const prad_region_extraction *extraction, const prad_bank_part *part,
+                        size_t first, prad_isa isa, prad_numbers region, prad_numbers around,
+                        bool has_gland) {
     const size_t *positions = part->features.items + first;
     const prad_summary *summary = extraction->stage.bank->features[*positions].summary;
     if (summary == NULL) {
@@ -78,8 +79,9 @@ prad_status prad_deliver_map(const prad_region_job *job, size_t output, const pr
     return prad_deliver_values(job, output, &region, has_gland ? &gland : NULL);
 }
 
-static prad_status wanted_outputs(prad_arena *arena, const prad_bank *bank, const prad_bank_part *part,
-                                  const prad_survey *survey, const bool **outputs) {
+static prad_status wanted_outputs(prad_arena *arena, const prad_bank *bank,
+                                  const prad_bank_part *part, const prad_survey *survey,
+                                  const bool **outputs) {
     bool *wanted = NULL;
     PRAD_NEW(arena, wanted, part->outline.output_count);
     for (size_t index = 0; index < part->features.count; index++) {
@@ -90,8 +92,9 @@ static prad_status wanted_outputs(prad_arena *arena, const prad_bank *bank, cons
     return PRAD_OK;
 }
 
-static prad_status extract_whole(const prad_region_extraction *extraction, const prad_bank_part *part,
-                                 const prad_runtime *runtime, prad_error *error) {
+static prad_status extract_whole(const prad_region_extraction *extraction,
+                                 const prad_bank_part *part, const prad_runtime *runtime,
+                                 prad_error *error) {
     PRAD_SCRATCH(scratch);
     const prad_bank *bank = extraction->stage.bank;
     const prad_map_taker taker = {.extraction = extraction, .part = part};
@@ -166,7 +169,8 @@ prad_status prad_bank_extract(const prad_runtime *runtime, const prad_bank *bank
                               const prad_scene *scene, const bool *wanted, double *values,
                               const char **reasons, prad_error *error) {
     PRAD_SCRATCH(scratch);
-    prad_region_extraction extraction = {.region.wanted = wanted, .values = values, .reasons = reasons};
+    prad_region_extraction extraction = {
+        .region.wanted = wanted, .values = values, .reasons = reasons};
     for (size_t index = 0; index < bank->names.count; index++) {
         values[index] = NAN;
         reasons[index] = NULL;

@@ -36,8 +36,9 @@ prad_status prad_local_extract(const prad_region_extraction *extraction, const p
 
 /* Gives the wanted features of one map, the first of which is at `first` among the part's. Both
  * lists of values are overwritten, with a vector's worth of what follows the region's. */
-void prad_summarise_map(const prad_region_extraction *extraction, const prad_bank_part *part, size_t first,
-                        prad_isa isa, prad_numbers region, prad_numbers around, bool has_gland);
+void prad_summarise_map(const prad_region_extraction *extraction, const prad_bank_part *part,
+                        size_t first, prad_isa isa, prad_numbers region, prad_numbers around,
+                        bool has_gland);
 
 /* The features of a map follow each other. */
 static inline size_t prad_features_per_map(const prad_feature *feature) {

@@ -104,8 +104,7 @@ static prad_status trace_region(const prad_region_job *job, const prad_region *r
         shift[axis] = box->start[source] - job->outline->box.start[source];
         corner += (shape->margin + shift[axis]) * shape->strides[axis];
     }
-    const double *image = prad_patch_row(job->patch, box->start[0],
-                                                               box->start[1], box->start[2]);
+    const double *image = prad_patch_row(job->patch, box->start[0], box->start[1], box->start[2]);
     for (int z = 0; shift[2] + z < shape->size[2]; z++) {
         for (int y = 0; z < size[2] && y < size[1]; y++) {
             trace_row(&trace, region->inside + z * trace.flag_steps[2] + y * trace.flag_steps[1],

@@ -44,8 +44,7 @@ static prad_status find_mask(const prad_slice_job *job, const prad_box *box, pra
     uint8_t *next = flags;
     for (int z = seen.start[2]; z < seen.start[2] + seen.size[2]; z++) {
         for (int y = seen.start[1]; y < seen.start[1] + seen.size[1]; y++) {
-            const double *value =
-                prad_patch_row(job->original, seen.start[0], y, z);
+            const double *value = prad_patch_row(job->original, seen.start[0], y, z);
             for (int x = seen.start[0]; x < seen.start[0] + seen.size[0]; x++, value++) {
                 *next++ = isfinite(*value) && (scene->gland.count == 0 ||
                                                prad_region_contains(&scene->gland, x, y, z) ||

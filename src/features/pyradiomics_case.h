@@ -10,9 +10,9 @@ typedef struct prad_pyradiomics_case {
     prad_arena *arena;
     const prad_pyradiomics_parameters *parameters;
     prad_isa isa;
-    prad_volume image;    /* Its `stated` grid is set. */
-    prad_voxel_type type; /* In which SimpleITK would hold its values. */
-    prad_voxel_tally tally;     /* Of those values. It is taken when needed, if its count is 0. */
+    prad_volume image;      /* Its `stated` grid is set. */
+    prad_voxel_type type;   /* In which SimpleITK would hold its values. */
+    prad_voxel_tally tally; /* Of those values. It is taken when needed, if its count is 0. */
     prad_stated_grid mask_grid;
     prad_region mask; /* Not empty. */
 

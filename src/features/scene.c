@@ -10,8 +10,8 @@ prad_box prad_whole_slices(const prad_grid *grid, const prad_box *box) {
 static bool keeps_all(const prad_region *region, const prad_patch *patch, prad_span span) {
     const int *start = region->box.start;
     for (prad_region_run run = {0}; prad_region_next_run(region, &run);) {
-        const double *row = prad_patch_row(patch, start[0] + run.x,
-                                                            start[1] + run.y, start[2] + run.z);
+        const double *row =
+            prad_patch_row(patch, start[0] + run.x, start[1] + run.y, start[2] + run.z);
         for (int x = 0; x < run.length; x++) {
             if (!(row[x] >= span.low && row[x] <= span.high)) {
                 return false;

@@ -116,7 +116,8 @@ static void push_corner(prad_pixel_contour *hull, prad_pixel point) {
 
 /* The corners in the contour's order, from its start and back there, found among the ends of the
  * rows. The contour must not be a straight line. */
-static prad_status find_hull(prad_arena *arena, const prad_pixel_contour *contour, prad_pixel_contour *hull) {
+static prad_status find_hull(prad_arena *arena, const prad_pixel_contour *contour,
+                             prad_pixel_contour *hull) {
     const prad_pixel start = contour->points[0];
     int(*ends)[2] = NULL;
     PRAD_NEW(arena, ends, contour->count);

@@ -108,8 +108,7 @@ static double linear_value(const prad_patch *source, const double at[3]) {
         steps[axis] = share[axis] > 0 && base[axis] + 1 < source->grid.size[axis] ? stride : 0;
         stride *= (size_t)source->box.size[axis];
     }
-    const double *corner =
-        prad_patch_row(source, base[0], base[1], base[2]);
+    const double *corner = prad_patch_row(source, base[0], base[1], base[2]);
     double planes[2];
     for (int side = 0; side < 2; side++) {
         const double *near = corner + (side == 1 ? steps[2] : 0);

@@ -54,8 +54,7 @@ static void add_run(const prad_piece_run *run, const prad_region *rim, const pra
         *sums = (object_sums){.origin = {first[0], first[1]}};
     }
     const uint8_t *flags = rim->inside + prad_box_offset(&rim->box, first[0], first[1], first[2]);
-    const double *values =
-        prad_patch_row(patch, first[0], first[1], first[2]);
+    const double *values = prad_patch_row(patch, first[0], first[1], first[2]);
     const double y = first[1] - sums->origin[1];
     for (int index = 0; index < run->length; index++) {
         const double x = first[0] + index - sums->origin[0];

@@ -224,8 +224,7 @@ prad_status prad_region_interpolate(prad_arena *arena, const prad_region *source
     PRAD_NEW(&scratch, shares.values, prad_box_count(&shares.box));
     const int *start = source->box.start;
     for (prad_region_run run = {0}; prad_region_next_run(source, &run);) {
-        double *row = prad_patch_row(&shares, start[0] + run.x,
-                                                      start[1] + run.y, start[2] + run.z);
+        double *row = prad_patch_row(&shares, start[0] + run.x, start[1] + run.y, start[2] + run.z);
         for (int x = 0; x < run.length; x++) {
             row[x] = 1;
         }

@@ -49,8 +49,7 @@ prad_status prad_plane_cut(prad_arena *arena, const prad_patch *patch, int z,
     const int inner = (int)fmin(fmax(-area->x, 0), area->width);
     const int outer = (int)fmin(fmax(size[0] - area->x, inner), area->width);
     for (int y = area->y; y < area->y + area->height; y++) {
-        const double *from =
-            prad_patch_row(patch, first, mirror(y, size[1]), z);
+        const double *from = prad_patch_row(patch, first, mirror(y, size[1]), z);
         double *to = prad_plane_at(plane, area->x, y);
         for (int x = 0; x < inner; x++) {
             to[x] = or_zero(from[mirror(area->x + x, size[0]) - first]);

@@ -74,7 +74,8 @@ static void orient(const double *x, const double *y, size_t count, int bins, con
         for (ptrdiff_t edge = 1; edge < half; edge++) {
             passed += vector_one_where(down * edges[2 * edge] >= across * edges[2 * edge + 1]);
         }
-        store_levels(levels + index, passed * vector_one_where(down > 0) + vector_one_where(is_turned) * (double)half);
+        store_levels(levels + index, passed * vector_one_where(down > 0) +
+                                         vector_one_where(is_turned) * (double)half);
     }
 }
 

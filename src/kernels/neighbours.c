@@ -137,9 +137,10 @@ VECTOR_INLINE void multiply_rest(const rest_terms *rest, size_t stride, size_t t
 }
 
 /* The k highest correlations with the rows of one class, each times the tested row's length. */
-VECTOR_INLINE void find_nearest(const prad_neighbour_table *table, const prad_neighbour_terms *terms,
-                                const float *products, const prad_neighbour_query *query,
-                                bool positive, size_t lane, size_t k, singles *nearest) {
+VECTOR_INLINE void find_nearest(const prad_neighbour_table *table,
+                                const prad_neighbour_terms *terms, const float *products,
+                                const prad_neighbour_query *query, bool positive, size_t lane,
+                                size_t k, singles *nearest) {
     const singles difference = singles_load(terms[query->row].difference + lane);
     const singles between = singles_load(terms[query->row].between + lane);
     const size_t *first = table->first + positive * table->folds;
@@ -163,9 +164,10 @@ VECTOR_INLINE void find_nearest(const prad_neighbour_table *table, const prad_ne
 }
 
 /* The positive neighbours among the k nearest, with doubts settled in the row's favour. */
-VECTOR_INLINE singles count_votes(const prad_neighbour_table *table, const prad_neighbour_terms *terms,
-                                  const float *products, const prad_neighbour_query *query,
-                                  size_t lane, size_t k, singles doubt) {
+VECTOR_INLINE singles count_votes(const prad_neighbour_table *table,
+                                  const prad_neighbour_terms *terms, const float *products,
+                                  const prad_neighbour_query *query, size_t lane, size_t k,
+                                  singles doubt) {
     singles negatives[PRAD_MOST_NEIGHBOURS];
     singles positives[PRAD_MOST_NEIGHBOURS];
     find_nearest(table, terms, products, query, false, lane, k, negatives);

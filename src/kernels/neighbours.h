@@ -50,7 +50,7 @@ typedef struct prad_neighbour_terms {
 
 typedef struct prad_neighbour_lanes {
     prad_neighbour_terms *terms; /* Of each row. */
-    unsigned live;          /* A bit for each lane that holds a subset. */
+    unsigned live;               /* A bit for each lane that holds a subset. */
     const size_t *rest;
     size_t rest_count;
     float *spare; /* rest_count + 3 lines of the table's stride. */

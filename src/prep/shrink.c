@@ -24,8 +24,7 @@ prad_status prad_patch_shrink(prad_arena *arena, const prad_patch *patch, double
             const double *from =
                 patch->values +
                 prad_box_offset(box, box->start[0], box->start[1] + y, box->start[2] + z);
-            double *to =
-                prad_patch_row(shrunk, 0, y / block[1], z / block[2]);
+            double *to = prad_patch_row(shrunk, 0, y / block[1], z / block[2]);
             for (int x = 0; x < grid.size[0]; x++) {
                 for (int part = 0; part < block[0]; part++, from++) {
                     to[x] += isnan(*from) ? 0 : weight * *from;
