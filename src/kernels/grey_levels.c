@@ -1,31 +1,18 @@
 #include "kernels/grey_levels.h"
 
 #include "kernels/grey_edges.h"
+#include "kernels/vector_range.h"
 
-typedef int32_t lane_integers __attribute__((vector_size(LANES * sizeof(int32_t))));
 typedef uint16_t lane_levels __attribute__((vector_size(LANES * sizeof(uint16_t))));
 
 VECTOR_INLINE void store_levels(uint16_t *levels, vector position) {
     const lane_levels narrow =
-        __builtin_convertvector(__builtin_convertvector(position, lane_integers), lane_levels);
+        __builtin_convertvector(__builtin_convertvector(position, vector_integers), lane_levels);
     memcpy(levels, &narrow, sizeof narrow);
 }
 
 static void extremes(const double *values, size_t count, double ends[2]) {
-    vector least = vector_of(values[0]);
-    vector most = least;
-    for (size_t index = 0; index < count;) {
-        const bool is_whole = index + LANES <= count;
-        const vector next = is_whole ? vector_load(values + index) : vector_of(values[index]);
-        least = vector_min(least, next);
-        most = vector_max(most, next);
-        index += is_whole ? LANES : 1;
-    }
-    ends[0] = ends[1] = values[0];
-    for (size_t lane = 0; lane < LANES; lane++) {
-        ends[0] = least[lane] < ends[0] ? least[lane] : ends[0];
-        ends[1] = most[lane] > ends[1] ? most[lane] : ends[1];
-    }
+    find_range(values, count, &ends[0], &ends[1]);
 }
 
 VECTOR_INLINE vector position_of(vector value, const prad_grey_scale *scale) {

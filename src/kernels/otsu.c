@@ -1,36 +1,16 @@
 #include "kernels/otsu.h"
 
+#include "kernels/grey_edges.h"
 #include "kernels/lane_sum.h"
+#include "kernels/vector_range.h"
 
 enum {
     BINS = 256
 };
 
-typedef int32_t vector_integers __attribute__((vector_size(LANES * sizeof(int32_t))));
-
-VECTOR_INLINE void find_range(const double *values, size_t count, double *low, double *high) {
-    vector least = vector_of(values[0]);
-    vector most = least;
-    const size_t whole = count / LANES * LANES;
-    for (size_t index = 0; index < whole; index += LANES) {
-        least = vector_min(vector_load(values + index), least);
-        most = vector_max(vector_load(values + index), most);
-    }
-    for (size_t index = whole; index < count; index++) {
-        least = vector_min(vector_of(values[index]), least);
-        most = vector_max(vector_of(values[index]), most);
-    }
-    *low = *high = values[0];
-    for (size_t lane = 0; lane < LANES; lane++) {
-        *low = least[lane] < *low ? least[lane] : *low;
-        *high = most[lane] > *high ? most[lane] : *high;
-    }
-}
-
 /* A value is set against the nearest edge as NumPy computes it, which decides those on an edge. */
 VECTOR_INLINE vector_integers bins_of(vector values, double low, double width) {
-    const vector edge = ((values - low) * (1 / width) + 0x1.8p52) - 0x1.8p52;
-    const vector bins = vector_select(values < edge * width + low, edge - 1, edge);
+    const vector bins = edge_below(values, &(prad_grey_scale){.low = low, .span = width});
     return __builtin_convertvector(vector_min(vector_max(bins, vector_of(0)), vector_of(BINS - 1)),
                                    vector_integers);
 }

@@ -32,6 +32,7 @@ typedef double vector __attribute__((vector_size(LANES * sizeof(double))));
 /* A comparison gives all ones in each lane where it holds. */
 typedef __typeof__((vector){0} < (vector){0}) vector_mask;
 typedef uint64_t vector_bits __attribute__((vector_size(sizeof(vector))));
+typedef int32_t vector_integers __attribute__((vector_size(LANES * sizeof(int32_t))));
 
 VECTOR_INLINE vector vector_of(double value) {
     return value - (vector){0};
