@@ -1,6 +1,5 @@
 #include "features/catalogue.h"
 
-#include <math.h>
 #include <string.h>
 
 const prad_catalogued *prad_catalogue_find(const prad_catalogued *catalogue, const char *name) {
@@ -50,17 +49,4 @@ prad_status prad_catalogue_lay_out(prad_layout *layout, const prad_part_outline 
         PRAD_TRY(entry->is_on_request ? PRAD_OK : add(layout, part, entry));
     }
     return PRAD_OK;
-}
-
-bool prad_job_wants(const prad_region_job *job, int first, int last) {
-    const int count = last - first + 1;
-    return memchr(job->wanted + first, true, (size_t)count) != NULL;
-}
-
-void prad_job_explain(const prad_region_job *job, int first, int last, const char *reason) {
-    for (int output = first; output <= last; output++) {
-        if (!isfinite(job->values[output]) && job->reasons[output] == NULL) {
-            job->reasons[output] = reason;
-        }
-    }
 }

@@ -29,10 +29,4 @@ prad_status prad_catalogue_lay_out(prad_layout *layout, const prad_part_outline 
 /* NULL if there is no such name. */
 const prad_catalogued *prad_catalogue_find(const prad_catalogued *catalogue, const char *name);
 
-/* Whether the job wants one of the outputs from `first` to `last`. */
-bool prad_job_wants(const prad_region_job *job, int first, int last);
-
-/* Gives the reason to those of the outputs from `first` to `last` that are not finite. */
-void prad_job_explain(const prad_region_job *job, int first, int last, const char *reason);
-
 #endif

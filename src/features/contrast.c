@@ -241,10 +241,8 @@ static prad_status compute_region(const prad_region_job *job) {
     gathering found = {0};
     PRAD_TRY(((const contrast_plan *)job->plan)->radius_mm > 0 ? gather_ball(job, &found)
                                                                : gather_region(job, &found));
-    for (measure kind = 0; kind < MEASURES && found.core.count == 0; kind++) {
-        job->reasons[kind] = "the ball holds no voxel with a value";
-    }
     if (found.core.count == 0) {
+        prad_job_leave_undefined(job, MEASURES, "the ball holds no voxel with a value");
         return PRAD_OK;
     }
     const prad_moments moments = prad_moments_of(found.core.items, found.core.count);

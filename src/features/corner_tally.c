@@ -156,10 +156,9 @@ static void finish(const tally *total, bool has_gland, double *values, const cha
 prad_status prad_corners_compute(const prad_region_job *job, int margin) {
     const size_t variants = ((const prad_corner_detector *)job->plan)->variants;
     if (margin > PRAD_WINDOW_LIMIT) {
-        for (size_t output = 0; output < variants * OUTPUTS; output++) {
-            job->reasons[output] = "the pixels are too small for a corner detector's block. Check "
-                                   "the voxel size in the image's header";
-        }
+        prad_job_leave_undefined(job, variants * OUTPUTS,
+                                 "the pixels are too small for a corner detector's block. Check "
+                                 "the voxel size in the image's header");
         return PRAD_OK;
     }
     const prad_box box = prad_box_around(&job->region->box, &job->gland->box);

@@ -78,6 +78,15 @@ typedef struct prad_region_job {
 /* The reason to give for a feature of the gland when there is none. */
 extern const char prad_no_gland[];
 
+/* Whether the job wants one of the outputs from `first` to `last`. */
+bool prad_job_wants(const prad_region_job *job, int first, int last);
+
+/* Gives the reason to those of the outputs from `first` to `last` that are not finite. */
+void prad_job_explain(const prad_region_job *job, int first, int last, const char *reason);
+
+/* Gives the reason to all of the job's `count` outputs. */
+void prad_job_leave_undefined(const prad_region_job *job, size_t count, const char *reason);
+
 /* Hands over one wanted output of a part that `makes_maps`: its values as the patch, with the
  * region and gland on that patch's grid, which may be any. Its memory can be reused afterwards. */
 prad_status prad_deliver_map(const prad_region_job *job, size_t output, const prad_scene *map);

@@ -210,8 +210,8 @@ static prad_status compute_region(const prad_region_job *job) {
     }
     const char *reason = NULL;
     PRAD_TRY(run(&(filtering){.job = job}, &job->scene->region.box, wanted, &reason));
-    for (size_t output = 0; output < outputs && reason != NULL; output++) {
-        job->reasons[output] = reason;
+    if (reason != NULL) {
+        prad_job_leave_undefined(job, outputs, reason);
     }
     return PRAD_OK;
 }

@@ -240,8 +240,9 @@ static prad_status compute_region(const prad_region_job *job) {
     PRAD_TRY(prad_gland_frame_of(job, &work.frame));
     PRAD_TRY(score_tissues(&work));
     for (size_t scale = 0; scale < scales_mm->count; scale++) {
-        if (memchr(job->wanted + scale * OUTPUTS, true, OUTPUTS) != NULL) {
-            PRAD_TRY(map_scale(&work, scales_mm->items[scale], scale * OUTPUTS));
+        const int first = (int)scale * OUTPUTS;
+        if (prad_job_wants(job, first, first + OUTPUTS - 1)) {
+            PRAD_TRY(map_scale(&work, scales_mm->items[scale], (size_t)first));
         }
     }
     return PRAD_OK;

@@ -101,9 +101,7 @@ static prad_status compute_region(const prad_region_job *job) {
     const prad_region *region = job->outline;
     double *values = job->values;
     if (region->box.size[slice_axis] > 1) {
-        for (size_t output = 0; output < OUTPUTS; output++) {
-            job->reasons[output] = "a 2D shape needs a region in one slice";
-        }
+        prad_job_leave_undefined(job, OUTPUTS, "a 2D shape needs a region in one slice");
         return PRAD_OK;
     }
     prad_region slice = {.box.size[2] = 1, .inside = region->inside, .count = region->count};

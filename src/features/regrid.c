@@ -43,8 +43,8 @@ prad_status prad_regrid_regions(const prad_region_job *job, size_t output_count,
         scene->patch.box = prad_box_around(&scene->region.box, &scene->gland.box);
         reason = "the region is too small to keep a voxel when resampled for this feature";
     }
-    for (size_t output = 0; output < output_count && scene->region.count == 0; output++) {
-        job->reasons[output] = reason;
+    if (scene->region.count == 0) {
+        prad_job_leave_undefined(job, output_count, reason);
     }
     return PRAD_OK;
 }
