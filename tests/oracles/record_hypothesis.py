@@ -46,7 +46,7 @@ def placements(scores: Floats, positive: NDArray[np.bool_]) -> tuple[Floats, Flo
 def delong(first: Floats, second: Floats, positive: NDArray[np.bool_]) -> list[float]:
     """The first AUC, its standard error, and the z of the difference, by the paper's matrices."""
     one, other = placements(first, positive), placements(second, positive)
-    matrix = sum(np.cov(one[side], other[side]) / len(one[side]) for side in (0, 1))
+    matrix = np.sum([np.cov(one[side], other[side]) / len(one[side]) for side in (0, 1)], axis=0)
     contrast = np.array([1, -1])
     gap = one[0].mean() - other[0].mean()
     return [one[0].mean(), np.sqrt(matrix[0, 0]), gap / np.sqrt(contrast @ matrix @ contrast)]
