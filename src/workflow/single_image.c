@@ -44,13 +44,22 @@ prad_status prad_add_constant_column(prad_job *job, prad_table *table, const cha
     return PRAD_OK;
 }
 
+/* NULL if the image is never fitted from a series. */
+static const char *series_of(const prad_image_recipe *image) {
+    for (size_t index = 0; image != NULL && index < image->columns.count; index++) {
+        if (prad_role_kind(image->columns.items[index]) == PRAD_COLUMN_SERIES) {
+            return image->columns.items[index];
+        }
+    }
+    return NULL;
+}
+
 /* A fitted image can be given as its series or as the finished map, and only the file tells. */
 static prad_status heading_for(prad_job *job, const prad_extraction *extraction, const char *name,
                                const char **heading) {
-    const prad_image_recipe *image = prad_extraction_image(extraction, name);
+    const char *series = series_of(prad_extraction_image(extraction, name));
     PRAD_ASSIGN_OR_RETURN(*heading, prad_arena_format(job->arena, "image:%s", name));
-    if (image == NULL || image->columns.count == 0 ||
-        prad_role_kind(image->columns.items[0]) != PRAD_COLUMN_SERIES) {
+    if (series == NULL) {
         return PRAD_OK;
     }
     PRAD_SCRATCH(scratch);
@@ -60,7 +69,7 @@ static prad_status heading_for(prad_job *job, const prad_extraction *extraction,
     PRAD_TRY(prad_paths_resolve(&scratch, ".", job->inputs[0], &paths));
     if (prad_volume_read(&scratch, &paths, PRAD_USE_ANY, &volume, &notes, job->error) == PRAD_OK &&
         volume.frames > 1) {
-        *heading = image->columns.items[0];
+        *heading = series;
     }
     return prad_arena_status(&scratch);
 }

@@ -259,3 +259,11 @@ def test_the_default_recipe_has_maps(prostrad, tmp_path, image, voxels):
     maps = maps_in(tmp_path / "out")
     assert len(maps) == 9
     assert maps["5-stats(mean)"][9, 9, 1] == pytest.approx(voxels[7:12, 7:12, 1].mean())
+
+
+def test_the_default_recipe_fits_adc_from_a_series(prostrad, tmp_path, voxels):
+    adc = voxels * 2e-6
+    series = save_image(tmp_path / "dwi.nii", 1000 * np.exp(-adc[..., None] * [0, 400, 800]))
+    (tmp_path / "dwi.bval").write_text("0 400 800")
+    prostrad("maps", series, "--as", "ADC", "-o", tmp_path / "out")
+    assert maps_in(tmp_path / "out")["ADC-intensity"] == pytest.approx(adc, rel=1e-4)
