@@ -114,7 +114,7 @@ static prad_status add_slice(const prad_region_job *job,
     bool has_spread[PRAD_CORNER_SIDES];
     double means[PRAD_CORNER_SIDES];
     for (int side = 0; side < PRAD_CORNER_SIDES; side++) {
-        total->counts[side] += scatters[side].count;
+        total->counts[side] += scatters[side].along[0].count;
         has_spread[side] = prad_scatter_spreads(&scatters[side], spreads[side]);
         for (int axis = 0; axis < 2; axis++) {
             const double spacing_mm = prad_grid_spacing_mm(&job->patch->grid, axis);

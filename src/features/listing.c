@@ -83,21 +83,17 @@ prad_status prad_listing_add(prad_arena *arena, prad_numbers *list, double value
 }
 
 void prad_scatter_add(prad_scatter *scatter, double x, double y) {
-    const double point[2] = {x, y};
-    scatter->count += 1;
-    for (int axis = 0; axis < 2; axis++) {
-        const double distance = point[axis] - scatter->means[axis];
-        scatter->means[axis] += distance / scatter->count;
-        scatter->squares[axis] += distance * (point[axis] - scatter->means[axis]);
-    }
+    prad_running_add(&scatter->along[0], x);
+    prad_running_add(&scatter->along[1], y);
 }
 
 bool prad_scatter_spreads(const prad_scatter *scatter, double spreads[2]) {
-    if (scatter->count < 4) {
+    const double count = scatter->along[0].count;
+    if (count < 4) {
         return false;
     }
     for (int axis = 0; axis < 2; axis++) {
-        spreads[axis] = scatter->squares[axis] / (scatter->count - 1) / sqrt(scatter->count);
+        spreads[axis] = prad_running_variance(&scatter->along[axis]) / sqrt(count);
     }
     return true;
 }

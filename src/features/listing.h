@@ -3,6 +3,7 @@
 #define PRAD_FEATURES_LISTING_H
 
 #include "features/naming.h"
+#include "num/running.h"
 
 enum {
     PRAD_LISTED_MEAN = 1 << 0,
@@ -41,9 +42,7 @@ double prad_listing_mean(const prad_numbers *list);
 
 /* How widely points lie in a slice. Start with zeros. */
 typedef struct prad_scatter {
-    double count;
-    double means[2];
-    double squares[2];
+    prad_running along[2];
 } prad_scatter;
 
 void prad_scatter_add(prad_scatter *scatter, double x, double y);
