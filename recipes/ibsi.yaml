@@ -13,7 +13,7 @@ extraction:
       columns: [adc, dwi]
       map: adc
     - name: other
-  # A fixed number of bins suits any unit. An image of grey levels from 1 keeps them.
+  # A fixed number of bins suits any unit. An image of nothing but levels 1 to 32 keeps them.
   families:
     - morphology
     - local_intensity

@@ -32,8 +32,8 @@ extern const char *const prad_convention_names[];
                              "The value at which the first bin of that width starts; by default "  \
                              "the region's least"),                                                \
         PRAD_BINNING_SETTING(owner, keep_levels, INTEGER, "0", PRAD_MOST_GREY_LEVELS,              \
-                             "Whole numbers from exactly 1 up to at most this are taken as grey "  \
-                             "levels already, in place of bins")
+                             "An image with nothing but whole numbers from 1 to this is taken as " \
+                             "grey levels, in place of bins")
 
 /* Refuses settings that cannot be followed together. */
 prad_status prad_binning_check(const prad_discretisation *binning, prad_grey_convention convention,

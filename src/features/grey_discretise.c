@@ -102,10 +102,26 @@ prad_status prad_grey_scale_over(const prad_discretisation *how, prad_grey_conve
     return PRAD_OK;
 }
 
-prad_status prad_discretise(prad_arena *arena, prad_isa isa, const prad_grey_request *request,
-                            const prad_numbers *values, prad_grey_levels *levels,
-                            prad_error *error) {
-    const prad_grey_levels_kernels *kernels = prad_grey_levels_kernels_for(isa);
+/* A region cannot tell this: a dark lesion on a high-b image holds small whole numbers too. */
+static bool holds_only_levels(const prad_volume *file, int most) {
+    const prad_box whole = prad_grid_box(&file->grid);
+    const size_t count = prad_box_count(&whole) * file->frames;
+    bool is_level = true;
+    bool has_first = false;
+    for (size_t index = 0; is_level && index < count; index++) {
+        double value = 0;
+        prad_volume_values(file, index, 1, &value);
+        is_level = are_levels(&(prad_numbers){.items = &value, .count = 1},
+                              (prad_span){value, value}, most);
+        has_first |= value == 1;
+    }
+    return is_level && has_first;
+}
+
+prad_status prad_discretise(prad_arena *arena, const prad_region_job *job,
+                            const prad_grey_request *request, const prad_numbers *values,
+                            prad_grey_levels *levels) {
+    const prad_grey_levels_kernels *kernels = prad_grey_levels_kernels_for(job->isa);
     const prad_discretisation *how = &request->discretisation;
     double ends[PRAD_MOST_LANES] = {0};
     if (request->range != NULL) {
@@ -116,11 +132,12 @@ prad_status prad_discretise(prad_arena *arena, prad_isa isa, const prad_grey_req
     }
     const prad_span span = {ends[0], ends[1]};
     prad_grey_scale scale;
-    if (how->bin_width > 0 ||
-        (how->bins > 0 && !(span.low == 1 && are_levels(values, span, how->keep_levels)))) {
-        PRAD_TRY(prad_grey_scale_over(how, request->convention, span, &scale, error));
+    const bool is_kept = are_levels(values, span, how->keep_levels) && job->scene->file != NULL &&
+                         holds_only_levels(job->scene->file, how->keep_levels);
+    if (how->bin_width > 0 || (how->bins > 0 && !is_kept)) {
+        PRAD_TRY(prad_grey_scale_over(how, request->convention, span, &scale, job->error));
     } else {
-        PRAD_TRY(scale_as_given(values, span, &scale, error));
+        PRAD_TRY(scale_as_given(values, span, &scale, job->error));
     }
     uint16_t end_levels[PRAD_MOST_LANES];
     kernels->quantise(ends, 2, &scale, end_levels);

@@ -131,7 +131,7 @@ prad_status prad_grey_region_create(const prad_region_job *job, const prad_grey_
     if (job->outline->count > job->region->count) {
         PRAD_TRY(trace_region(job, job->outline, request->slice_axis, shape, NULL, &grey->outline));
     }
-    PRAD_TRY(prad_discretise(job->scratch, job->isa, request, &values, &grey->levels, job->error));
+    PRAD_TRY(prad_discretise(job->scratch, job, request, &values, &grey->levels));
     PRAD_NEW(job->scratch, grey->crop, shape->length);
     const uint16_t *levels = grey->levels.items;
     for (size_t index = 0; index < grey->cover.first_stretch[shape->size[2]]; index++) {

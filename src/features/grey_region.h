@@ -20,7 +20,7 @@ typedef struct prad_discretisation {
     int bins;
     double bin_width;
     prad_numbers bin_start; /* Where the first bin of a fixed width starts, if there is an item. */
-    int keep_levels; /* Whole numbers from exactly 1 up to this are levels, in place of `bins`. */
+    int keep_levels;        /* A file of only whole numbers from 1 to this needs no `bins`. */
 } prad_discretisation;
 
 typedef struct prad_grey_request {
@@ -43,9 +43,9 @@ prad_status prad_grey_scale_over(const prad_discretisation *how, prad_grey_conve
 
 /* The values are followed by room for a vector. Too many levels are refused, and under IBSI's
  * convention so is one level for unlike values. */
-prad_status prad_discretise(prad_arena *arena, prad_isa isa, const prad_grey_request *request,
-                            const prad_numbers *values, prad_grey_levels *levels,
-                            prad_error *error);
+prad_status prad_discretise(prad_arena *arena, const prad_region_job *job,
+                            const prad_grey_request *request, const prad_numbers *values,
+                            prad_grey_levels *levels);
 
 /* A crop has the outline's box and a margin. Its last axis is the one across the slices. */
 typedef struct prad_crop_shape {
@@ -83,8 +83,8 @@ typedef struct prad_grey_region {
     prad_grey_levels levels; /* By voxel. */
 } prad_grey_region;
 
-/* Uses the job's arena, instruction set, patch, region, outline and error. Of an outline that
- * counts no more voxels than the region, only the box is read. */
+/* Uses the job's arena, instruction set, patch, scene, region, outline and error. Of an outline
+ * that counts no more voxels than the region, only the box is read. */
 prad_status prad_grey_region_create(const prad_region_job *job, const prad_grey_request *request,
                                     prad_grey_region *grey);
 

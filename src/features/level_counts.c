@@ -15,7 +15,7 @@ prad_status prad_count_levels(const prad_region_job *job, const prad_grey_reques
                               const prad_numbers *values, prad_level_counts *counts) {
     PRAD_SCRATCH(scratch);
     prad_grey_levels levels;
-    PRAD_TRY(prad_discretise(&scratch, job->isa, request, values, &levels, job->error));
+    PRAD_TRY(prad_discretise(&scratch, job, request, values, &levels));
     *counts = (prad_level_counts){.highest = levels.highest, .total = values->count};
     PRAD_NEW(job->scratch, counts->items, (size_t)levels.highest + 1);
     for (size_t index = 0; index < values->count; index++) {

@@ -63,6 +63,7 @@ static prad_status cut_slab(const prad_slice_job *job, const prad_region *mask, 
     const prad_region_job whole = {.scratch = job->scratch,
                                    .isa = job->isa,
                                    .patch = job->original,
+                                   .scene = job->scene,
                                    .region = mask,
                                    .outline = &(prad_region){.box = *box},
                                    .error = job->error};

@@ -80,6 +80,19 @@ def noise(shape=(32, 32, 4), seed=0):
     return np.random.default_rng(seed).normal(900, 150, shape)
 
 
+def test_only_a_whole_image_of_levels_keeps_them(extract):
+    """A dark lesion on a high-b image can hold just the numbers that the digital phantom does."""
+    voxels = np.random.default_rng(0).integers(1, 13, (32, 32, 4)).astype(np.int16)
+    kept = extract(voxels, box_mask())
+    assert (kept["ih_max"], kept["ih_mean"]) == (12, pytest.approx(kept["stat_mean"]))
+    for elsewhere in (0, 33):
+        voxels[-1, -1, -1] = elsewhere
+        dark, brighter = extract(voxels, box_mask()), extract(voxels + 100, box_mask())
+        assert dark["ih_max"] == 32
+        for name in ("ih_mean", "ivh_i90", "cm_contrast_3D_avg"):
+            assert dark[name] == brighter[name]
+
+
 def along_each_axis(voxels, spacing, weights_at):
     """Onto the grid with the same centre, by a matrix from each axis's positions and length."""
     for axis, (old, new) in enumerate(zip(SPACING, spacing, strict=True)):

@@ -11,6 +11,7 @@ import nibabel
 import numpy as np
 import pyradiomics_sample
 import pytest
+from samples import box_mask, save_image, write_rows
 
 ORACLES = Path(__file__).parents[1] / "oracles"
 sys.path.append(str(ORACLES))
@@ -176,3 +177,23 @@ def test_the_recipe_keeps_stored_adc_values_and_refuses_mixed_units(prostrad, fi
     assert cases.differences(features(rows_of(out.read_text())[0], "ADC-"), expected, 1e-12) == []
     cohort.write_text(rows.format("c"))
     assert "one unit" in prostrad(*arguments, status=1).stderr
+
+
+def test_a_model_refuses_adc_maps_in_another_unit(prostrad, tmp_path):
+    random, lesion = np.random.default_rng(0), box_mask()
+    save_image(tmp_path / "lesion.nii", lesion)
+    rows = []
+    for index in range(12):
+        voxels = random.normal(1300, 100, lesion.shape) - 400.0 * (index % 2) * lesion
+        save_image(tmp_path / f"{index}.nii", voxels)
+        row = {"patient": index, "grade": 1 + index % 2, "adc": f"{index}.nii"}
+        rows.append(row | {"lesion_mask": "lesion.nii"})
+    cohort, study, out = tmp_path / "cohort.csv", tmp_path / "study", tmp_path / "out.csv"
+    write_rows(cohort, rows)
+    prostrad("run", cohort, "-r", "pyradiomics", "--images", "ADC", "-o", study)
+    write_rows(cohort, rows[-1:])
+    prostrad("predict", study / "model.json", cohort, "-o", out)
+    for factor in (1e-3, 1e-6):
+        save_image(tmp_path / rows[-1]["adc"], voxels * factor)
+        refusal = prostrad("predict", study / "model.json", cohort, "-o", out, status=1)
+        assert "Rescale the map" in refusal.stderr
