@@ -65,10 +65,12 @@ static prad_status list_variants(prad_arena *arena, const prad_cascade *cascades
     prad_cascade *all = NULL;
     PRAD_NEW(arena, all, 6);
     for (int index = 0; index < 6; index++) {
-        all[index] = index / 2 < dimensions ? cascades[index / 2] : (prad_cascade){0};
+        if (index / 2 < dimensions) {
+            all[index] = cascades[index / 2];
+        }
         PRAD_TRY(index % 2 == 1 && all[index].twin == NULL ? flip(arena, &all[index]) : PRAD_OK);
         const prad_cascade *like = all;
-        while (likeness(like, &all[index]) == 0) {
+        while (like < &all[index] && likeness(like, &all[index]) == 0) {
             like++;
         }
         variants[index] = (variant){like, likeness(like, &all[index])};
