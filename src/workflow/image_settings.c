@@ -85,8 +85,11 @@ prad_status prad_image_settings_settle_unit(const prad_image_measure *measures, 
                                             prad_image_recipe *image, prad_error *error) {
     const prad_image_measure *first = NULL;
     for (const prad_image_measure *each = measures; each < measures + count; each++) {
-        first = first == NULL && each->adc_unit > 0 ? each : first;
-        if (each->adc_unit > 0 && !prad_units_agree(each->adc_unit, first->adc_unit)) {
+        if (!(each->adc_unit > 0)) {
+            continue;
+        }
+        first = first != NULL ? first : each;
+        if (!prad_units_agree(each->adc_unit, first->adc_unit)) {
             return PRAD_FAIL(error, PRAD_ERROR_INPUT,
                              "%s: its unit is %g mm²/s and that of %s is %g, so features of their "
                              "stored values cannot be compared. Rescale the maps to one unit",

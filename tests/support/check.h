@@ -54,7 +54,7 @@ double *numbers_of(prad_arena *arena, const prad_value *list);
 /* A recorded file, from two hexadecimal digits for each byte. */
 prad_bytes bytes_of_hex(prad_arena *arena, const char *hex);
 
-size_t occurrences(const char *text, const char *part);
+size_t occurrences(const char *text, const char *word);
 
 /* A path in a folder that is removed when the test program ends. */
 const char *temporary_path(prad_arena *arena, const char *name);
