@@ -1,5 +1,7 @@
 #include "base/arena.h"
 
+#include "base/bulk.h"
+
 #include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -22,8 +24,7 @@ struct prad_arena_block {
 enum {
     VECTOR_ALIGNMENT = 64,
     FIRST_CAPACITY = 4,
-    HUGE_PAGE = 2 << 20,
-    HUGE_BLOCK = 2 * HUGE_PAGE
+    HUGE_BLOCK = 2 * PRAD_HUGE_PAGE
 };
 
 static void *allocate(prad_arena *arena, size_t count, size_t size, bool zeroed) {
@@ -39,7 +40,7 @@ static void *allocate(prad_arena *arena, size_t count, size_t size, bool zeroed)
     }
     /* Faulting in a large block by 4 KiB pages can cost as much as the work done in it. */
     if (bytes >= HUGE_BLOCK) {
-        const size_t skip = -(uintptr_t)block & (HUGE_PAGE - 1);
+        const size_t skip = -(uintptr_t)block & (PRAD_HUGE_PAGE - 1);
         madvise((char *)block + skip, bytes - skip, MADV_HUGEPAGE);
     }
     block->older = arena->newest;

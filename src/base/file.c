@@ -1,5 +1,7 @@
 #include "base/file.h"
 
+#include "base/bulk.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -22,7 +24,7 @@ static prad_status read_open_file(prad_arena *arena, int descriptor, size_t limi
                          "it is the right file",
                          size >> 20, limit >> 20);
     }
-    PRAD_NEW_UNSET(arena, bytes->data, size + 1);
+    PRAD_ASSIGN_OR_RETURN(bytes->data, prad_bulk_bytes(arena, size + 1));
     for (bytes->size = 0; bytes->size < size;) {
         const ssize_t count = read(descriptor, bytes->data + bytes->size, size - bytes->size);
         if (count == 0) {

@@ -1,5 +1,7 @@
 #include "codec/gzip.h"
 
+#include "base/bulk.h"
+
 #include <libdeflate.h>
 #include <limits.h>
 #include <stdint.h>
@@ -50,7 +52,7 @@ static prad_status refuse_excess(const char *kind, size_t limit, prad_error *err
 static prad_status reserve(inflated *output, size_t capacity) {
     prad_arena fresh = {0};
     char *data = NULL;
-    PRAD_NEW_UNSET(&fresh, data, capacity + 1);
+    PRAD_ASSIGN_OR_RETURN(data, prad_bulk_bytes(&fresh, capacity + 1));
     if (output->bytes.size > 0) {
         memcpy(data, output->bytes.data, output->bytes.size);
     }
