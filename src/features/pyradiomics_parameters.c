@@ -32,7 +32,7 @@ static const char *const interpolator_names[] = {"", "sitkNearestNeighbor", "sit
 
 #define TEXTS_OF(array) (&(prad_texts){PRAD_COUNT_OF(array), (const char **)(array)})
 
-/* Our YAML reader leaves True and 3.0 as text. */
+/* Our YAML reader leaves True and 3.0 as text. To Python, infinity and nan are words. */
 static prad_value *as_python(prad_arena *arena, const prad_value *value) {
     double number = value->number;
     if (value->kind == PRAD_VALUE_NUMBER) {
@@ -41,7 +41,7 @@ static prad_value *as_python(prad_arena *arena, const prad_value *value) {
     if (value->kind == PRAD_VALUE_TEXT) {
         const bool is_true = strcasecmp(value->text, "true") == 0;
         return is_true || strcasecmp(value->text, "false") == 0 ? prad_value_flag(arena, is_true)
-               : prad_number_parse(value->text, strlen(value->text), &number)
+               : prad_number_parse(value->text, strlen(value->text), &number) && isfinite(number)
                    ? prad_python_float(arena, number)
                    : prad_value_text(arena, value->text);
     }

@@ -197,3 +197,9 @@ def test_a_model_refuses_adc_maps_in_another_unit(prostrad, tmp_path):
         save_image(tmp_path / rows[-1]["adc"], voxels * factor)
         refusal = prostrad("predict", study / "model.json", cohort, "-o", out, status=1)
         assert "Rescale the map" in refusal.stderr
+
+
+def test_the_norm_named_infinity_is_reported_as_a_word(prostrad, files):
+    output = prostrad("pyradiomics", *files, "-s", "weightingNorm:infinity", "-f", "json").stdout
+    (case,) = json.loads(output)
+    assert case["diagnostics_Configuration_Settings"]["weightingNorm"] == "infinity"
