@@ -6,7 +6,7 @@
 #include "arguments.h"
 #include "base/file.h"
 #include "clock.h"
-#include "features/response.h"
+#include "features/responses/response.h"
 #include "io/volume_file.h"
 
 #include <math.h>

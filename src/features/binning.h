@@ -2,7 +2,7 @@
 #ifndef PRAD_FEATURES_BINNING_H
 #define PRAD_FEATURES_BINNING_H
 
-#include "features/grey_region.h"
+#include "features/grey/region.h"
 
 extern const char *const prad_convention_names[];
 

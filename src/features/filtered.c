@@ -1,7 +1,7 @@
 /* Other families on the responses of filters. Each filter is a part, and the families are a bank of
  * their own that sees each response as it would see an image. */
 #include "features/layout.h"
-#include "features/response.h"
+#include "features/responses/response.h"
 
 #include "image/fill.h"
 

@@ -2,7 +2,7 @@
 #ifndef PRAD_FEATURES_LEVEL_COUNTS_H
 #define PRAD_FEATURES_LEVEL_COUNTS_H
 
-#include "features/grey_region.h"
+#include "features/grey/region.h"
 
 typedef struct prad_level_counts {
     size_t *items; /* By level, from 1 to `highest`. */

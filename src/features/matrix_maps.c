@@ -1,5 +1,5 @@
 /* The features of grey_matrices in the masked window around each voxel. */
-#include "features/grey_slab.h"
+#include "features/grey/slab.h"
 
 #include <math.h>
 #include <string.h>

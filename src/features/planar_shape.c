@@ -1,7 +1,7 @@
 /* PyRadiomics' 2D shape, of a region that lies in one slice. Its outline is the middle section of
  * the surface that marching cubes gives. */
 #include "features/catalogue.h"
-#include "features/grey_region.h"
+#include "features/grey/region.h"
 
 #include "image/hull.h"
 #include "image/principal_axes.h"

@@ -4,7 +4,7 @@
 #define PRAD_LEARN_MEMBERS_H
 
 #include "learn/calibration.h"
-#include "learn/logistic_solver.h"
+#include "learn/logistic/solver.h"
 #include "learn/step.h"
 
 typedef struct prad_member {

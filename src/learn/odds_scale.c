@@ -1,6 +1,6 @@
 #include "learn/odds_scale.h"
 
-#include "learn/logistic_ridge.h"
+#include "learn/logistic/ridge.h"
 #include "learn/weighted.h"
 #include "num/odds.h"
 

@@ -1,7 +1,7 @@
 /* What a step of a pipeline provides. A new step is one file that defines a prad_step, and a row in
- * steps.c. Up to the learner, a step drops columns or changes each on its own, so a fitted pipeline
- * can be cut down to the features that its learner uses. It may also change the rows that later
- * steps learn from; rows that are scored are never changed so. */
+ * learn/steps/registry.c. Up to the learner, a step drops columns or changes each on its own, so a
+ * fitted pipeline can be cut down to the features that its learner uses. It may also change the
+ * rows that later steps learn from; rows that are scored are never changed so. */
 #ifndef PRAD_LEARN_STEP_H
 #define PRAD_LEARN_STEP_H
 

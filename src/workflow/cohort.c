@@ -1,7 +1,7 @@
 #include "workflow/cohort.h"
 
 #include "io/table_file.h"
-#include "workflow/repeatability_rows.h"
+#include "workflow/repeatability/rows.h"
 
 #include <string.h>
 #include <strings.h>

@@ -4,7 +4,7 @@
 #define PRAD_WORKFLOW_CORRECTION_H
 
 #include "prep/bias.h"
-#include "workflow/view.h"
+#include "workflow/view/view.h"
 
 /* Of one file. The rows that share it are of one exam, and so are visited by one thread. */
 typedef struct prad_correction {

@@ -2,7 +2,7 @@
 #ifndef PRAD_WORKFLOW_EXAM_LOOP_H
 #define PRAD_WORKFLOW_EXAM_LOOP_H
 
-#include "workflow/view.h"
+#include "workflow/view/view.h"
 
 typedef struct prad_row_visit {
     prad_exam *exam;

@@ -2,7 +2,7 @@
 #ifndef PRAD_WORKFLOW_EXAM_VIEW_H
 #define PRAD_WORKFLOW_EXAM_VIEW_H
 
-#include "workflow/view.h"
+#include "workflow/view/view.h"
 
 typedef struct prad_exam_view {
     /* The reference image's, at that image's `spacing_mm`. Every region and view lies on it. */

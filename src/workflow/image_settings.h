@@ -2,7 +2,7 @@
 #ifndef PRAD_WORKFLOW_IMAGE_SETTINGS_H
 #define PRAD_WORKFLOW_IMAGE_SETTINGS_H
 
-#include "workflow/view.h"
+#include "workflow/view/view.h"
 
 /* What one row contributes for one image. */
 typedef struct prad_image_measure {

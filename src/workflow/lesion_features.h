@@ -2,7 +2,7 @@
 #ifndef PRAD_WORKFLOW_LESION_FEATURES_H
 #define PRAD_WORKFLOW_LESION_FEATURES_H
 
-#include "workflow/view.h"
+#include "workflow/view/view.h"
 
 /* Notes what is unusual about the lesion's voxels, which `patch` covers if there are any. */
 prad_status prad_lesion_note_voxels(prad_view *view, const prad_patch *patch);

@@ -1,7 +1,7 @@
 #include "workflow/patient_unit.h"
 
 #include "base/name_index.h"
-#include "workflow/detection.h"
+#include "workflow/detection/detection.h"
 #include "workflow/scope.h"
 
 #include <math.h>

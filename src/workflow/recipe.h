@@ -3,7 +3,7 @@
 #define PRAD_WORKFLOW_RECIPE_H
 
 #include "learn/validate.h"
-#include "workflow/detection_recipe.h"
+#include "workflow/detection/recipe.h"
 #include "workflow/extraction.h"
 #include "workflow/job.h"
 

@@ -4,7 +4,7 @@
 #include "base/embedded.h"
 #include "base/file.h"
 #include "codec/yaml.h"
-#include "features/pyradiomics_parameters.h"
+#include "features/pyradiomics/parameters.h"
 #include "workflow/override.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef PRAD_WORKFLOW_ROW_MASK_H
 #define PRAD_WORKFLOW_ROW_MASK_H
 
-#include "workflow/view.h"
+#include "workflow/view/view.h"
 
 typedef struct prad_row_mask {
     const char *path; /* NULL if the row gives none. */

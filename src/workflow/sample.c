@@ -2,7 +2,7 @@
 
 #include "base/name_index.h"
 #include "workflow/feature_columns.h"
-#include "workflow/repeatability_rows.h"
+#include "workflow/repeatability/rows.h"
 
 #include <ctype.h>
 #include <math.h>

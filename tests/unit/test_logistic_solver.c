@@ -1,7 +1,7 @@
 #include "support/check.h"
 
 #include "base/random.h"
-#include "learn/logistic_solver.h"
+#include "learn/logistic/solver.h"
 
 static double usual_costs[] = {0.001, 0.01, 0.1, 1, 10};
 static double extreme_costs[] = {1e-6, 1, 1e6};

@@ -3,8 +3,8 @@
 #include "base/file.h"
 #include "io/table_file.h"
 #include "io/volume_file.h"
-#include "workflow/phantom.h"
-#include "workflow/phantom_scan.h"
+#include "workflow/phantom/phantom.h"
+#include "workflow/phantom/scan.h"
 
 static prad_anatomy *draw(prad_arena *arena, uint64_t patient) {
     prad_anatomy *anatomy = prad_arena_unset(arena, 1, sizeof *anatomy);
