@@ -35,8 +35,8 @@ def test_the_final_model_scores_as_published(train, protocol, low, high, seed):
 
 def test_threads_change_no_byte(train):
     one, two = train("-j", 1, name="one"), train("-j", 2, name="two")
-    for path in one.iterdir():
-        assert path.read_bytes() == (two / path.name).read_bytes()
+    for path in one.rglob("*.*"):
+        assert path.read_bytes() == (two / path.relative_to(one)).read_bytes()
 
 
 def test_compare_fills_the_papers_tables(train):
