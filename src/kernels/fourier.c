@@ -29,7 +29,7 @@ VECTOR_INLINE point times_i(point a) {
 typedef struct wing {
     point *points;
     ptrdiff_t apart;
-    const double *roots;
+    const double *restrict roots;
     ptrdiff_t turn;
 } wing;
 
@@ -87,48 +87,73 @@ VECTOR_INLINE void odd_butterfly(const wing *at, ptrdiff_t radix, ptrdiff_t unit
     }
 }
 
+/* A run of points, in blocks that are each yet to be transformed. */
+typedef struct stretch {
+    point *points;
+    ptrdiff_t count;
+    ptrdiff_t block;
+} stretch;
+
+VECTOR_INLINE void butterfly(const wing *at, ptrdiff_t radix, ptrdiff_t unit, point *pairs) {
+    if (radix == 2) {
+        butterfly_of_two(at);
+    } else if (radix == 4) {
+        butterfly_of_four(at);
+    } else {
+        odd_butterfly(at, radix, unit, pairs);
+    }
+}
+
 /* Splits each block into `radix` shorter ones, whose transforms interleave to give its own. */
-VECTOR_INLINE void split(const prad_fourier *fourier, ptrdiff_t block, ptrdiff_t radix,
-                         point *pairs) {
-    const ptrdiff_t length = fourier->length;
-    const ptrdiff_t blocks = length / block;
-    const ptrdiff_t unit = length / radix;
-    point *points = (point *)fourier->room;
-    wing at = {.apart = block / radix, .roots = fourier->roots};
-    for (ptrdiff_t start = 0; start < length; start += block) {
-        for (ptrdiff_t index = 0; index < at.apart; index++) {
-            at.points = points + start + index;
-            at.turn = index * blocks;
-            if (radix == 2) {
-                butterfly_of_two(&at);
-            } else if (radix == 4) {
-                butterfly_of_four(&at);
-            } else {
-                odd_butterfly(&at, radix, unit, pairs);
-            }
+VECTOR_INLINE void split(const prad_fourier *fourier, stretch run, ptrdiff_t radix, point *pairs) {
+    const ptrdiff_t blocks = fourier->length / run.block;
+    const ptrdiff_t unit = fourier->length / radix;
+    const ptrdiff_t apart = run.block / radix;
+    const double *restrict roots = fourier->roots;
+    point *const end = run.points + run.count;
+    /* The first butterfly of a block has nothing to turn. */
+    for (point *points = run.points; points < end; points += run.block) {
+        butterfly(&(wing){points, apart, roots, 0}, radix, unit, pairs);
+    }
+    for (ptrdiff_t index = 1; index < apart; index++) {
+        for (point *points = run.points; points < end; points += run.block) {
+            butterfly(&(wing){points + index, apart, roots, index * blocks}, radix, unit, pairs);
         }
     }
 }
 
+static void split_by(const prad_fourier *fourier, stretch run, int radix) {
+    point few[4];
+    switch (radix) {
+    case 2:
+        split(fourier, run, 2, NULL);
+        break;
+    case 3:
+        split(fourier, run, 3, few);
+        break;
+    case 4:
+        split(fourier, run, 4, NULL);
+        break;
+    case 5:
+        split(fourier, run, 5, few);
+        break;
+    default:
+        split(fourier, run, radix, (point *)fourier->room + fourier->length);
+    }
+}
+
+/* Once a block fits the first cache, it is finished before the next is begun. */
 static void butterflies(const prad_fourier *fourier) {
-    ptrdiff_t block = fourier->length;
-    for (const int *radix = fourier->radices; *radix != 0; block /= *radix++) {
-        point few[4];
-        switch (*radix) {
-        case 2:
-            split(fourier, block, 2, NULL);
-            break;
-        case 3:
-            split(fourier, block, 3, few);
-            break;
-        case 4:
-            split(fourier, block, 4, NULL);
-            break;
-        case 5:
-            split(fourier, block, 5, few);
-            break;
-        default:
-            split(fourier, block, *radix, (point *)fourier->room + fourier->length);
+    const ptrdiff_t cached = 32768 / sizeof(point);
+    const int *radices = fourier->radices;
+    stretch whole = {(point *)fourier->room, fourier->length, fourier->length};
+    for (; whole.block > cached; whole.block /= *radices++) {
+        split_by(fourier, whole, *radices);
+    }
+    for (ptrdiff_t start = 0; start < whole.count; start += whole.block) {
+        stretch run = {whole.points + start, whole.block, whole.block};
+        for (const int *radix = radices; *radix != 0; run.block /= *radix++) {
+            split_by(fourier, run, *radix);
         }
     }
 }
