@@ -9,6 +9,16 @@ static const double rounder = 0x1.8p52;
 
 VECTOR_INLINE vector gather(const double *values, vector offsets) {
     const vector_bits at = (vector_bits)(offsets + rounder) - (vector_bits)vector_of(rounder);
+#ifdef __AVX512F__
+    /* On a finer grid, all lanes draw on a few voxels in a row, which one load can fetch. */
+    const vector_bits within = at - at[0];
+    const uint64_t span = within[LANES - 1];
+    if (span < LANES && !vector_any((vector_mask)(within > span))) {
+        const __mmask8 wanted = (__mmask8)((2U << span) - 1);
+        return _mm512_permutexvar_pd((__m512i)within,
+                                     _mm512_maskz_loadu_pd(wanted, values + at[0]));
+    }
+#endif
     vector gathered = {0};
     for (size_t lane = 0; lane < LANES; lane++) {
         gathered[lane] = values[at[lane]];
@@ -59,9 +69,8 @@ static bool linear(const prad_lattice *lattice, const prad_line *line, double *r
             const vector beyond = within_slice(lattice->values, corner + next[2], next, share);
             value = vector_select(is_between, blend(value, beyond, share[2]), value);
         }
-        value = vector_select(is_outside, vector_of(NAN), value);
-        vector_store(values + point, value);
-        missing += value * 0;
+        vector_store(values + point, vector_select(is_outside, vector_of(NAN), value));
+        missing += vector_select(is_outside, zero, value * 0);
     }
     return vector_any(missing != zero);
 }

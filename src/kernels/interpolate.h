@@ -24,7 +24,7 @@ typedef struct prad_line {
 } prad_line;
 
 typedef struct prad_interpolate_kernels {
-    /* `values` is padded to whole vectors. Returns whether any is NaN. */
+    /* `values` is padded to whole vectors. Returns whether any within the slack is NaN. */
     bool (*linear)(const prad_lattice *lattice, const prad_line *line, double *values);
 } prad_interpolate_kernels;
 
