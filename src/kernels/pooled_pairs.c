@@ -33,9 +33,9 @@ typedef struct pair_tally {
 typedef struct level_tally {
     uint32_t *counts;
     const uint64_t *table;
+    const uint64_t *terms;
     uint64_t information;
-    int64_t level;
-    int64_t squared_level;
+    uint64_t sums;
 } level_tally;
 
 struct slider {
@@ -71,8 +71,7 @@ VECTOR_INLINE void weigh_pixel(level_tally *tally, int64_t level, int64_t change
     const int64_t before = tally->counts[level];
     tally->counts[level] = (uint32_t)(before + change);
     tally->information += tally->table[before + change] - tally->table[before];
-    tally->level += change * level;
-    tally->squared_level += change * level * level;
+    tally->sums += (uint64_t)change * tally->terms[level];
 }
 
 /* How many of a line's three places about `place` lie in the window. */
@@ -110,13 +109,13 @@ VECTOR_INLINE void jump(slider *window, ptrdiff_t corner) {
 VECTOR_INLINE void trade_pixel(level_tally *tally, const uint16_t *leaving, ptrdiff_t move,
                                ptrdiff_t span, int64_t beside) {
     weigh_pixel(tally, leaving[0], 1 - 2 * beside);
-    weigh_pixel(tally, leaving[move], -beside);
     weigh_pixel(tally, leaving[span - move], beside);
+    weigh_pixel(tally, leaving[move], -beside);
     weigh_pixel(tally, leaving[span], 2 * beside - 1);
 }
 
-__attribute__((noinline)) static void trade_pixels(slider *window, const uint16_t *leaving,
-                                                   ptrdiff_t move, ptrdiff_t along) {
+VECTOR_INLINE void trade_pixels(slider *window, const uint16_t *leaving, ptrdiff_t move,
+                                ptrdiff_t along) {
     level_tally tally = window->of_levels;
     const ptrdiff_t span = window->side * move;
     const uint16_t *last = leaving + (window->side - 1) * along;
@@ -134,8 +133,8 @@ VECTOR_INLINE void trade_pair(pair_tally *tally, const pair *leaving, ptrdiff_t 
 }
 
 /* Pairs that span two lines are kept with the earlier; the others lie in the line that leaves. */
-__attribute__((noinline)) static void trade_pairs(slider *window, ptrdiff_t edge, ptrdiff_t move,
-                                                  ptrdiff_t along, int lengthwise) {
+VECTOR_INLINE void trade_pairs(slider *window, ptrdiff_t edge, ptrdiff_t move, ptrdiff_t along,
+                               int lengthwise) {
     pair_tally tally = window->of_pairs;
     const ptrdiff_t span = DIRECTIONS * move * (window->side - 1);
     const ptrdiff_t within = (move > 0 ? 0 : -DIRECTIONS * move) + ACROSS + DOWN - lengthwise;
@@ -164,24 +163,17 @@ VECTOR_INLINE void step(slider *window, bool is_down, int sign) {
 }
 
 VECTOR_INLINE void record(const slider *window, size_t position) {
-    double *const *of = window->sums->of;
-    const size_t pairs = prad_pooled_pair_count(window->side);
     const pair_tally *tally = &window->of_pairs;
-    of[PRAD_SUM_DIFFERENCE][position] =
-        prad_number_of(tally->gap_sums[0] & ((1U << PRAD_POOLED_GAP_BITS) - 1));
-    of[PRAD_SUM_SQUARED_DIFFERENCE][position] =
-        prad_number_of(tally->gap_sums[0] >> PRAD_POOLED_GAP_BITS);
-    of[PRAD_SUM_LEVEL][position] = (double)window->of_levels.level;
-    of[PRAD_SUM_SQUARED_LEVEL][position] = (double)window->of_levels.squared_level;
-    of[PRAD_SUM_CLOSENESS][position] =
-        prad_number_of(tally->gap_sums[1]) * PRAD_POOLED_CLOSENESS_DIVISOR;
-    of[PRAD_SUM_SQUARED_COUNT][position] = prad_number_of(tally->cell_sums[1]);
-    of[PRAD_SUM_PAIRS][position] = prad_number_of(pairs);
-    const prad_count_information counted = {.gaps = tally->gap_information,
-                                            .sums = tally->sum_information,
-                                            .levels = window->of_levels.information,
-                                            .cells = tally->cell_sums[0]};
-    prad_record_entropies(&window->information, pairs, tally->counts[0], counted, of, position);
+    const prad_pooled_totals totals = {.information = {.gaps = tally->gap_information,
+                                                       .sums = tally->sum_information,
+                                                       .levels = window->of_levels.information,
+                                                       .cells = tally->cell_sums[0]},
+                                       .gap_terms = tally->gap_sums,
+                                       .level_terms = window->of_levels.sums,
+                                       .squared_counts = tally->cell_sums[1],
+                                       .equal_pairs = tally->counts[0]};
+    prad_pooled_record(&window->information, prad_pooled_pair_count(window->side), totals,
+                       window->sums->of, position);
 }
 
 VECTOR_INLINE pair pair_of(uint32_t first, uint32_t second, uint32_t levels) {
@@ -224,7 +216,8 @@ static void gather(const prad_pooled_field *field, const prad_windows *windows,
                      .cell_gains = tables->cell_gains,
                      .gap_terms = tables->gap_terms},
         .of_levels = {.counts = field->counts + prad_pooled_count_room(levels) - levels,
-                      .table = tables->information.values},
+                      .table = tables->information.values,
+                      .terms = tables->level_terms},
         .levels = field->levels,
         .pairs = field->pairs,
         .stride = field->area.width,

@@ -10,6 +10,7 @@ enum {
     PRAD_MOST_POOLED_LEVELS = 1024,
     PRAD_POOLED_CLOSENESS_DIVISOR = 4,
     PRAD_POOLED_GAP_BITS = 26,
+    PRAD_POOLED_LEVEL_BITS = 27,
     /* The kernel gives the sums before this one. */
     PRAD_POOLED_SUMS = PRAD_SUM_SIGNED_DIFFERENCE,
 };
@@ -28,7 +29,33 @@ typedef struct prad_pooled_tables {
     const prad_two_terms *cell_gains;
     /* By |i - j|: its square above PRAD_POOLED_GAP_BITS bits of itself, and the closeness. */
     const prad_two_terms *gap_terms;
+    const uint64_t *level_terms; /* By level: its square above PRAD_POOLED_LEVEL_BITS bits of itself. */
 } prad_pooled_tables;
+
+/* What those tables add up to in one window. */
+typedef struct prad_pooled_totals {
+    prad_count_information information;
+    prad_two_terms gap_terms;
+    uint64_t level_terms;
+    uint64_t squared_counts;
+    size_t equal_pairs;
+} prad_pooled_totals;
+
+static inline void prad_pooled_record(const prad_information_table *table, size_t pairs,
+                                      prad_pooled_totals totals, double *const *of, size_t position) {
+    of[PRAD_SUM_DIFFERENCE][position] =
+        prad_number_of(totals.gap_terms[0] & ((1U << PRAD_POOLED_GAP_BITS) - 1));
+    of[PRAD_SUM_SQUARED_DIFFERENCE][position] =
+        prad_number_of(totals.gap_terms[0] >> PRAD_POOLED_GAP_BITS);
+    of[PRAD_SUM_LEVEL][position] =
+        prad_number_of(totals.level_terms & ((1U << PRAD_POOLED_LEVEL_BITS) - 1));
+    of[PRAD_SUM_SQUARED_LEVEL][position] = prad_number_of(totals.level_terms >> PRAD_POOLED_LEVEL_BITS);
+    of[PRAD_SUM_CLOSENESS][position] =
+        prad_number_of(totals.gap_terms[1]) * PRAD_POOLED_CLOSENESS_DIVISOR;
+    of[PRAD_SUM_SQUARED_COUNT][position] = prad_number_of(totals.squared_counts);
+    of[PRAD_SUM_PAIRS][position] = prad_number_of(pairs);
+    prad_record_entropies(table, pairs, totals.equal_pairs, totals.information, of, position);
+}
 
 typedef struct prad_pooled_field {
     prad_rectangle area;
