@@ -135,6 +135,30 @@ static void last_cell(const uint16_t *rows, const uint32_t *columns, size_t coun
     last[1] = column;
 }
 
+/* Neighbours often share a cell and would wait for each other, so four parts take turns. */
+static void count_cells(const uint16_t *rows, const uint32_t *columns, size_t count, uint32_t width,
+                        uint32_t *table) {
+    enum { TURNS = 4, BLOCK = 64 };
+    const size_t part = count / TURNS / BLOCK * BLOCK;
+    for (size_t first = 0; first < part; first += BLOCK) {
+        uint32_t places[TURNS][BLOCK];
+        for (size_t turn = 0; turn < TURNS; turn++) {
+            const size_t start = first + turn * part;
+            for (size_t index = 0; index < BLOCK; index++) {
+                places[turn][index] = rows[start + index] * width + columns[start + index];
+            }
+        }
+        for (size_t index = 0; index < BLOCK; index++) {
+            for (size_t turn = 0; turn < TURNS; turn++) {
+                table[places[turn][index]]++;
+            }
+        }
+    }
+    for (size_t index = TURNS * part; index < count; index++) {
+        table[rows[index] * width + columns[index]]++;
+    }
+}
+
 static double entropy(const double *weights, size_t count, double total) {
     static const double places[PRAD_MOST_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
     vector parts[PARTS] = {0};
@@ -157,5 +181,6 @@ PRAD_DEFINE_KERNELS(grey_voxels) = {
     .depend = depend,
     .surround = surround,
     .last_cell = last_cell,
+    .count = count_cells,
     .entropy = entropy,
 };

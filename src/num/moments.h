@@ -17,4 +17,7 @@ typedef struct prad_moments {
 /* All NaN for no values. */
 prad_moments prad_moments_of(const double *values, size_t count);
 
+/* The same mean alone, of at least one value in rising order. */
+double prad_mean_of_sorted(const double *sorted, size_t count);
+
 #endif

@@ -9,6 +9,8 @@ static void check_bernoulli(double offset, double scale) {
     assert_near(moments.minimum, offset, 0);
     assert_near(moments.maximum, offset + scale, 0);
     assert_near(moments.mean / (offset + scale / 4), 1, 1e-14);
+    const double sorted[] = {offset, offset, offset, offset + scale};
+    assert_near(prad_mean_of_sorted(sorted, PRAD_COUNT_OF(sorted)), moments.mean, 0);
     assert_near(moments.deviation / scale, sqrt(3) / 4, 1e-14);
     assert_near(moments.skewness, 2 / sqrt(3), 1e-14);
     assert_near(moments.excess_kurtosis, -2.0 / 3, 1e-14);

@@ -17,22 +17,12 @@ typedef struct items {
     size_t width;
 } items;
 
-static prad_status count_in_table(const items *listed, prad_grey_counts *counts) {
+static prad_status count_in_table(prad_isa isa, const items *listed, prad_grey_counts *counts) {
     PRAD_SCRATCH(scratch);
     const size_t width = listed->width;
     uint32_t *table = NULL;
     PRAD_NEW(&scratch, table, listed->height * width);
-    /* Neighbours often share a cell and would wait for each other, so four parts take turns. */
-    const size_t part = listed->count / 4;
-    for (size_t first = 0; first < part; first++) {
-        for (size_t turn = 0; turn < 4; turn++) {
-            const size_t index = first + turn * part;
-            table[listed->rows[index] * width + listed->columns[index]]++;
-        }
-    }
-    for (size_t index = 4 * part; index < listed->count; index++) {
-        table[listed->rows[index] * width + listed->columns[index]]++;
-    }
+    prad_grey_voxels_kernels_for(isa)->count(listed->rows, listed->columns, listed->count, (uint32_t)width, table);
     size_t found = 0;
     for (uint32_t row = 1; row < listed->height; row++) {
         for (uint32_t column = 1; column < width; column++) {
@@ -101,7 +91,7 @@ prad_status prad_count_cells(prad_arena *arena, prad_isa isa, const uint16_t *ro
     const size_t area = listed.height * listed.width;
     PRAD_TRY(prad_grey_counts_create(arena, area < count ? area : count, counts));
     /* Both give the same cells in the same order. */
-    return area <= 4 * count ? count_in_table(&listed, counts) : count_by_sorting(&listed, counts);
+    return area <= 4 * count && area <= UINT32_MAX ? count_in_table(isa, &listed, counts) : count_by_sorting(&listed, counts);
 }
 
 static uint64_t place_of(const prad_grey_counts *counts, size_t index) {
