@@ -20,7 +20,7 @@ extraction:
       map: k
       grey_range: [0, 2]
     - name: other
-  # 1784 features in 18 groups. The paper's 1694 cannot be reconstructed; see docs/bank.md.
+  # 1784 features in 18 groups, not the paper's 1694; see docs/features/bank.md.
   families:
     - summary:  # 10
         of: [intensity]

@@ -159,7 +159,7 @@ static double resampled_ratio(double auc, double variance, cohort_size size, coh
 
 /* The bootstrap takes the scores as given. In simulations the true variance was from one to eight
  * times as large, and no fixed factor covered. The weights here were fitted to those
- * simulations; docs/validation.md gives the coverage on others. */
+ * simulations; docs/methods/intervals.md gives the coverage on others. */
 static prad_estimate allow_for_training(double auc, double resampled, cohort_size size,
                                         const prad_training_variation *training) {
     const prad_tally reference = prad_ranking_tally(training->reference);

@@ -1,7 +1,7 @@
 """The recipe `default` against the better of scikit-learn's tuned ridge and forest, table by table.
 
 With PROSTRAD_FULL=1 it takes every scenario and more draws, and `pytest -s` prints the figures of
-docs/ensemble.md.
+docs/studies/default.md.
 """
 
 import importlib

@@ -1,11 +1,11 @@
-"""IBSI's tables of reference values, and the counts that docs/ibsi.md gives of them."""
+"""IBSI's tables of reference values, and the counts that docs/features/ibsi.md gives of them."""
 
 import math
 import os
 import re
 from pathlib import Path
 
-PAGE = Path(__file__).parents[2] / "docs/ibsi.md"
+PAGE = Path(__file__).parents[2] / "docs/features/ibsi.md"
 
 
 def references(table):

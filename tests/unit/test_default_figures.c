@@ -1,5 +1,5 @@
 /* Simulations of the recipe `default`. With PROSTRAD_FULL=1 they run on many more cohorts and with
- * the whole forest, and print the figures of docs/ensemble.md. */
+ * the whole forest, and print the figures of docs/studies/default.md. */
 #include "support/check.h"
 #include "support/learning.h"
 

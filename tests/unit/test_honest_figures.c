@@ -1,5 +1,5 @@
 /* Simulations of whole validations. With PROSTRAD_FULL=1 they run on many more cohorts, and print
- * the figures of docs/validation.md. */
+ * the figures of docs/methods/intervals.md. */
 #include "support/check.h"
 #include "support/learning.h"
 

@@ -1,5 +1,5 @@
 /* Whether the leak-free interval covers for hold-outs, for scores of 0 or 1 and with a design's own
- * folds as the reference. With PROSTRAD_FULL set it runs the cohorts that docs/validation.md
+ * folds as the reference. With PROSTRAD_FULL set it runs the cohorts that docs/methods/intervals.md
  * reports. */
 #include "learn/classes.h"
 #include "stats/ranking.h"
