@@ -47,6 +47,8 @@ typedef struct prad_options {
     bool compare;
     const char *permutations; /* How many shuffles of the labels to analyse too. */
     const char *perturb;      /* How many perturbed copies of each lesion to extract too. */
+    const char *shard;        /* As in "3/20": prad_run only computes that share, into its cache. */
+    const char *stage;        /* And only this step: "inspect", "settle", "extract" or "permute". */
 
     const char *model;        /* Extract under this model's image settings. */
     const char *image_name;   /* Which of the recipe's images a single image is. */

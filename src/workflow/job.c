@@ -49,6 +49,7 @@ prad_status prad_job_perform(prad_status (*work)(prad_job *job), const char *fir
     prad_job job = {
         .arena = &arena, .inputs = {first, second}, .options = options, .error = &outcome->error};
     const prad_status status = perform(work, &job);
+    prad_cache_close(&job.cache);
     outcome->failed_rows = job.failures.count;
     if (status == PRAD_ERROR_MEMORY) {
         prad_error_set(job.error, "out of memory. Use fewer threads (-j) or a larger machine");
@@ -94,6 +95,12 @@ prad_status prad_job_open_folder(prad_job *job) {
         return PRAD_FAIL(job->error, PRAD_ERROR_USAGE, "no output folder. Name one with -o");
     }
     return prad_folder_create(folder, job->error);
+}
+
+prad_status prad_job_open_cache(prad_job *job) {
+    const char *folder = NULL;
+    PRAD_TRY(prad_job_output_path(job, "cache", &folder));
+    return prad_cache_open(folder, &job->cache, job->error);
 }
 
 /* An input may name a sheet after its file. */

@@ -4,6 +4,8 @@
 
 #include "base/parallel.h"
 #include "data/value.h"
+#include "workflow/cache/shard.h"
+#include "workflow/cache/store.h"
 
 #include <prostrad/prostrad.h>
 
@@ -16,6 +18,8 @@ typedef struct prad_job {
     prad_texts notes;    /* Said so far, for the report. */
     prad_texts failures; /* Told so far. */
     bool lists_problems; /* A problem in a table is told, and the job goes on. */
+    prad_cache cache;    /* Zeroed unless the command opens one. */
+    prad_shard shard;
 } prad_job;
 
 /* Runs `work` as a public function, on up to two inputs. */
@@ -36,6 +40,9 @@ prad_status prad_job_tell_notes(prad_job *job, const prad_texts *notes);
 
 /* Makes the output folder, so that a bad one is found before any long work. */
 prad_status prad_job_open_folder(prad_job *job);
+
+/* Opens the cache in the output folder, until the command ends. */
+prad_status prad_job_open_cache(prad_job *job);
 
 /* Refuses to write over one of the command's inputs. */
 prad_status prad_job_guard_inputs(prad_job *job, const char *path);

@@ -124,11 +124,16 @@ static prad_status run_cohort(prad_job *job, const char *path, const prad_recipe
     const char *features_path = NULL;
     prad_feature_table table;
     PRAD_TRY(open_folder(job, recipe));
+    PRAD_TRY(prad_job_open_cache(job));
     PRAD_TRY(prad_job_output_path(job, "features.csv", &features_path));
     PRAD_TRY(prad_feature_table_extract(job, &plan, NULL, &table));
+    if (prad_shard_is_partial(&job->shard) && job->shard.stage != PRAD_SHARD_PERMUTE) {
+        return PRAD_OK;
+    }
     /* The features are worth keeping if the rest fails, but not beside an earlier run's model. */
-    const bool is_rerun = prad_job_folder_has(job, "model.json");
-    if (!is_rerun) {
+    const bool is_whole = !prad_shard_is_partial(&job->shard);
+    const bool is_rerun = is_whole && prad_job_folder_has(job, "model.json");
+    if (is_whole && !is_rerun) {
         PRAD_TRY(prad_write_features(job, &table, features_path));
     }
     prad_feature_table narrowed = table;
@@ -140,6 +145,7 @@ static prad_status run_cohort(prad_job *job, const char *path, const prad_recipe
 
 static prad_status run(prad_job *job) {
     prad_recipe recipe;
+    PRAD_TRY(prad_shard_read(job->options, &job->shard, job->error));
     PRAD_TRY(prad_recipe_load(job, &recipe));
     PRAD_TRY(prad_study_check_recipe(job, &recipe));
     return run_cohort(job, job->inputs[0], &recipe);

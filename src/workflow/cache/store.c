@@ -1,0 +1,160 @@
+#include "workflow/cache/store.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <openssl/evp.h>
+#include <stdint.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char lock_name[] = "prostrad.lock";
+static const char hex_digits[] = "0123456789abcdef";
+
+enum {
+    NAME_LENGTH = 2 * sizeof(prad_cache_key),
+    /* An entry is its content, its key, and a digest of both. */
+    TRAILER_SIZE = 2 * sizeof(prad_cache_key),
+};
+
+prad_status prad_cache_open(const char *folder, prad_cache *cache, prad_error *error) {
+    PRAD_SCRATCH(scratch);
+    const char *path = NULL;
+    PRAD_ASSIGN_OR_RETURN(path, prad_path_join(&scratch, folder, lock_name));
+    PRAD_TRY(prad_folder_create(folder, error));
+    const int lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
+    if (lock < 0) {
+        return PRAD_FAIL(error, PRAD_ERROR_SYSTEM,
+                         "%s: cannot be written (%s). Check the folder and its free space", path,
+                         strerror(errno));
+    }
+    *cache = (prad_cache){.folder = folder, .lock = lock};
+    /* The lock only holds off pruning, and a file system without locks is never pruned. */
+    flock(lock, LOCK_SH);
+    struct stat facts;
+    if (futimens(lock, NULL) == 0 && fstat(lock, &facts) == 0) {
+        cache->opened = facts.st_mtim;
+    }
+    return PRAD_OK;
+}
+
+void prad_cache_close(prad_cache *cache) {
+    if (cache->folder != NULL) {
+        close(cache->lock);
+    }
+    *cache = (prad_cache){0};
+}
+
+prad_status prad_cache_digest(const void *data, size_t size, prad_cache_key *digest) {
+    return EVP_Digest(data, size, digest->bytes, NULL, EVP_sha256(), NULL) == 1 ? PRAD_OK
+                                                                                : PRAD_ERROR_MEMORY;
+}
+
+prad_status prad_cache_key_of(const char *kind, const prad_text *causes, prad_cache_key *key) {
+    PRAD_SCRATCH(scratch);
+    prad_text all = {.arena = &scratch};
+    PRAD_TRY(prad_arena_status(causes->arena));
+    prad_text_add_format(&all, "prostrad " PRAD_VERSION " %s\n", kind);
+    prad_text_add_bytes(&all, prad_text_get(causes), causes->length);
+    PRAD_TRY(prad_arena_status(&scratch));
+    return prad_cache_digest(all.bytes, all.length, key);
+}
+
+static const char *path_of(prad_arena *arena, const prad_cache *cache, const prad_cache_key *key) {
+    char name[NAME_LENGTH + 1] = {0};
+    for (size_t index = 0; index < sizeof key->bytes; index++) {
+        name[2 * index] = hex_digits[key->bytes[index] >> 4];
+        name[2 * index + 1] = hex_digits[key->bytes[index] & 15];
+    }
+    return prad_path_join(arena, cache->folder, name);
+}
+
+prad_status prad_cache_get(prad_arena *arena, const prad_cache *cache, const prad_cache_key *key,
+                           prad_bytes *entry) {
+    *entry = (prad_bytes){0};
+    if (cache->folder == NULL) {
+        return PRAD_OK;
+    }
+    PRAD_SCRATCH(scratch);
+    const char *path = NULL;
+    prad_bytes file;
+    prad_error ignored;
+    PRAD_ASSIGN_OR_RETURN(path, path_of(&scratch, cache, key));
+    const prad_status status = prad_file_read(arena, path, INT32_MAX, &file, &ignored);
+    if (status != PRAD_OK || file.size < TRAILER_SIZE) {
+        return status == PRAD_ERROR_MEMORY ? status : PRAD_OK;
+    }
+    prad_cache_key trailer[2] = {*key};
+    const size_t size = file.size - TRAILER_SIZE;
+    PRAD_TRY(prad_cache_digest(file.data, size + sizeof *key, &trailer[1]));
+    if (memcmp(file.data + size, trailer, TRAILER_SIZE) == 0) {
+        file.data[size] = '\0';
+        *entry = (prad_bytes){file.data, size};
+        /* Its time marks it as used, for pruning. */
+        utimensat(AT_FDCWD, path, NULL, 0);
+    }
+    return PRAD_OK;
+}
+
+prad_status prad_cache_put(const prad_cache *cache, const prad_cache_key *key, const void *data,
+                           size_t size, prad_error *error) {
+    if (cache->folder == NULL) {
+        return PRAD_OK;
+    }
+    PRAD_SCRATCH(scratch);
+    const char *path = NULL;
+    char *file = NULL;
+    prad_cache_key digest;
+    PRAD_ASSIGN_OR_RETURN(path, path_of(&scratch, cache, key));
+    PRAD_NEW_UNSET(&scratch, file, size + TRAILER_SIZE);
+    memcpy(file, data, size);
+    memcpy(file + size, key, sizeof *key);
+    PRAD_TRY(prad_cache_digest(file, size + sizeof *key, &digest));
+    memcpy(file + size + sizeof *key, &digest, sizeof digest);
+    return prad_file_write(path, file, size + TRAILER_SIZE, error);
+}
+
+static bool is_earlier(struct timespec first, struct timespec second) {
+    return first.tv_sec != second.tv_sec ? first.tv_sec < second.tv_sec
+                                         : first.tv_nsec < second.tv_nsec;
+}
+
+/* Only files with our names are touched, in case the folder is the user's too. */
+static bool remove_entries(const prad_cache *cache, bool keeps_used) {
+    DIR *folder = cache->folder != NULL && flock(cache->lock, LOCK_EX | LOCK_NB) == 0
+                      ? opendir(cache->folder)
+                      : NULL;
+    if (folder == NULL) {
+        return false;
+    }
+    for (const struct dirent *entry; (entry = readdir(folder)) != NULL;) {
+        const char *name = entry->d_name;
+        struct stat facts;
+        if (strspn(name, hex_digits) != NAME_LENGTH ||
+            fstatat(dirfd(folder), name, &facts, AT_SYMLINK_NOFOLLOW) != 0) {
+            continue;
+        }
+        const bool is_entry = name[NAME_LENGTH] == '\0';
+        if (is_entry ? !keeps_used || is_earlier(facts.st_mtim, cache->opened)
+                     : prad_path_ends_with(name, ".part")) {
+            unlinkat(dirfd(folder), name, 0);
+        }
+    }
+    if (!keeps_used) {
+        unlinkat(dirfd(folder), lock_name, 0);
+    }
+    closedir(folder);
+    return true;
+}
+
+void prad_cache_prune(const prad_cache *cache) {
+    remove_entries(cache, true);
+}
+
+void prad_cache_discard(const prad_cache *cache) {
+    if (remove_entries(cache, false)) {
+        rmdir(cache->folder);
+    }
+}
