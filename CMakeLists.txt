@@ -16,6 +16,8 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# So that an installed copy still finds libraries outside the system's folders, such as conda's.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 # Fused multiply-adds round differently, so they would tie results to the instruction set.
 add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow -Wvla -Wformat=2
@@ -47,7 +49,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c src/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/src/kernels/[^/]*$|/itk_[a-z]*\\.cpp$")
 add_library(prostrad STATIC ${sources})
 target_include_directories(prostrad PUBLIC include PRIVATE src)
-target_link_libraries(prostrad PRIVATE PkgConfig::LIBRARIES Threads::Threads m)
+target_link_libraries(prostrad PRIVATE PkgConfig::LIBRARIES Threads::Threads m ${CMAKE_DL_LIBS})
 # glibc has iconv, but where GNU's is installed too, as it may be by conda, its header wins.
 find_library(ICONV_LIBRARY iconv)
 if(ICONV_LIBRARY)
@@ -65,10 +67,37 @@ prostrad_add_kernels(prostrad)
 prostrad_embed(prostrad prad_builtin_recipes recipes/*.yaml)
 prostrad_embed(prostrad prad_report_assets src/report/assets/*)
 
+# The same objects again, for other people's programs. Ours link them in, and start sooner for it.
+add_library(prostrad_shared SHARED $<TARGET_OBJECTS:prostrad>)
+target_link_libraries(prostrad_shared PRIVATE prostrad)
+target_include_directories(prostrad_shared INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+# Hidden visibility alone would still export the C++ library's templates.
+target_link_options(prostrad_shared PRIVATE
+  LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
+set_target_properties(prostrad_shared PROPERTIES OUTPUT_NAME prostrad EXPORT_NAME prostrad
+  LIBRARY_OUTPUT_DIRECTORY lib)
+
+# What the command and the Python extension link. In a wheel they share one copy.
+if(SKBUILD)
+  add_library(prostrad::prostrad ALIAS prostrad_shared)
+else()
+  add_library(prostrad::prostrad ALIAS prostrad)
+endif()
+
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
-add_executable(prostrad_command ${command_sources})
-target_link_libraries(prostrad_command PRIVATE prostrad)
+list(FILTER command_sources EXCLUDE REGEX "/main\\.c$")
+add_library(command_line OBJECT ${command_sources})
+target_include_directories(command_line PUBLIC include)
+add_executable(prostrad_command cli/main.c)
+target_link_libraries(prostrad_command PRIVATE command_line prostrad::prostrad)
 set_target_properties(prostrad_command PROPERTIES OUTPUT_NAME prostrad RUNTIME_OUTPUT_DIRECTORY bin)
+add_subdirectory(cli/reference)
+
+if(SKBUILD)
+  include(cmake/wheel.cmake)
+else()
+  include(cmake/install.cmake)
+endif()
 
 if(PROSTRAD_TESTS)
   enable_testing()

@@ -1,4 +1,5 @@
 /* The prostrad command: options in, one call to the library, result out. */
+#include "commands.h"
 #include "options.h"
 #include "terminal.h"
 
@@ -13,48 +14,13 @@ enum {
     EXIT_ROWS_FAILED = 3,
 };
 
-typedef struct command {
-    const char *name;
-    const char *usage;
-    const char *help;
-    unsigned bit;
-    int fewest_inputs;
-    int most_inputs;
-} command;
-
-static const command commands[] = {
-    {"run", "COHORT -o DIR", "From images to a validated model and a report", FOR_RUN, 1, 1},
-    {"demo", "-o DIR", "Write a synthetic cohort and run it", FOR_DEMO, 0, 0},
-    {"index", "ROOT -o COHORT.csv", "Draft a cohort table from folders of images", FOR_INDEX, 1, 1},
-    {"check", "COHORT [-o DIR]", "List every problem in a cohort, and with -o draw its lesions",
-     FOR_CHECK, 1, 1},
-    {"convert", "INPUT -o OUT.nii.gz", "Write an image, a series or a mask as NIfTI", FOR_CONVERT,
-     1, 1},
-    {"fit", "adc|kurtosis|t2|dce SERIES -o DIR", "Fit parameter maps", FOR_FIT, 2, 2},
-    {"extract", "COHORT | IMAGE MASK -o OUT.csv", "Write a row of features per lesion", FOR_EXTRACT,
-     1, 2},
-    {"maps", "IMAGE [MASK] -r RECIPE -o DIR", "Write a map of each local feature", FOR_MAPS, 1, 2},
-    {"pyradiomics", "IMAGE MASK | BATCH.csv",
-     "Extract as PyRadiomics does, with its options and files", FOR_PYRADIOMICS, 1, 2},
-    {"train", "TABLE -o DIR", "Validate and train on a feature table from any tool", FOR_TRAIN, 1,
-     1},
-    {"repeatability", "TABLE -o DIR", "Measure how well features repeat between scans or readers",
-     FOR_REPEATABILITY, 1, 1},
-    {"predict", "MODEL COHORT|TABLE -o DIR",
-     "Apply a saved model, and validate it if there are labels", FOR_PREDICT, 2, 2},
-    {"recipes", "[NAME]", "List the recipes, or print one as commented YAML", FOR_RECIPES, 0, 1},
-    {0},
-};
-
 static void print_overview(FILE *stream) {
-    fputs("prostrad: prostate MRI radiomics, from image files to a validated model and a report\n\n"
-          "Usage: prostrad COMMAND ...\n\n",
-          stream);
+    fputs("prostrad: " PROGRAM_SUMMARY "\n\nUsage: prostrad COMMAND ...\n\n", stream);
     for (const command *each = commands; each->name != NULL; each++) {
         fprintf(stream, "  %-13s %s\n", each->name, each->help);
     }
     fputs("\n'prostrad COMMAND --help' lists its options. To begin, try 'prostrad demo -o demo'.\n"
-          "Exit status: 0 done, 1 failed, 2 wrong usage, 3 done but some rows failed.\n",
+          "Exit status: " EXIT_STATUSES ".\n",
           stream);
 }
 

@@ -7,23 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef enum option_type {
-    OPTION_FLAG,
-    OPTION_TEXT,
-    OPTION_REPEATED,
-    OPTION_COUNT,
-} option_type;
-
-typedef struct option_row {
-    const char *name;
-    const char *value; /* Its placeholder in the help. */
-    const char *help;
-    size_t offset;
-    option_type type;
-    unsigned commands;
-    char letter;
-} option_row;
-
 enum {
     FOR_STUDIES = FOR_RUN | FOR_DEMO | FOR_TRAIN,
     FOR_TABLES = FOR_RUN | FOR_TRAIN | FOR_EXTRACT | FOR_PREDICT | FOR_CHECK | FOR_REPEATABILITY,
@@ -272,13 +255,20 @@ bool parse_arguments(unsigned command, int count, char **words, const char **roo
     return true;
 }
 
-void print_options(unsigned command) {
+const option_row *next_option(unsigned command, const option_row *row) {
     const option_table table = table_for(command);
-    for (const option_row *row = table.first; row < table.end; row++) {
+    for (row = row == NULL ? table.first : row + 1; row < table.end; row++) {
         if ((row->commands & command) != 0) {
-            const char letter[] = {'-', row->letter, ',', '\0'};
-            printf("  %-3s --%s %-*s %s\n", row->letter != 0 ? letter : "", row->name,
-                   20 - (int)strlen(row->name), row->value != NULL ? row->value : "", row->help);
+            return row;
         }
+    }
+    return NULL;
+}
+
+void print_options(unsigned command) {
+    for (const option_row *row = NULL; (row = next_option(command, row)) != NULL;) {
+        const char letter[] = {'-', row->letter, ',', '\0'};
+        printf("  %-3s --%s %-*s %s\n", row->letter != 0 ? letter : "", row->name,
+               20 - (int)strlen(row->name), row->value != NULL ? row->value : "", row->help);
     }
 }

@@ -35,6 +35,26 @@ typedef struct arguments {
     char **inputs;
 } arguments;
 
+typedef enum option_type {
+    OPTION_FLAG,
+    OPTION_TEXT,
+    OPTION_REPEATED,
+    OPTION_COUNT,
+} option_type;
+
+typedef struct option_row {
+    const char *name;
+    const char *value; /* Its placeholder in the help. */
+    const char *help;
+    size_t offset;
+    option_type type;
+    unsigned commands;
+    char letter;
+} option_row;
+
+/* The option of `command` that follows `row`, or its first for NULL. NULL after the last. */
+const option_row *next_option(unsigned command, const option_row *row);
+
 /* `words` starts with the command's name, and `room` holds 2 * `count` pointers for the options
  * that repeat. On a mistake it prints a message and returns false. */
 bool parse_arguments(unsigned command, int count, char **words, const char **room,

@@ -7,10 +7,26 @@
 #include <dcmtk/dcmjpeg/djdecode.h>
 #include <dcmtk/dcmjpls/djdecode.h>
 #include <dcmtk/oflog/oflog.h>
+#include <dlfcn.h>
+
+#include <filesystem>
 
 using namespace dicom_adapter;
 
 namespace {
+
+// A wheel carries the dictionary beside this library, for machines that have no DCMTK.
+bool load_carried_dictionary() {
+    Dl_info library;
+    if (dladdr(reinterpret_cast<void *>(&load_carried_dictionary), &library) == 0 ||
+        library.dli_fname[0] != '/') {
+        return false;
+    }
+    const auto path = std::filesystem::path(library.dli_fname).replace_filename("dicom.dic");
+    const bool is_loaded = dcmDataDict.wrlock().loadDictionary(path.c_str(), OFFalse);
+    dcmDataDict.wrunlock();
+    return is_loaded;
+}
 
 // DCMTK's settings and codecs belong to the process. They are set on first use.
 bool start_dcmtk() {
@@ -19,7 +35,7 @@ bool start_dcmtk() {
         DcmRLEDecoderRegistration::registerCodecs();
         DJDecoderRegistration::registerCodecs();
         DJLSDecoderRegistration::registerCodecs();
-        return dcmDataDict.isDictionaryLoaded();
+        return dcmDataDict.isDictionaryLoaded() || load_carried_dictionary();
     }();
     return has_dictionary;
 }
