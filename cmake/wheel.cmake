@@ -1,6 +1,7 @@
 # What a wheel holds besides the Python sources. Destinations are relative to site-packages.
 set_target_properties(prostrad_command PROPERTIES INSTALL_RPATH $ORIGIN/..)
-install(TARGETS prostrad_shared DESTINATION prostrad)
+set_target_properties(prostrad_python PROPERTIES INSTALL_RPATH $ORIGIN)
+install(TARGETS prostrad_shared prostrad_python DESTINATION prostrad)
 install(TARGETS prostrad_command DESTINATION prostrad/bin)
 install(PROGRAMS cmake/launcher.sh DESTINATION ${SKBUILD_SCRIPTS_DIR} RENAME prostrad)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share DESTINATION ${SKBUILD_DATA_DIR})

@@ -3,7 +3,7 @@ find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
 file(GLOB extension_sources CONFIGURE_DEPENDS *.c)
 add_library(prostrad_python MODULE ${extension_sources})
 target_compile_definitions(prostrad_python PRIVATE Py_LIMITED_API=0x030B0000)
-target_link_libraries(prostrad_python PRIVATE prostrad Python::Module)
+target_link_libraries(prostrad_python PRIVATE prostrad::prostrad Python::Module)
 set_target_properties(prostrad_python PROPERTIES OUTPUT_NAME _native PREFIX "" SUFFIX .abi3.so
   LIBRARY_OUTPUT_DIRECTORY prostrad)
 
@@ -15,5 +15,3 @@ foreach(module IN LISTS modules)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${module} ${CMAKE_CURRENT_BINARY_DIR}/${module}
     SYMBOLIC)
 endforeach()
-
-install(TARGETS prostrad_python LIBRARY DESTINATION prostrad COMPONENT python)
