@@ -48,7 +48,7 @@ static const option_row rows[] = {
     {"perturb", "N", "Add N perturbed copies of each lesion as further scans",
      FIELD(options.perturb, TEXT), FOR_RUN | FOR_DEMO | FOR_EXTRACT, 0},
     {"shard", "I/N", "Compute only share I of N, into the cache; a plain run finishes from it",
-     FIELD(options.shard, TEXT), FOR_RUN, 0},
+     FIELD(options.shard, TEXT), FOR_RUN | FOR_TRAIN, 0},
     {"stage", "NAME", "Do only one step, into the cache: inspect, settle, extract or permute",
      FIELD(options.stage, TEXT), FOR_RUN, 0},
     {"model", "MODEL", "Use this model's recipe and learned image settings",

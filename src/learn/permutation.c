@@ -118,17 +118,9 @@ prad_status prad_shuffle_sources(const prad_dataset *dataset, uint64_t seed, siz
     return PRAD_OK;
 }
 
-typedef struct null_run {
-    const prad_design *design;
-    const prad_dataset *dataset;
-    size_t first;
-    double *aucs;
-} null_run;
-
-static prad_status run_shuffle(void *shared, size_t task, const prad_runtime *runtime,
-                               prad_error *error) {
-    const null_run *run = shared;
-    const prad_dataset *dataset = run->dataset;
+prad_status prad_null_auc(const prad_runtime *runtime, const prad_design *design,
+                          const prad_dataset *dataset, size_t index, double *auc,
+                          prad_error *error) {
     PRAD_SCRATCH(scratch);
     size_t *source = NULL;
     bool *positive = NULL;
@@ -136,7 +128,7 @@ static prad_status run_shuffle(void *shared, size_t task, const prad_runtime *ru
     PRAD_NEW(&scratch, source, dataset->rows);
     PRAD_NEW(&scratch, positive, dataset->rows);
     PRAD_NEW(&scratch, grade, dataset->rows);
-    PRAD_TRY(prad_shuffle_sources(dataset, run->design->seed, run->first + task, source));
+    PRAD_TRY(prad_shuffle_sources(dataset, design->seed, index, source));
     for (size_t row = 0; row < dataset->rows; row++) {
         positive[row] = dataset->positive[source[row]];
         grade[row] = dataset->grade != NULL ? dataset->grade[source[row]] : 0;
@@ -144,18 +136,10 @@ static prad_status run_shuffle(void *shared, size_t task, const prad_runtime *ru
     prad_dataset shuffled = *dataset;
     shuffled.positive = positive;
     shuffled.grade = dataset->grade != NULL ? grade : NULL;
-    prad_design design = *run->design;
-    prad_random random = prad_random_stream(design.seed, "shuffled folds", run->first + task);
-    design.seed = prad_random_bits(&random);
-    return prad_validate_shuffled(runtime, &design, &shuffled, &run->aucs[task], error);
-}
-
-prad_status prad_null_aucs(const prad_runtime *runtime, const char *stage,
-                           const prad_design *design, const prad_dataset *dataset, size_t first,
-                           size_t count, double *aucs, prad_error *error) {
-    null_run run = {.design = design, .dataset = dataset, .first = first};
-    run.aucs = aucs;
-    return prad_parallel_for(runtime, stage, count, run_shuffle, &run, error);
+    prad_design refolded = *design;
+    prad_random random = prad_random_stream(design->seed, "shuffled folds", index);
+    refolded.seed = prad_random_bits(&random);
+    return prad_validate_shuffled(runtime, &refolded, &shuffled, auc, error);
 }
 
 double prad_null_p(const prad_numbers *aucs, double observed) {
@@ -165,15 +149,4 @@ double prad_null_p(const prad_numbers *aucs, double observed) {
         reached += aucs->items[index] >= observed - 1e-12;
     }
     return (double)(1 + reached) / (double)(1 + aucs->count);
-}
-
-prad_status prad_permutation_test(prad_arena *arena, const prad_runtime *runtime, const char *stage,
-                                  const prad_design *design, const prad_dataset *dataset,
-                                  double observed, prad_null *null, prad_error *error) {
-    null->aucs.count = design->permutations;
-    PRAD_NEW(arena, null->aucs.items, null->aucs.count);
-    PRAD_TRY(prad_null_aucs(runtime, stage, design, dataset, 0, null->aucs.count, null->aucs.items,
-                            error));
-    null->p = prad_null_p(&null->aucs, observed);
-    return PRAD_OK;
 }

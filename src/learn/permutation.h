@@ -10,18 +10,12 @@
 prad_status prad_shuffle_sources(const prad_dataset *dataset, uint64_t seed, size_t index,
                                  size_t *source);
 
-/* The AUCs of `count` shuffles, from number `first` on. Each has new folds, and depends only on the
- * design and its number. Progress is reported under `stage`. */
-prad_status prad_null_aucs(const prad_runtime *runtime, const char *stage,
-                           const prad_design *design, const prad_dataset *dataset, size_t first,
-                           size_t count, double *aucs, prad_error *error);
+/* The AUC of shuffle `index`. It has new folds, and depends on no other shuffle. */
+prad_status prad_null_auc(const prad_runtime *runtime, const prad_design *design,
+                          const prad_dataset *dataset, size_t index, double *auc,
+                          prad_error *error);
 
 /* (1 + the AUCs at or above `observed`) / (1 + their number). */
 double prad_null_p(const prad_numbers *aucs, double observed);
-
-/* Both, for the design's `permutations`. */
-prad_status prad_permutation_test(prad_arena *arena, const prad_runtime *runtime, const char *stage,
-                                  const prad_design *design, const prad_dataset *dataset,
-                                  double observed, prad_null *null, prad_error *error);
 
 #endif

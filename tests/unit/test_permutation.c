@@ -43,6 +43,19 @@ TEST(patients_of_one_kind_swap_whole_sets_of_labels) {
     }
 }
 
+static prad_numbers null_aucs(prad_arena *arena, const prad_design *design,
+                              const prad_dataset *dataset) {
+    const prad_runtime runtime = plain_runtime();
+    prad_numbers aucs = {.count = design->permutations};
+    prad_error error;
+    aucs.items = prad_arena_zeroed(arena, aucs.count, sizeof *aucs.items);
+    for (size_t index = 0; index < aucs.count; index++) {
+        assert_succeeds(prad_null_auc(&runtime, design, dataset, index, &aucs.items[index], &error),
+                        error);
+    }
+    return aucs;
+}
+
 TEST(a_shuffle_depends_on_its_number_alone) {
     PRAD_SCRATCH(arena);
     const prad_dataset dataset = simulate_cohort(&arena, &two_sites, 1).dataset;
@@ -53,18 +66,15 @@ TEST(a_shuffle_depends_on_its_number_alone) {
             design_of(&arena, "['scale', {'logistic': {'c': [1]}}]", validations[index]);
         design.permutations = 5;
         prad_runtime runtime = plain_runtime();
-        prad_null null;
         prad_error error;
-        assert_succeeds(
-            prad_permutation_test(&arena, &runtime, NULL, &design, &dataset, 1, &null, &error),
-            error);
-        assert_near(null.p, 1.0 / 6, 0);
-        assert_true(null.aucs.items[3] != null.aucs.items[4]);
-        double later[2];
+        const prad_numbers aucs = null_aucs(&arena, &design, &dataset);
+        assert_near(prad_null_p(&aucs, 1), 1.0 / 6, 0);
+        assert_true(aucs.items[3] != aucs.items[4]);
+        double alone = 0;
         runtime.threads = 4;
-        assert_succeeds(prad_null_aucs(&runtime, NULL, &design, &dataset, 3, 2, later, &error),
-                        error);
-        assert_memory_equal(later, null.aucs.items + 3, sizeof later);
+        design.permutations = 50;
+        assert_succeeds(prad_null_auc(&runtime, &design, &dataset, 3, &alone, &error), error);
+        assert_near(alone, aucs.items[3], 0);
         /* Shuffles are measured as the true labels are. */
         double auc = 0;
         assert_succeeds(prad_validate_shuffled(&runtime, &design, &dataset, &auc, &error), error);
@@ -88,13 +98,11 @@ static void check_uniform(const char *name, const cohort_plan *plan, const char 
         design.permutations = SHUFFLES;
         const prad_dataset dataset = simulate_cohort(&arena, plan, table).dataset;
         double auc = 0;
-        prad_null null;
         prad_error error;
         assert_succeeds(prad_validate_shuffled(&runtime, &design, &dataset, &auc, &error), error);
-        assert_succeeds(
-            prad_permutation_test(&arena, &runtime, NULL, &design, &dataset, auc, &null, &error),
-            error);
-        for (long rank = lround(null.p * (SHUFFLES + 1)) - 1; rank <= SHUFFLES; rank++) {
+        const prad_numbers aucs = null_aucs(&arena, &design, &dataset);
+        for (long rank = lround(prad_null_p(&aucs, auc) * (SHUFFLES + 1)) - 1; rank <= SHUFFLES;
+             rank++) {
             at_most[rank] += 1.0 / TABLES;
         }
     }

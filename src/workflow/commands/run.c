@@ -189,7 +189,12 @@ static prad_status train(prad_job *job) {
     prad_recipe recipe;
     prad_cohort cohort;
     prad_feature_table table;
+    PRAD_TRY(prad_shard_read(job->options, &job->shard, job->error));
     PRAD_TRY(prad_recipe_load(job, &recipe));
+    if (prad_shard_is_partial(&job->shard) && recipe.permutations == 0) {
+        return PRAD_FAIL(job->error, PRAD_ERROR_USAGE,
+                         "--shard: train shares out only shuffles. Add --permutations N");
+    }
     PRAD_TRY(prad_detection_refuse_table(job, &recipe, "train"));
     PRAD_TRY(prad_study_check_recipe(job, &recipe));
     PRAD_TRY(read_labelled_table(job, path, &recipe, &cohort));
@@ -201,6 +206,7 @@ static prad_status train(prad_job *job) {
     }
     PRAD_TRY(prad_facts_add(job, &recipe.task, &table));
     PRAD_TRY(open_folder(job, &recipe));
+    PRAD_TRY(recipe.permutations > 0 ? prad_job_open_cache(job) : PRAD_OK);
     return prad_study_train(job, &recipe, &table, &recipe.images);
 }
 

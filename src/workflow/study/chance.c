@@ -6,20 +6,6 @@
 #include "report/phrase.h"
 #include "workflow/results_file.h"
 
-static prad_status shuffle_study(prad_study *study) {
-    prad_job *job = study->job;
-    prad_design design;
-    const char *stage = NULL;
-    PRAD_TRY(prad_recipe_design(job, study->recipe, NULL, &design));
-    PRAD_ASSIGN_OR_RETURN(
-        stage, prad_arena_format(job->arena, "Shuffling the labels of %s", study->headline.name));
-    return prad_blame(study->sample.table->cohort->table.path,
-                      prad_permutation_test(job->arena, &job->runtime, stage, &design,
-                                            &study->dataset, study->headline.estimate.auc,
-                                            &study->report.null, job->error),
-                      job->error);
-}
-
 /* Tasks on the same rows share each shuffle, so the mean keeps what they have in common. */
 static prad_status average_nulls(prad_report *report, prad_arena *arena, size_t count) {
     prad_numbers *mean = &report->null.aucs;
@@ -166,7 +152,7 @@ prad_status prad_findings_test_chance(prad_findings *findings) {
         return PRAD_OK;
     }
     for (size_t index = 0; index < findings->studies.count; index++) {
-        PRAD_TRY(shuffle_study(&findings->studies.items[index]));
+        PRAD_TRY(prad_study_shuffle(&findings->studies.items[index]));
     }
     if (findings->report->tasks.count > 0) {
         PRAD_TRY(average_nulls(findings->report, findings->job->arena, count));

@@ -14,6 +14,7 @@ prad_status prad_study_start(prad_study *study, const prad_feature_table *table)
     const bool is_by_patient = study->recipe->task.unit == PRAD_UNIT_PATIENT;
     PRAD_TRY(is_by_patient ? prad_sample_join_patients(arena, &study->sample) : PRAD_OK);
     PRAD_TRY(prad_sample_dataset(arena, &study->sample, &study->selection, &study->dataset));
+    study->validated = study->dataset;
     study->report = (prad_report){.title = study->recipe->title,
                                   .citation = study->recipe->citation,
                                   .source = prad_path_name(table->cohort->table.path),

@@ -15,6 +15,7 @@ typedef struct prad_study {
     prad_sample sample;
     prad_selection selection; /* The headline's features. */
     prad_dataset dataset;     /* The sample with those. */
+    prad_dataset validated;   /* The same, before any patient takes its highest lesion's values. */
     const prad_predictor *predictor;
     prad_evaluation headline;
     prad_report report;
@@ -27,7 +28,8 @@ typedef struct prad_study {
 prad_status prad_study_check_recipe(prad_job *job, const prad_recipe *recipe);
 
 /* Validates and trains each of the recipe's tasks, and writes every output but the features. The
- * features are those of `images`, or all for an empty list, unless a group names its own. */
+ * features are those of `images`, or all for an empty list, unless a group names its own. A shard
+ * only computes its share of the shuffles. */
 prad_status prad_study_train(prad_job *job, const prad_recipe *recipe,
                              const prad_feature_table *table, const prad_texts *images);
 
@@ -52,6 +54,10 @@ prad_status prad_study_measure(prad_study *study);
 prad_status prad_study_screen_features(prad_study *study);
 /* The headline, the baselines and the comparisons. */
 prad_status prad_study_validate(prad_study *study);
+/* Sets the headline beside shuffled labels, of which it computes those that the cache lacks. */
+prad_status prad_study_shuffle(prad_study *study);
+/* Instead of all the other parts: computes the job's share of the shuffles, into the cache. */
+prad_status prad_study_shuffle_share(prad_study *study);
 prad_status prad_study_describe_cohort(prad_study *study);
 prad_status prad_study_describe_features(prad_study *study);
 prad_status prad_study_survey_images(prad_study *study);

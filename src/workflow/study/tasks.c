@@ -72,6 +72,13 @@ static prad_status start_tasks(prad_findings *findings, const prad_scopes *scope
     return PRAD_OK;
 }
 
+static prad_status shuffle_shares(prad_findings *findings) {
+    for (size_t index = 0; index < findings->studies.count; index++) {
+        PRAD_TRY(prad_study_shuffle_share(&findings->studies.items[index]));
+    }
+    return PRAD_OK;
+}
+
 prad_status prad_study_train(prad_job *job, const prad_recipe *recipe,
                              const prad_feature_table *table, const prad_texts *images) {
     prad_findings findings = {.job = job, .recipe = recipe, .table = table};
@@ -79,6 +86,9 @@ prad_status prad_study_train(prad_job *job, const prad_recipe *recipe,
     PRAD_TRY(prad_refuse_absent_images(job, table, images));
     PRAD_TRY(prad_scopes_find(job, recipe, table, images, &scopes));
     PRAD_TRY(start_tasks(&findings, &scopes));
+    if (prad_shard_is_partial(&job->shard)) {
+        return shuffle_shares(&findings);
+    }
     for (size_t index = 0; index < findings.studies.count; index++) {
         PRAD_TRY(prad_study_fit(&findings.studies.items[index]));
     }
