@@ -17,4 +17,4 @@ add_custom_target(shell_help ALL DEPENDS ${paths})
 
 # The page is committed, so it is rewritten only on request, and a test says when it is stale.
 set(page ${PROJECT_SOURCE_DIR}/docs/reference/commands.md)
-add_custom_target(reference COMMAND write_reference markdown > ${page})
+add_custom_target(update_reference COMMAND write_reference markdown > ${page})

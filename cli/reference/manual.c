@@ -41,7 +41,8 @@ void print_man_page(void) {
 
 void print_markdown(void) {
     puts("# Commands and options\n\n"
-         "<!-- Made from the tables in cli/ by: cmake --build build --target reference -->\n\n"
+         "<!-- Made from the tables in cli/ by: cmake --build build --target update_reference "
+         "-->\n\n"
          "`prostrad COMMAND --help` and `man prostrad` say the same. "
          "[commands.md](../commands.md) describes the outputs.");
     for (const command *each = commands; each->name != NULL; each++) {

@@ -1,0 +1,12 @@
+"""`python -m prostrad` becomes the native command that the wheel carries."""
+
+import os
+import signal
+import sys
+from pathlib import Path
+
+if __name__ == "__main__":
+    # Python ignores this signal, and the command would inherit that.
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    command = Path(__file__).parent / "bin" / "prostrad"
+    os.execv(command, [command, *sys.argv[1:]])
