@@ -8,7 +8,7 @@
 #include "learn/permutation.h"
 
 #include <math.h>
-#include <pthread.h>
+#include <stdatomic.h>
 #include <string.h>
 
 typedef struct shuffles {
@@ -16,12 +16,11 @@ typedef struct shuffles {
     prad_design design;
     const prad_dataset *dataset;
     prad_cache_key causes;
-    double *aucs; /* Of all the design's shuffles: NaN until known. */
-    size_t first; /* Of this job's share. */
+    _Atomic double *aucs; /* Of all the design's shuffles: NaN until known. */
+    size_t first;         /* Of this job's share. */
     size_t end;
     PRAD_LIST_OF(size_t) missing; /* From the share, when the job began. */
-    pthread_mutex_t lock;         /* Of `aucs` and `saved`. */
-    time_t saved;
+    _Atomic time_t saved;
 } shuffles;
 
 static prad_status add_array(prad_text *causes, const void *items, size_t size) {
@@ -106,8 +105,10 @@ static prad_status load_share(shuffles *run, size_t first) {
     PRAD_TRY(prad_cache_get(&scratch, run->cache, &key, &entry));
     const size_t count = entry.size / sizeof(double);
     for (size_t index = 0; index < count && first + index < run->design.permutations; index++) {
-        if (isnan(run->aucs[first + index])) {
-            memcpy(&run->aucs[first + index], entry.data + index * sizeof(double), sizeof(double));
+        double auc = 0;
+        memcpy(&auc, entry.data + index * sizeof auc, sizeof auc);
+        if (!isnan(auc)) {
+            run->aucs[first + index] = auc;
         }
     }
     return PRAD_OK;
@@ -122,23 +123,34 @@ static prad_status load(shuffles *run, prad_arena *arena) {
     }
     for (size_t index = 0; index < run->end; index++) {
         PRAD_TRY(load_share(run, index));
-        if (index >= run->first && isnan(run->aucs[index])) {
+        if (index >= run->first && isnan(atomic_load(&run->aucs[index]))) {
             run->missing.items[run->missing.count++] = index;
         }
     }
     return PRAD_OK;
 }
 
+static prad_status copy_aucs(prad_arena *arena, const shuffles *run, prad_numbers *aucs) {
+    aucs->count = run->design.permutations;
+    PRAD_NEW_UNSET(arena, aucs->items, aucs->count);
+    for (size_t index = 0; index < aucs->count; index++) {
+        aucs->items[index] = run->aucs[index];
+    }
+    return PRAD_OK;
+}
+
 /* It runs on past the share's end, to keep what the entry that it replaces held there. */
 static prad_status save(const shuffles *run, prad_error *error) {
+    PRAD_SCRATCH(scratch);
     prad_cache_key key;
-    size_t end = run->design.permutations;
-    while (end > run->end && isnan(run->aucs[end - 1])) {
-        end--;
+    prad_numbers aucs;
+    PRAD_TRY(copy_aucs(&scratch, run, &aucs));
+    while (aucs.count > run->end && isnan(aucs.items[aucs.count - 1])) {
+        aucs.count--;
     }
     PRAD_TRY(key_of_share(run, run->first, &key));
-    return prad_cache_put(run->cache, &key, run->aucs + run->first,
-                          (end - run->first) * sizeof(double), error);
+    return prad_cache_put(run->cache, &key, aucs.items + run->first,
+                          (aucs.count - run->first) * sizeof(double), error);
 }
 
 static prad_status run_shuffle(void *shared, size_t task, const prad_runtime *runtime,
@@ -147,21 +159,16 @@ static prad_status run_shuffle(void *shared, size_t task, const prad_runtime *ru
     const size_t index = run->missing.items[task];
     double auc = 0;
     PRAD_TRY(prad_null_auc(runtime, &run->design, run->dataset, index, &auc, error));
-    pthread_mutex_lock(&run->lock);
     run->aucs[index] = auc;
     const time_t now = time(NULL);
-    const prad_status status = now != run->saved ? save(run, error) : PRAD_OK;
-    run->saved = now;
-    pthread_mutex_unlock(&run->lock);
-    return status;
+    return atomic_exchange(&run->saved, now) != now ? save(run, error) : PRAD_OK;
 }
 
 static prad_status start(prad_study *study, shuffles *run) {
     prad_job *job = study->job;
     const prad_shard *shard = &job->shard;
     const size_t shares = prad_shard_is_partial(shard) ? shard->count : 1;
-    *run = (shuffles){
-        .cache = &job->cache, .dataset = &study->validated, .lock = PTHREAD_MUTEX_INITIALIZER};
+    *run = (shuffles){.cache = &job->cache, .dataset = &study->validated};
     PRAD_TRY(prad_recipe_design(job, study->recipe, NULL, &run->design));
     run->first = run->design.permutations * shard->index / shares;
     run->end = run->design.permutations * (shard->index + 1) / shares;
@@ -190,7 +197,7 @@ prad_status prad_study_shuffle(prad_study *study) {
     shuffles run;
     PRAD_TRY(start(study, &run));
     PRAD_TRY(finish(study, &run));
-    null->aucs = (prad_numbers){run.design.permutations, run.aucs};
+    PRAD_TRY(copy_aucs(study->job->arena, &run, &null->aucs));
     null->p = prad_null_p(&null->aucs, study->headline.estimate.auc);
     return PRAD_OK;
 }
