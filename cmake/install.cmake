@@ -12,6 +12,7 @@ install(TARGETS prostrad_shared EXPORT prostrad INCLUDES DESTINATION ${CMAKE_INS
 install(DIRECTORY include/prostrad TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/ TYPE DATA)
+install(DIRECTORY workflow DESTINATION ${CMAKE_INSTALL_DATADIR}/prostrad)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/prostrad)
 install(EXPORT prostrad NAMESPACE prostrad:: FILE prostradConfig.cmake DESTINATION ${package_folder})

@@ -5,7 +5,7 @@ install(TARGETS prostrad_shared prostrad_python DESTINATION prostrad)
 install(TARGETS prostrad_command DESTINATION prostrad/bin)
 install(PROGRAMS cmake/launcher.sh DESTINATION ${SKBUILD_SCRIPTS_DIR} RENAME prostrad)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share DESTINATION ${SKBUILD_DATA_DIR})
-install(DIRECTORY workflow DESTINATION prostrad REGEX "/(__pycache__|\\.snakemake)$" EXCLUDE)
+install(DIRECTORY workflow DESTINATION ${SKBUILD_DATA_DIR}/share/prostrad)
 
 # DCMTK loads its dictionaries from files, which auditwheel knows nothing of. They go beside the
 # library, as one file, where src/io/dicom_file.cpp looks when DCMTK's own are not there.

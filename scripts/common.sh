@@ -38,6 +38,10 @@ needs=(
   "venv    module  ensurepip    python3-venv    python"
   "venv    include Python.h     python3-dev     python" # PyRadiomics is built from source.
   "browser program chromium     chromium        -" # conda-forge has none.
+  "slurm   program slurmctld    slurmctld       -"
+  "slurm   program slurmd       slurmd          -"
+  "slurm   program sbatch       slurm-client    -"
+  "slurm   program munged       munge           -"
   "lint    program clang-format clang-format    clang-format"
   "lint    program clang-tidy   clang-tidy      clang-tools"
   "lint    program shellcheck   shellcheck      shellcheck"
