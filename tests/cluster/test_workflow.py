@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -135,6 +136,22 @@ def test_on_slurm(prostrad, snakemake, place, slurm):
         "prostrad-permute COMPLETED 500M 1:00:00": 2,
         "prostrad-finish COMPLETED 500M 1:00:00": 1,
     }
+
+
+def test_the_manual_s_way_with_sbatch_alone(command, prostrad, demo, tmp_path, slurm):
+    page = (WORKFLOW.parent / "docs/cluster.md").read_text()
+    page = page.replace("1-20", "1-2").replace("1000", "6")
+    script, steps = re.findall("```sh\n(.*?)```", page.split("## With sbatch")[1], re.DOTALL)[:2]
+    place = shutil.copytree(demo / "cohort", tmp_path / "study")
+    (place / "job.sh").write_text(script.replace("task=4 --mem=8G", "task=1 --mem=500M"))
+    environment = slurm.environment | {"PATH": f"{command.parent}:{os.environ['PATH']}"}
+    subprocess.run(["sh", "-ec", steps], cwd=place, env=environment, check=True)
+    slurm.wait_until(lambda: not slurm.ask("squeue", "-h"))
+    assert slurm.ask("squeue", "-h", "-t", "all", "-o", "%T") == ["COMPLETED"] * 8
+    said = "".join(log.read_text() for log in place.glob("slurm-*.out"))
+    assert said.count("3 computed, 0 from the cache") == 2
+    prostrad("run", "cohort.csv", "--permutations", 6, "-o", "alone", cwd=place)
+    assert outputs(place / "out") == outputs(place / "alone")
 
 
 def test_mistakes_stop_the_workflow(snakemake, place):
