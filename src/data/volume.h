@@ -5,8 +5,9 @@
 #include "base/arena.h"
 #include "data/grid.h"
 #include "data/lists.h"
-
+#include "data/placing.h"
 #include "data/stated_grid.h"
+
 #include <stdint.h>
 
 typedef enum prad_voxel_type {
@@ -40,6 +41,7 @@ typedef struct prad_volume {
     prad_grid grid; /* Its axes are those nearest to left, posterior and superior. */
     prad_storage_order storage;
     prad_stated_grid stated; /* Of NIfTI, NRRD and MetaImage files, as they were read. */
+    prad_placing placing;
     prad_slice_numbering numbering;
     size_t frames; /* The length of the fourth axis; 1 for a 3D image. */
     prad_voxel_type type;
@@ -50,7 +52,9 @@ typedef struct prad_volume {
     prad_numbers echo_times_ms; /* One per frame, or none. */
     prad_numbers times_s; /* Since the first frame of a dynamic series; one per frame, or none. */
     double adc_unit;      /* The mm²/s in a value of 1, if the file declares it; otherwise 0. */
-    uint64_t scanner;     /* A digest of its kind, or 0 if no header tells. */
+    bool is_exponential_adc;   /* Its header says so. */
+    double repetition_time_ms; /* Above 0 if it is known. */
+    uint64_t scanner;          /* A digest of its kind, or 0 if no header tells. */
 } prad_volume;
 
 /* The voxels of `box`, so that work stays near the lesion but knows the image's borders. */

@@ -37,6 +37,7 @@ typedef struct prad_dicom_pixels {
     size_t rows;
     size_t frames;
     prad_voxel_type type; /* Frames of single bits are decoded to PRAD_UINT8, as 0 and 1. */
+    bool is_lossy;        /* Its transfer syntax always loses detail. */
 } prad_dicom_pixels;
 
 /* Declares a file that is closed when its scope ends. */

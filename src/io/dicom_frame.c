@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "io/dicom_source.h"
 #include "io/dicom_tags.h"
+#include "io/diffusivity.h"
 #include "io/scanner.h"
 
 #include <math.h>
@@ -65,6 +66,10 @@ static prad_dicom_content read_content(const prad_dicom_source *source, const ch
             strcmp(philips_type, word) == 0) {
             return CONTENT_WORDS[i].content;
         }
+    }
+    if (prad_describes_exponential_adc(
+            prad_source_text(source, PRAD_GROUP_NONE, PRAD_TAG_SERIES_DESCRIPTION))) {
+        return PRAD_CONTENT_EXPONENTIAL_ADC;
     }
     /* In a frame type these two name a weighting, but here a map. */
     if (strcmp(philips_type, "T1") == 0 || strcmp(philips_type, "T2") == 0) {
@@ -134,6 +139,8 @@ static void read_timing(const prad_dicom_source *source, prad_dicom_frame *frame
     const double echo = enhanced_or_classic(source, PRAD_GROUP_ECHO, PRAD_TAG_EFFECTIVE_ECHO_TIME,
                                             PRAD_TAG_ECHO_TIME);
     frame->echo_time_ms = echo > 0 ? echo : NAN;
+    frame->repetition_time_ms =
+        prad_source_number(source, PRAD_GROUP_TIMING, PRAD_TAG_REPETITION_TIME);
     frame->time_point = enhanced_or_classic(source, PRAD_GROUP_CONTENT, PRAD_TAG_TIME_POINT_INDEX,
                                             PRAD_TAG_TIME_POINT_IDENTIFIER);
     frame->trigger_time_s = enhanced_or_classic(source, PRAD_GROUP_CARDIAC, PRAD_TAG_TRIGGER_DELAY,
@@ -166,8 +173,14 @@ static prad_status read_frame(prad_dicom_source source, prad_dicom_item *own,
     PRAD_TRY(prad_source_scale(&source, frame));
     frame->content = frame->adc_unit > 0 ? PRAD_CONTENT_ADC : read_content(&source, image_type);
     frame->is_mosaic = prad_dicom_has_value(image_type, "MOSAIC") ||
+                       prad_dicom_has_value(image_type, "VFRAME") ||
                        prad_source_vendor_number(&source, &SIEMENS_MOSAIC_TILES) > 1;
     return prad_arena_status(&scratch);
+}
+
+uint64_t prad_dicom_frame_of_reference(prad_arena *arena, prad_dicom_item *item) {
+    const char *uid = prad_dicom_text(arena, item, PRAD_TAG_FRAME_OF_REFERENCE_UID);
+    return uid[0] != '\0' ? prad_digest(uid, strlen(uid)) : 0;
 }
 
 prad_status prad_dicom_frames_read(prad_arena *arena, const char *path, prad_dicom_item *root,
@@ -185,11 +198,15 @@ prad_status prad_dicom_frames_read(prad_arena *arena, const char *path, prad_dic
     const uint64_t scanner = prad_scanner_digest(
         source.manufacturer, prad_dicom_text(&scratch, root, PRAD_TAG_MODEL_NAME),
         prad_dicom_number(root, PRAD_TAG_FIELD_STRENGTH));
+    const uint64_t frame_of_reference = prad_dicom_frame_of_reference(&scratch, root);
     frames->count = groups.count > 0 ? groups.count : 1;
     PRAD_NEW(arena, frames->items, frames->count);
     for (size_t i = 0; i < frames->count; i++) {
-        frames->items[i] = (prad_dicom_frame){
-            .path = path, .instance_uid = instance_uid, .index = i, .scanner = scanner};
+        frames->items[i] = (prad_dicom_frame){.path = path,
+                                              .instance_uid = instance_uid,
+                                              .index = i,
+                                              .frame_of_reference = frame_of_reference,
+                                              .scanner = scanner};
         PRAD_TRY(read_frame(source, groups.count > 0 ? groups.items[i] : NULL, &frames->items[i]));
     }
     PRAD_TRY(prad_arena_status(&scratch));

@@ -42,12 +42,14 @@ typedef struct prad_dicom_frame {
     double position_mm[3];
     double slice_spacing_mm;
     double thickness_mm;
+    uint64_t frame_of_reference; /* As in prad_placing. */
 
     double b_value;
     double gradient[3];
     bool is_diffusion; /* Scanners also write b = 0 into images that are not. */
     bool is_trace;     /* Its b is above 0 and it has no one direction. */
     double echo_time_ms;
+    double repetition_time_ms;
     double time_point;
     double time_offset_s;
     double time_of_day_s;
@@ -72,5 +74,8 @@ typedef struct prad_dicom_frames {
  * copied, and `file` is left 0. */
 prad_status prad_dicom_frames_read(prad_arena *arena, const char *path, prad_dicom_item *root,
                                    prad_dicom_frames *frames);
+
+/* A digest of the item's frame of reference, or 0 if it names none. */
+uint64_t prad_dicom_frame_of_reference(prad_arena *arena, prad_dicom_item *item);
 
 #endif

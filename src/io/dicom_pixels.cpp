@@ -61,6 +61,8 @@ prad_status check_syntax(prad_dicom_file &file, prad_error *error) {
     const std::string_view decoded[] = {"50", "51", "57", "70", "80", "81"};
     const bool is_jpeg = uid.substr(0, jpeg.size()) == jpeg;
     file.compressed = is_jpeg || syntax.getXfer() == EXS_RLELossless;
+    file.pixels.is_lossy =
+        syntax.getXfer() == EXS_JPEGProcess1 || syntax.getXfer() == EXS_JPEGProcess2_4;
     if (is_jpeg &&
         std::count(std::begin(decoded), std::end(decoded), uid.substr(jpeg.size())) == 0) {
         return PRAD_FAIL(error, PRAD_ERROR_INPUT,
@@ -82,6 +84,14 @@ prad_status check_length(prad_dicom_file &file, DcmElement &element, prad_error 
                          "%s: its pixels are cut short of the %zu bytes that its header claims. "
                          "Copy or export it again",
                          file.path.c_str(), needed);
+    }
+    // Writers have padded rows, frames or segments to whole bytes, and nothing tells which.
+    if (file.bits_allocated == 1 && pixels.columns % 8 != 0 && length > needed + needed % 2) {
+        return PRAD_FAIL(error, PRAD_ERROR_INPUT,
+                         "%s: its single bits take %zu bytes in place of %zu, so they are padded "
+                         "against the standard and would be read shifted. Export it again with "
+                         "newer software, or as a label map",
+                         file.path.c_str(), length, needed);
     }
     return PRAD_OK;
 }

@@ -1,6 +1,7 @@
 /* From a frame's stored numbers to its values and their unit. */
 #include "io/dicom_source.h"
 #include "io/dicom_tags.h"
+#include "io/diffusivity.h"
 
 #include <math.h>
 #include <string.h>
@@ -15,50 +16,6 @@ static const prad_dicom_vendor_tag PHILIPS_SLOPE = {"Philips", "Philips MR Imagi
 static const prad_dicom_vendor_tag PHILIPS_TYPE = {"Philips", "Philips MR Imaging DD 005",
                                                    0x2005140B, "LO"};
 
-typedef struct named_factor {
-    const char *name;
-    double factor;
-} named_factor;
-
-static const named_factor PREFIXES[] = {{"", 1},        {"10-3", 1e-3},   {"10-6", 1e-6},
-                                        {"10-9", 1e-9}, {"10-12", 1e-12}, {"1e-3", 1e-3},
-                                        {"1e-6", 1e-6}};
-static const named_factor UNITS[] = {
-    {"mm2/s", 1}, {"um2/ms", 1e-3}, {"um2/s", 1e-6}, {"m2/s", 1e6}};
-
-/* Reduces spellings such as "10^-3 mm²/s" and UCUM's "10*-3.mm2/s" to "10-3mm2/s". */
-static void simplify_unit(const char *text, char *plain, size_t capacity) {
-    size_t length = 0;
-    for (; *text != '\0' && length + 1 < capacity; text++) {
-        if (strncmp(text, "²", 2) == 0) {
-            plain[length++] = '2';
-        } else if (strncmp(text, "µ", 2) == 0 || strncmp(text, "μ", 2) == 0) {
-            plain[length++] = 'u';
-        } else if (*text >= 'A' && *text <= 'Z') {
-            plain[length++] = (char)(*text - 'A' + 'a');
-        } else if ((*text & 0x80) == 0 && strchr(" ^*.x()[]", *text) == NULL) {
-            plain[length++] = *text;
-        }
-    }
-    plain[length] = '\0';
-}
-
-/* The mm²/s in one such unit, or 0 if it is no unit of diffusivity. */
-static double adc_unit_of(const char *text) {
-    char plain[32];
-    simplify_unit(text, plain, sizeof plain);
-    for (size_t i = 0; i < PRAD_COUNT_OF(PREFIXES); i++) {
-        const size_t length = strlen(PREFIXES[i].name);
-        for (size_t j = 0; j < PRAD_COUNT_OF(UNITS); j++) {
-            if (strncmp(plain, PREFIXES[i].name, length) == 0 &&
-                strcmp(plain + length, UNITS[j].name) == 0) {
-                return PREFIXES[i].factor * UNITS[j].factor;
-            }
-        }
-    }
-    return 0;
-}
-
 typedef struct mapping {
     prad_dicom_scale scale;
     double adc_unit;
@@ -69,7 +26,8 @@ static mapping read_real_world(const prad_dicom_source *source, prad_dicom_item 
     prad_dicom_item *units = prad_dicom_first(item, PRAD_TAG_MEASUREMENT_UNITS);
     const char *code = prad_dicom_text(source->scratch, units, PRAD_TAG_CODE_VALUE);
     const char *meaning = prad_dicom_text(source->scratch, units, PRAD_TAG_CODE_MEANING);
-    const double adc_unit = adc_unit_of(code) > 0 ? adc_unit_of(code) : adc_unit_of(meaning);
+    const double adc_unit = prad_diffusivity_unit(code) > 0 ? prad_diffusivity_unit(code)
+                                                            : prad_diffusivity_unit(meaning);
     return (mapping){{prad_dicom_number(item, PRAD_TAG_REAL_WORLD_SLOPE),
                       prad_dicom_number(item, PRAD_TAG_REAL_WORLD_INTERCEPT)},
                      adc_unit,
@@ -109,15 +67,16 @@ static mapping read_rescale(const prad_dicom_source *source, const mapping *real
     if (!is_public && private_slope > 0) {
         const double intercept = prad_source_vendor_number(source, &PHILIPS_INTERCEPT);
         return (mapping){.scale = {private_slope, isnan(intercept) ? 0 : intercept},
-                         .adc_unit = adc_unit_of(prad_source_vendor_text(source, &PHILIPS_TYPE))};
+                         .adc_unit =
+                             prad_diffusivity_unit(prad_source_vendor_text(source, &PHILIPS_TYPE))};
     }
     if (!is_public && !isnan(real_world->scale.slope)) {
         return *real_world;
     }
     return (mapping){.scale = {rescale_number(source, PRAD_TAG_RESCALE_SLOPE, 1),
                                rescale_number(source, PRAD_TAG_RESCALE_INTERCEPT, 0)},
-                     .adc_unit = adc_unit_of(prad_source_text(source, PRAD_GROUP_TRANSFORMATION,
-                                                              PRAD_TAG_RESCALE_TYPE))};
+                     .adc_unit = prad_diffusivity_unit(prad_source_text(
+                         source, PRAD_GROUP_TRANSFORMATION, PRAD_TAG_RESCALE_TYPE))};
 }
 
 prad_status prad_source_scale(const prad_dicom_source *source, prad_dicom_frame *frame) {

@@ -5,7 +5,6 @@
 #include "io/dicom_privacy.h"
 #include "io/dicom_tags.h"
 
-#include <fcntl.h>
 #include <math.h>
 #include <string.h>
 #include <unistd.h>
@@ -33,17 +32,10 @@ bool prad_dicom_detect(const char *bytes, size_t size) {
 
 /* A file that cannot be opened, or is named like DICOM, is left for the parser to complain of. */
 static bool may_be_dicom(const char *path) {
-    if (prad_path_ends_with(path, ".dcm") || prad_path_ends_with(path, ".ima")) {
-        return true;
-    }
-    const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (descriptor < 0) {
-        return true;
-    }
     char start[PREAMBLE_BYTES + 4];
-    const ssize_t size = read(descriptor, start, sizeof start);
-    close(descriptor);
-    return size > 0 && prad_dicom_detect(start, (size_t)size);
+    return prad_path_ends_with(path, ".dcm") || prad_path_ends_with(path, ".ima") ||
+           prad_dicom_detect(start, prad_file_read_start(path, start, sizeof start)) ||
+           access(path, R_OK) != 0;
 }
 
 static const char *referenced_series(prad_arena *arena, prad_dicom_item *root) {

@@ -51,7 +51,7 @@ static prad_status check_plane(const prad_dicom_frame *frame, const prad_dicom_f
     double normal[3];
     if (frame->is_mosaic) {
         return PRAD_FAIL(error, PRAD_ERROR_INPUT,
-                         "%s is a Siemens mosaic, with many slices tiled in one picture. Convert "
+                         "%s is a mosaic, with many slices tiled in one picture. Convert "
                          "the series with dcm2niix, and name the NIfTI file",
                          name_of(frame));
     }

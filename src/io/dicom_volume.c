@@ -141,6 +141,7 @@ static prad_status decode(assembly *state, const prad_dicom_frame *frame, void *
     prad_dicom_pixels pixels;
     PRAD_TRY(open_pixels(state, frame, &file, &pixels, error));
     PRAD_TRY(check_file(state, frame->path, file, error));
+    state->is_lossy = state->is_lossy || pixels.is_lossy;
     if (!state->rescales) {
         return pixels.type == state->payload.type
                    ? prad_dicom_decode(file, frame->index, target, error)
@@ -293,12 +294,15 @@ prad_status prad_dicom_volume(prad_arena *arena, const char *path, const prad_di
     const double *lengths = state.payload.size;
     *volume = (prad_volume){
         .grid = {{(int)lengths[0], (int)lengths[1], (int)lengths[2]}, state.stack.index_to_world},
+        .placing.frame = state.frames.items[0].frame_of_reference,
         .numbering = numbering_of(&state.stack),
         .frames = state.stack.volumes,
         .type = state.payload.type,
         .voxels = state.voxels,
         .slope = state.payload.slope,
         .intercept = state.payload.intercept,
+        .is_exponential_adc = state.frames.items[0].content == PRAD_CONTENT_EXPONENTIAL_ADC,
+        .repetition_time_ms = state.frames.items[0].repetition_time_ms,
         .scanner = state.frames.items[0].scanner,
         .adc_unit = state.frames.items[0].adc_unit};
     PRAD_TRY(prad_volume_to_lps(&held, volume));

@@ -71,7 +71,8 @@ static prad_status open_label_map(prad_arena *arena, const char *path, prad_mask
     PRAD_NEW(arena, labels, 1);
     PRAD_TRY(prad_image_read(arena, path, volume, notes, error));
     PRAD_TRY(prad_mask_blame(path, prad_labels_find(arena, volume, labels, error), error));
-    *mask = (prad_mask){.grid = volume->grid, .storage = volume->storage};
+    *mask =
+        (prad_mask){.grid = volume->grid, .storage = volume->storage, .placing = volume->placing};
     for (size_t index = 0; index < labels->values.count; index++) {
         const double value = labels->values.items[index];
         const prad_segment segment = {.name = "", .label = value, .labels = labels, .value = value};
@@ -203,19 +204,6 @@ prad_status prad_mask_open(prad_arena *arena, const char *path, prad_mask *mask,
                ? prad_mask_blame(named.file, prad_mask_choose(arena, named.choice, mask, error),
                                  error)
                : PRAD_OK;
-}
-
-prad_status prad_mask_read(prad_arena *arena, const char *path, const prad_volume *reference,
-                           prad_mask *mask, prad_texts *notes, prad_error *error) {
-    PRAD_TRY(prad_mask_open(arena, path, mask, notes, error));
-    for (size_t index = 0; index < mask->count; index++) {
-        const prad_mask one = prad_mask_only(mask, index);
-        prad_region region;
-        PRAD_TRY(prad_mask_blame(
-            path, prad_mask_region(arena, &one, reference, &region, notes, error), error));
-        one.segments->region = region;
-    }
-    return PRAD_OK;
 }
 
 prad_status prad_mask_list(prad_arena *arena, const char *path, prad_mask *mask,

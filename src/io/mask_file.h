@@ -34,6 +34,7 @@ typedef struct prad_mask {
     bool is_chosen;             /* The user named these segments. */
     prad_grid grid;             /* Of the forms that are stored as voxels. */
     prad_storage_order storage; /* Likewise. */
+    prad_placing placing;
 } prad_mask;
 
 static inline bool prad_mask_has_grid(const prad_mask *mask) {
@@ -44,11 +45,6 @@ static inline bool prad_mask_has_grid(const prad_mask *mask) {
  * with prad_mask_region. */
 prad_status prad_mask_open(prad_arena *arena, const char *path, prad_mask *mask, prad_texts *notes,
                            prad_error *error);
-
-/* The same, with every segment's region filled in. `reference` is the image that the outlines are
- * for, or NULL. Contours need it for a grid. */
-prad_status prad_mask_read(prad_arena *arena, const char *path, const prad_volume *reference,
-                           prad_mask *mask, prad_texts *notes, prad_error *error);
 
 /* The segments' names and labels alone, which need no reference. The regions are left empty. */
 prad_status prad_mask_list(prad_arena *arena, const char *path, prad_mask *mask, prad_error *error);

@@ -2,6 +2,8 @@
 #include "io/mask_formats.h"
 
 #include "image/drawing.h"
+#include "io/dicom_frame.h"
+#include "io/dicom_tags.h"
 
 #include <math.h>
 #include <string.h>
@@ -128,13 +130,22 @@ static prad_status read_structures(reading *at, prad_dicom_item *root) {
     return prad_drawings_arrange(at->drawings, at->count);
 }
 
+/* 0 also where the structures lie in several frames of reference. */
+static uint64_t frame_of(prad_arena *arena, prad_dicom_item *root) {
+    prad_dicom_items frames;
+    const bool is_one =
+        prad_dicom_sequence(arena, root, PRAD_TAG_RT_FRAMES_OF_REFERENCE, &frames) == PRAD_OK &&
+        frames.count == 1;
+    return is_one ? prad_dicom_frame_of_reference(arena, frames.items[0]) : 0;
+}
+
 prad_status prad_rtstruct_read(prad_arena *arena, prad_dicom_item *root, prad_mask *mask,
                                prad_texts *notes, prad_error *error) {
     PRAD_SCRATCH(scratch);
     reading at = {.arena = arena, .scratch = &scratch, .error = error};
     prad_texts others = {0};
     PRAD_TRY(read_structures(&at, root));
-    *mask = (prad_mask){.form = PRAD_MASK_CONTOURS};
+    *mask = (prad_mask){.form = PRAD_MASK_CONTOURS, .placing.frame = frame_of(&scratch, root)};
     for (size_t index = 0; index < at.count; index++) {
         const structure *own = &at.structures[index];
         if (at.drawings[index].count > 0) {

@@ -181,7 +181,9 @@ static prad_status prepare(prad_arena *arena, reading *at, const char *path,
     PRAD_TRY(prad_seg_grid_find(at->scratch, &frames, &at->stack, at->error));
     *at->mask = (prad_mask){.form = PRAD_MASK_SEGMENTED,
                             .grid = at->stack.image.grid,
-                            .storage = at->stack.image.storage};
+                            .storage = at->stack.image.storage,
+                            .placing = at->stack.image.placing};
+    at->mask->placing.frame = frames.items[0].frame_of_reference;
     const size_t count = at->pixels.columns * at->pixels.rows;
     PRAD_ASSIGN_OR_RETURN(at->values, prad_arena_unset(at->scratch, count, sizeof(uint16_t)));
     PRAD_NEW_UNSET(at->scratch, at->flags, count);

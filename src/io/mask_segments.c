@@ -4,6 +4,7 @@
 #include "image/drawing.h"
 #include "io/dicom_privacy.h"
 #include "io/encoding.h"
+#include "io/mask_match.h"
 
 #include <math.h>
 #include <string.h>
@@ -111,6 +112,9 @@ prad_status prad_mask_region(prad_arena *arena, const prad_mask *mask, const pra
         return PRAD_FAIL(error, PRAD_ERROR_USAGE,
                          "these outlines have no grid of their own. Name their image with "
                          "--reference");
+    }
+    if (reference != NULL) {
+        PRAD_TRY(prad_mask_check_match(mask, reference, error));
     }
     if (mask->count == 1) {
         return segment_region(arena, mask, 0, reference, region, notes, error);

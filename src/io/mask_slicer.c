@@ -112,8 +112,10 @@ prad_status prad_slicer_read(prad_arena *arena, const prad_volume *volume, const
     PRAD_NEW(&scratch, segments, PRAD_SEGMENT_LIMIT);
     PRAD_NEW(arena, layers, volume->frames);
     PRAD_TRY(gather_keys(pairs, segments, error));
-    *mask =
-        (prad_mask){.form = PRAD_MASK_SEGMENTED, .grid = volume->grid, .storage = volume->storage};
+    *mask = (prad_mask){.form = PRAD_MASK_SEGMENTED,
+                        .grid = volume->grid,
+                        .storage = volume->storage,
+                        .placing = volume->placing};
     for (size_t number = 0; number < PRAD_SEGMENT_LIMIT; number++) {
         if (segments[number].is_given) {
             PRAD_TRY(add_segment(arena, volume, layers, &segments[number], number, mask, error));

@@ -135,8 +135,9 @@ static prad_status read_geometry(prad_arena *arena, const prad_pairs *fields, si
             payload->stated.axes.rows[row][axis] = matrix[axis * axes + row];
         }
     }
-    return prad_header_note_gaps(arena, present_key(fields, matrix_keys) != NULL,
-                                 present_key(fields, spacing_keys) != NULL, notes);
+    payload->lacking_size = present_key(fields, spacing_keys) == NULL ? "ElementSpacing" : NULL;
+    return present_key(fields, matrix_keys) != NULL ? PRAD_OK
+                                                    : prad_header_note_unoriented(arena, notes);
 }
 
 static prad_status read_scale(prad_arena *arena, const prad_pairs *fields, prad_payload *payload,

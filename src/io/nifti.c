@@ -108,7 +108,8 @@ prad_status prad_nifti_describe(prad_arena *arena, const char *path, const prad_
         payload->offset = least_offset;
     }
     PRAD_TRY(read_type(header.datatype, &payload->type, error));
-    PRAD_TRY(prad_nifti_geometry_read(arena, &header, &payload->index_to_world, notes));
+    PRAD_TRY(prad_nifti_geometry_read(arena, &header, &payload->index_to_world, &payload->placing,
+                                      notes));
     payload->stated = prad_nifti_geometry_stated(&header, &payload->index_to_world);
     return PRAD_OK;
 }

@@ -91,7 +91,8 @@ static double gap_mm(const prad_nifti_header *header, const prad_affine *sform,
 }
 
 prad_status prad_nifti_geometry_read(prad_arena *arena, const prad_nifti_header *header,
-                                     prad_affine *index_to_world, prad_texts *notes) {
+                                     prad_affine *index_to_world, prad_placing *placing,
+                                     prad_texts *notes) {
     if (header->sform_code <= 0 && header->qform_code <= 0) {
         const double unit = millimetres_per_unit(header);
         const prad_affine units = scaling(unit, unit, unit);
@@ -112,6 +113,7 @@ prad_status prad_nifti_geometry_read(prad_arena *arena, const prad_nifti_header 
         return prad_texts_add(arena, notes, "the sform is damaged, so the qform is used");
     }
     const double gap = gap_mm(header, &sform, &qform);
+    *placing = (prad_placing){.has_qform = gap > 0, .qform = qform};
     return gap == 0
                ? PRAD_OK
                : PRAD_NOTE(arena, notes,

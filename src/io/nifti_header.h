@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "data/placing.h"
 #include "data/stated_grid.h"
 
 typedef struct prad_nifti_header {
@@ -42,7 +43,8 @@ void prad_nifti_header_format(const prad_nifti_header *header, char *bytes);
 /* The sform if there is a usable one, else the qform, else the voxel sizes along LPS. The axes past
  * dim[0] must have been given the length 1. */
 prad_status prad_nifti_geometry_read(prad_arena *arena, const prad_nifti_header *header,
-                                     prad_affine *index_to_world, prad_texts *notes);
+                                     prad_affine *index_to_world, prad_placing *placing,
+                                     prad_texts *notes);
 
 /* Sets the sform, and the qform that is nearest to it. */
 void prad_nifti_geometry_write(const prad_grid *grid, prad_nifti_header *header);

@@ -172,8 +172,9 @@ static prad_status read_optional(const nrrd_axes *axes, const char *key, double 
 }
 
 /* An axis's least position is the edge of its first voxel, unless its samples are nodes. */
-static prad_status place_by_spacings(prad_arena *arena, const nrrd_axes *axes, prad_affine *affine,
-                                     prad_texts *notes, prad_error *error) {
+static prad_status place_by_spacings(prad_arena *arena, const nrrd_axes *axes,
+                                     prad_payload *payload, prad_texts *notes, prad_error *error) {
+    prad_affine *affine = &payload->index_to_world;
     double spacings[MOST_AXES];
     double least[MOST_AXES];
     double greatest[MOST_AXES];
@@ -184,7 +185,6 @@ static prad_status place_by_spacings(prad_arena *arena, const nrrd_axes *axes, p
     PRAD_TRY(read_optional(axes, "axis maxs", greatest, error));
     PRAD_TRY(split(arena, axes, "centers", axes->count, &centers, error));
     PRAD_TRY(split(arena, axes, "units", axes->count, &units, error));
-    bool is_sized = true;
     for (size_t column = 0; column < axes->spatial_count; column++) {
         const size_t axis = axes->spatial[column];
         const bool is_node =
@@ -194,13 +194,15 @@ static prad_status place_by_spacings(prad_arena *arena, const nrrd_axes *axes, p
         double step = isnan(spacings[axis])
                           ? (greatest[axis] - least[axis]) / (axes->sizes[axis] - is_node)
                           : spacings[axis];
-        is_sized &= !isnan(step);
+        if (isnan(step) && axes->sizes[axis] > 1) {
+            payload->lacking_size = "space directions";
+        }
         step = isnan(step) ? 1 : step * unit;
         affine->rows[column][column] = step;
         affine->rows[column][3] =
             isnan(least[axis]) ? 0 : least[axis] * unit + (is_node ? 0 : step / 2);
     }
-    return prad_header_note_gaps(arena, false, is_sized, notes);
+    return prad_header_note_unoriented(arena, notes);
 }
 
 prad_status prad_nrrd_axes_read(prad_arena *arena, const prad_pairs *fields, prad_payload *payload,
@@ -213,8 +215,9 @@ prad_status prad_nrrd_axes_read(prad_arena *arena, const prad_pairs *fields, pra
         return PRAD_FAIL(error, PRAD_ERROR_INPUT,
                          "fewer than two of its axes lie in space. Name a file with an image");
     }
-    PRAD_TRY((axes.directions.count > 0 ? place_by_directions : place_by_spacings)(
-        arena, &axes, &payload->index_to_world, notes, error));
+    PRAD_TRY(axes.directions.count > 0
+                 ? place_by_directions(arena, &axes, &payload->index_to_world, notes, error)
+                 : place_by_spacings(arena, &axes, payload, notes, error));
     if (axes.spatial_count == 2) {
         prad_geometry_add_normal(&payload->index_to_world, 1);
     }

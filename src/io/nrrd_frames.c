@@ -84,7 +84,8 @@ static prad_status read_multi_volume(prad_arena *arena, const prad_pairs *pairs,
     } else if (is_in_ms && strcmp(tag, "EchoTime") == 0) {
         target = &series->echo_times_ms;
     } else if (is_in_ms &&
-               prad_header_is_one_of(tag, "TriggerTime|AcquisitionTime|SeriesTime|ContentTime|")) {
+               prad_header_is_one_of(tag, "TriggerTime|AcquisitionTime|SeriesTime|ContentTime|"
+                                          "AcquisitionTime+TriggerTime|")) {
         target = &series->times_s;
     } else {
         return PRAD_OK;

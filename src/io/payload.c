@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "codec/gzip.h"
+#include "data/distance.h"
 #include "io/storage_order.h"
 
 #include <math.h>
@@ -49,6 +50,23 @@ void prad_geometry_corner(const prad_affine *index_to_world, const double size[3
         index[axis] = (corner >> axis & 1) * (size[axis] - 1);
     }
     prad_affine_apply(index_to_world, index, place);
+}
+
+double prad_geometry_gap_mm(const prad_grid *grid, const prad_affine *other) {
+    const double size[3] = {grid->size[0], grid->size[1], grid->size[2]};
+    double greatest = 0;
+    for (int corner = 0; corner < 8; corner++) {
+        double places[2][3];
+        prad_geometry_corner(&grid->index_to_world, size, corner, places[0]);
+        prad_geometry_corner(other, size, corner, places[1]);
+        greatest = fmax(greatest, prad_distance(places[0], places[1]));
+    }
+    return greatest;
+}
+
+double prad_geometry_finest_mm(const prad_grid *grid) {
+    return fmin(fmin(prad_grid_spacing_mm(grid, 0), prad_grid_spacing_mm(grid, 1)),
+                prad_grid_spacing_mm(grid, 2));
 }
 
 prad_status prad_payload_set_type(prad_payload *payload, const char *const names[PRAD_FLOAT64 + 1],
@@ -136,6 +154,12 @@ static prad_status check_size(const prad_payload *payload, prad_error *error) {
 prad_status prad_payload_check(prad_arena *arena, const prad_payload *payload, prad_texts *notes,
                                prad_error *error) {
     PRAD_TRY(check_size(payload, error));
+    if (payload->lacking_size != NULL) {
+        return PRAD_FAIL(error, PRAD_ERROR_INPUT,
+                         "the header lacks a voxel size, so no length or volume can be measured. "
+                         "Save the file with its scan's geometry, or give '%s'",
+                         payload->lacking_size);
+    }
     if (!prad_geometry_is_usable(&payload->index_to_world)) {
         return PRAD_FAIL(error, PRAD_ERROR_INPUT,
                          "the header's voxel size or orientation is zero, negative or not a "
@@ -209,8 +233,8 @@ static prad_status unpack(prad_arena *arena, prad_arena *as_stored, const prad_p
 }
 
 /* Leaves `bytes` at the first voxel, which is aligned. */
-static prad_status find_voxels(prad_arena *arena, const prad_payload *payload, char *room,
-                               prad_bytes *bytes, prad_texts *notes, prad_error *error) {
+static prad_status find_voxels(const prad_payload *payload, char *room, prad_bytes *bytes,
+                               prad_error *error) {
     const double needed = payload->offset + claimed_bytes(payload);
     const double spare = (double)bytes->size - needed;
     if (spare < 0) {
@@ -227,14 +251,14 @@ static prad_status find_voxels(prad_arena *arena, const prad_payload *payload, c
     if (spare <= 2 || payload->ends_data || payload->encoding == PRAD_ENCODING_AS_FILE) {
         return PRAD_OK;
     }
-    return PRAD_NOTE(arena, notes,
-                     "the data has %.0f bytes more than the header calls for, which are ignored. "
-                     "Check the header's sizes and voxel type",
+    return PRAD_FAIL(error, PRAD_ERROR_INPUT,
+                     "the data has %.0f bytes more than the header calls for, so its sizes or its "
+                     "voxel type may be wrong. Correct them, or export the image again",
                      spare);
 }
 
 static prad_status decode(prad_arena *arena, prad_arena *as_stored, const prad_payload *payload,
-                          prad_bytes *bytes, prad_texts *notes, prad_error *error) {
+                          prad_bytes *bytes, prad_error *error) {
     char *file_start = bytes->data;
     skip_to_data(payload, bytes);
     if (payload->encoding == PRAD_ENCODING_TEXT) {
@@ -242,8 +266,7 @@ static prad_status decode(prad_arena *arena, prad_arena *as_stored, const prad_p
     }
     const char *packed = bytes->data;
     PRAD_TRY(unpack(arena, as_stored, payload, bytes, error));
-    PRAD_TRY(find_voxels(arena, payload, bytes->data == packed ? file_start : bytes->data, bytes,
-                         notes, error));
+    PRAD_TRY(find_voxels(payload, bytes->data == packed ? file_start : bytes->data, bytes, error));
     const size_t voxel_size = prad_voxel_size(payload->type);
     if (payload->swapped) {
         prad_swap_bytes(bytes->data, (size_t)claimed_bytes(payload) / voxel_size, voxel_size);
@@ -252,13 +275,13 @@ static prad_status decode(prad_arena *arena, prad_arena *as_stored, const prad_p
 }
 
 prad_status prad_payload_read(prad_arena *arena, prad_arena *as_stored, const prad_payload *payload,
-                              prad_bytes bytes, prad_volume *volume, prad_texts *notes,
-                              prad_error *error) {
-    PRAD_TRY(decode(arena, as_stored, payload, &bytes, notes, error));
+                              prad_bytes bytes, prad_volume *volume, prad_error *error) {
+    PRAD_TRY(decode(arena, as_stored, payload, &bytes, error));
     const double *size = payload->size;
     *volume =
         (prad_volume){.grid = {{(int)size[0], (int)size[1], (int)size[2]}, payload->index_to_world},
                       .stated = payload->stated,
+                      .placing = payload->placing,
                       .frames = (size_t)size[3],
                       .type = decoded_type(payload),
                       .voxels = bytes.data,

@@ -22,7 +22,9 @@ typedef struct prad_payload {
     double size[4];        /* Three axes in storage order, then the frames. */
     int axes_after_frames; /* How many of the three vary more slowly than the frame. */
     prad_affine index_to_world;
-    prad_stated_grid stated; /* But for its size. */
+    prad_stated_grid stated;  /* But for its size. */
+    prad_placing placing;     /* But for its grid. */
+    const char *lacking_size; /* The field that would give the voxel sizes, if none does. */
     prad_voxel_type type;
     bool swapped; /* Its byte order is not this machine's. */
     double slope;
@@ -46,6 +48,12 @@ void prad_geometry_add_normal(prad_affine *index_to_world, double thickness);
 void prad_geometry_corner(const prad_affine *index_to_world, const double size[3], int corner,
                           double place[3]);
 
+/* The farthest that a voxel of `grid` would move if `other` placed it. */
+double prad_geometry_gap_mm(const prad_grid *grid, const prad_affine *other);
+
+/* The least of the three spacings. */
+double prad_geometry_finest_mm(const prad_grid *grid);
+
 /* `names` has the spellings of each voxel type, as for prad_header_is_one_of. */
 prad_status prad_payload_set_type(prad_payload *payload, const char *const names[PRAD_FLOAT64 + 1],
                                   const char *key, const char *value, prad_error *error);
@@ -66,7 +74,6 @@ prad_status prad_payload_check(prad_arena *arena, const prad_payload *payload, p
  * the volume is left in them, they pass to `arena`. The caller adds the file's name to a message.
  */
 prad_status prad_payload_read(prad_arena *arena, prad_arena *as_stored, const prad_payload *payload,
-                              prad_bytes bytes, prad_volume *volume, prad_texts *notes,
-                              prad_error *error);
+                              prad_bytes bytes, prad_volume *volume, prad_error *error);
 
 #endif

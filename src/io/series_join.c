@@ -1,6 +1,5 @@
 #include "io/series_join.h"
 
-#include "data/distance.h"
 #include "io/payload.h"
 
 #include <math.h>
@@ -11,6 +10,9 @@ static const double ROUNDING_SHARE = 0.05;
 /* At a T2 of 100 ms this changes the signal by 1%. */
 static const double BEARABLE_ECHO_GAP_MS = 1;
 static const double ROUNDING_ECHO_GAP_MS = 0.01;
+/* About that of the prostate at 3 T, and the same 1% of the signal as for echoes. */
+static const double T1_MS = 1600;
+static const double BEARABLE_RECOVERY_RATIO = 1.01;
 
 typedef struct number_range {
     double least;
@@ -49,19 +51,6 @@ prad_status prad_series_check_weighting(prad_arena *arena, const char *name,
                      name, echoes.least, echoes.greatest);
 }
 
-/* The greatest distance between the two places of a corner. */
-static double gap_mm(const prad_grid *first, const prad_grid *second) {
-    const double size[3] = {first->size[0], first->size[1], first->size[2]};
-    double greatest = 0;
-    for (int corner = 0; corner < 8; corner++) {
-        double places[2][3];
-        prad_geometry_corner(&first->index_to_world, size, corner, places[0]);
-        prad_geometry_corner(&second->index_to_world, size, corner, places[1]);
-        greatest = fmax(greatest, prad_distance(places[0], places[1]));
-    }
-    return greatest;
-}
-
 static const char *describe_grid(prad_arena *arena, const prad_grid *grid) {
     const prad_affine *affine = &grid->index_to_world;
     return prad_arena_format(
@@ -75,9 +64,8 @@ static prad_status check_grid(const prad_texts *paths, const prad_volume *parts,
                               prad_error *error) {
     const prad_grid *first = &parts[0].grid;
     const prad_grid *grid = &parts[index].grid;
-    const double finest = fmin(fmin(prad_grid_spacing_mm(first, 0), prad_grid_spacing_mm(first, 1)),
-                               prad_grid_spacing_mm(first, 2));
-    const double gap = gap_mm(first, grid);
+    const double finest = prad_geometry_finest_mm(first);
+    const double gap = prad_geometry_gap_mm(first, &grid->index_to_world);
     if (memcmp(first->size, grid->size, sizeof grid->size) == 0 && gap <= ROUNDING_SHARE * finest) {
         return PRAD_OK;
     }
@@ -110,6 +98,30 @@ static prad_status check_part(const prad_texts *paths, const prad_volume *parts,
                              paths->items[index], part->frames, lists[list]->count,
                              list == 0 ? "b-values" : "echo times");
         }
+    }
+    return PRAD_OK;
+}
+
+/* A longer repetition time lets more of the signal recover, which a fit cannot tell from less
+ * decay. */
+static prad_status check_recovery(const char *name, const prad_volume *series,
+                                  const prad_volume *parts, size_t count, prad_error *error) {
+    const number_range b_values = range_of(&series->b_values);
+    const number_range echoes = range_of(&series->echo_times_ms);
+    number_range times = {NAN, NAN};
+    for (const prad_volume *part = parts; part < parts + count; part++) {
+        const double time = part->repetition_time_ms > 0 ? part->repetition_time_ms : NAN;
+        times = (number_range){fmin(times.least, time), fmax(times.greatest, time)};
+    }
+    const double ratio = expm1(-times.greatest / T1_MS) / expm1(-times.least / T1_MS);
+    const bool decays =
+        b_values.greatest > b_values.least || echoes.greatest - echoes.least > BEARABLE_ECHO_GAP_MS;
+    if (decays && ratio > BEARABLE_RECOVERY_RATIO) {
+        return PRAD_FAIL(error, PRAD_ERROR_INPUT,
+                         "%s: the parts were scanned with different repetition times, from %g to "
+                         "%g ms, which changes the signal by about %.0f%% and would bias a fit. "
+                         "Join only parts that share one",
+                         name, times.least, times.greatest, 100 * (ratio - 1));
     }
     return PRAD_OK;
 }
@@ -187,8 +199,11 @@ static prad_status note_join(prad_arena *arena, const char *name, const prad_vol
 
 prad_status prad_series_join(prad_arena *arena, const prad_texts *paths, const prad_volume *parts,
                              prad_volume *series, prad_texts *notes, prad_error *error) {
-    *series =
-        (prad_volume){.grid = parts->grid, .storage = parts->storage, .scanner = parts->scanner};
+    *series = (prad_volume){.grid = parts->grid,
+                            .storage = parts->storage,
+                            .placing = parts->placing,
+                            .repetition_time_ms = parts->repetition_time_ms,
+                            .scanner = parts->scanner};
     for (size_t index = 0; index < paths->count; index++) {
         const prad_volume *part = &parts[index];
         PRAD_TRY(check_part(paths, parts, index, error));
@@ -199,6 +214,7 @@ prad_status prad_series_join(prad_arena *arena, const prad_texts *paths, const p
     }
     const char *name = prad_texts_join(arena, paths, 2);
     PRAD_TRY(prad_series_check_weighting(arena, name, series, notes, error));
+    PRAD_TRY(check_recovery(name, series, parts, paths->count, error));
     drop_unless_complete(&series->b_values, false);
     drop_unless_complete(&series->echo_times_ms, false);
     drop_unless_complete(&series->times_s, true);

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/number.h"
 #include "codec/json.h"
+#include "io/diffusivity.h"
 #include "io/scanner.h"
 
 #include <math.h>
@@ -91,32 +92,6 @@ static prad_status read_times(prad_arena *arena, const char *path, const prad_va
     return PRAD_OK;
 }
 
-/* Spellings vary, so blanks and signs of multiplication or power are left out before comparing. */
-static double adc_unit_named(const char *name) {
-    static const struct {
-        const char *spellings;
-        double unit;
-    } units[] = {
-        {"mm2/s|mm²/s|mm2/sec|mm2s-1|", 1},
-        {"10-3mm2/s|10-3mm²/s|10⁻³mm²/s|1e-3mm2/s|um2/ms|µm2/ms|µm²/ms|μm2/ms|μm²/ms|10-9m2/s|",
-         1e-3},
-        {"10-6mm2/s|10-6mm²/s|10⁻⁶mm²/s|1e-6mm2/s|um2/s|µm2/s|µm²/s|μm2/s|μm²/s|", 1e-6},
-        {"m2/s|m²/s|", 1e6},
-    };
-    char bare[PRAD_QUOTE_LENGTH + 1] = {0};
-    for (size_t length = 0; *name != '\0' && length < PRAD_QUOTE_LENGTH; name++) {
-        if (strchr(" ^*x()", *name) == NULL) {
-            bare[length++] = *name;
-        }
-    }
-    for (size_t index = 0; index < PRAD_COUNT_OF(units); index++) {
-        if (prad_header_is_one_of(bare, units[index].spellings)) {
-            return units[index].unit;
-        }
-    }
-    return 0;
-}
-
 static const prad_value *frame_times_in(const prad_value *document) {
     const prad_value *starts = prad_value_find(document, "FrameTimesStart");
     return starts != NULL ? starts : prad_value_find(document, "VolumeTiming");
@@ -131,16 +106,38 @@ static uint64_t scanner_in(const prad_value *document) {
                                field != NULL ? field->number : 0);
 }
 
+static bool is_exponential_adc(const prad_value *document) {
+    const prad_value *type = prad_value_find(document, "ImageType");
+    const prad_value *description = prad_value_find(document, "SeriesDescription");
+    bool is = description != NULL && description->kind == PRAD_VALUE_TEXT &&
+              prad_describes_exponential_adc(description->text);
+    for (size_t index = 0; type != NULL && type->kind == PRAD_VALUE_LIST && index < type->count;
+         index++) {
+        const prad_value *word = type->items[index];
+        is |= word->kind == PRAD_VALUE_TEXT && prad_header_is_one_of(word->text, "EADC|EXP|");
+    }
+    return is;
+}
+
+/* Where BIDS' RepetitionTime is that of whole volumes, the other key has DICOM's. */
+static double repetition_time_ms(const prad_value *document) {
+    const prad_value *time = prad_value_find(document, "RepetitionTimeExcitation");
+    time = time != NULL ? time : prad_value_find(document, "RepetitionTime");
+    return time != NULL && time->kind == PRAD_VALUE_NUMBER ? 1000 * time->number : 0;
+}
+
 static prad_status read_facts(prad_arena *arena, const char *path, bool is_alone,
                               prad_volume *volume, prad_error *error) {
     PRAD_SCRATCH(scratch);
     prad_value *document = NULL;
     PRAD_TRY(read_json(&scratch, path, &document, error));
     volume->scanner = scanner_in(document);
+    volume->repetition_time_ms = repetition_time_ms(document);
     const prad_value *units = prad_value_find(document, "Units");
     if (units != NULL && units->kind == PRAD_VALUE_TEXT) {
-        volume->adc_unit = adc_unit_named(units->text);
+        volume->adc_unit = prad_diffusivity_unit(units->text);
     }
+    volume->is_exponential_adc = volume->adc_unit == 0 && is_exponential_adc(document);
     const bool is_whole = is_alone && volume->frames > 1;
     const size_t repeats = is_whole || volume->echo_times_ms.count > 0 ? 0 : volume->frames;
     PRAD_TRY(read_times(arena, path, prad_value_find(document, "EchoTime"), 1000, repeats,
@@ -168,11 +165,12 @@ prad_status prad_sidecars_read(prad_arena *arena, const char *path, prad_volume_
     if (!prad_file_exists(json)) {
         return PRAD_OK;
     }
-    /* Most images need nothing from their JSON, so a fault in it does not stop them. */
+    /* Most images need nothing from their JSON, so a fault in it does not stop them. A series may
+     * have its times there, and must not be fitted to others. */
     prad_volume informed = *volume;
     const prad_status status = read_facts(arena, json, is_alone, &informed, error);
     *volume = status == PRAD_OK ? informed : *volume;
-    return status == PRAD_ERROR_INPUT
+    return status == PRAD_ERROR_INPUT && use != PRAD_USE_SERIES
                ? PRAD_NOTE(arena, notes, "%s. Until then the file is ignored", error->message)
                : status;
 }

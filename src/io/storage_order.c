@@ -156,6 +156,7 @@ static const int *nearest_axes(const prad_grid *grid) {
 }
 
 prad_status prad_volume_to_lps(prad_arena *arena, prad_volume *volume) {
+    volume->placing.stored = volume->grid;
     const int *stored_axis = nearest_axes(&volume->grid);
     for (int direction = 0; direction < 3; direction++) {
         const int axis = stored_axis[direction];

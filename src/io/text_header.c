@@ -122,16 +122,10 @@ prad_status prad_header_length_unit(const char *name, double *millimetres, prad_
     return prad_header_refuse("unit of length", name, "mm, cm, m or um", error);
 }
 
-prad_status prad_header_note_gaps(prad_arena *arena, bool has_orientation, bool has_spacing,
-                                  prad_texts *notes) {
-    if (!has_orientation) {
-        PRAD_TRY(prad_texts_add(arena, notes,
-                                "the header gives no orientation, so its axes are taken as left, "
-                                "posterior and superior"));
-    }
-    return has_spacing
-               ? PRAD_OK
-               : prad_texts_add(arena, notes, "the header lacks a voxel size, so 1 mm is taken");
+prad_status prad_header_note_unoriented(prad_arena *arena, prad_texts *notes) {
+    return prad_texts_add(arena, notes,
+                          "the header gives no orientation, so its axes are taken as left, "
+                          "posterior and superior");
 }
 
 bool prad_header_names_list(const char *name) {

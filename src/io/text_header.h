@@ -52,9 +52,8 @@ prad_status prad_header_refuse(const char *key, const char *value, const char *e
 /* The size of a unit of length. One that is NULL or unknown to the writer is a millimetre. */
 prad_status prad_header_length_unit(const char *name, double *millimetres, prad_error *error);
 
-/* Says what is assumed in place of geometry that the header leaves out. */
-prad_status prad_header_note_gaps(prad_arena *arena, bool has_orientation, bool has_spacing,
-                                  prad_texts *notes);
+/* Says what is assumed in place of an orientation. */
+prad_status prad_header_note_unoriented(prad_arena *arena, prad_texts *notes);
 
 /* Whether the name of a data file is the word that starts a list of them. */
 bool prad_header_names_list(const char *name);

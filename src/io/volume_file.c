@@ -84,8 +84,8 @@ static prad_status read_voxels(prad_arena *arena, prad_arena *as_stored, const c
         path = payload->path;
         PRAD_TRY(prad_file_read(as_stored, path, PRAD_IMAGE_BYTE_LIMIT, &bytes, error));
     }
-    PRAD_TRY(prad_blame(
-        path, prad_payload_read(arena, as_stored, payload, bytes, volume, notes, error), error));
+    PRAD_TRY(prad_blame(path, prad_payload_read(arena, as_stored, payload, bytes, volume, error),
+                        error));
     return prad_nrrd_frames_read(arena, &payload->pairs, volume, notes);
 }
 

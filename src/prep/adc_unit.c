@@ -40,6 +40,10 @@ static bool stays_within_one(prad_numbers *values) {
 
 prad_status prad_adc_unit_factor(const prad_volume *map, const prad_region *gland, double *factor,
                                  prad_error *error) {
+    if (map->is_exponential_adc) {
+        return PRAD_FAIL(error, PRAD_ERROR_INPUT,
+                         "its header says that it is an exponential ADC, a ratio of two signals");
+    }
     PRAD_SCRATCH(scratch);
     prad_numbers central;
     prad_numbers tissue = {0};

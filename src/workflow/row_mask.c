@@ -88,6 +88,10 @@ prad_status prad_row_mask_open(prad_view *view, prad_mask_kind kind, prad_row_ma
     *opened =
         (prad_row_mask){file->path, file->mask, &view->file->volume,
                         *prad_cell_if_given(view->source->own_masks[kind], view->row) != '\0'};
+    /* A shared mask lies on the T2w image, which a registered image need not share a frame with. */
+    if (!opened->is_own && view->source->image->registration != PRAD_REGISTER_NONE) {
+        opened->mask.placing.frame = 0;
+    }
     if (file->mask.form == PRAD_MASK_SHAPES) {
         PRAD_TRY(find_reference(view, kind, file, &opened->reference, error));
         const prad_plan *plan = view->exam->plan;

@@ -49,6 +49,16 @@ static prad_status format_facts(prad_job *job, const prad_volume *volume, prad_t
                                         : prad_arena_format(arena, "10^%.0f mm^2/s", power);
         prad_value_add(arena, facts, "Units", prad_value_text(arena, unit));
     }
+    if (volume->is_exponential_adc) {
+        prad_value *type =
+            prad_value_add(arena, facts, "ImageType", prad_value_new(arena, PRAD_VALUE_LIST));
+        prad_value_add(arena, type, NULL, prad_value_text(arena, "EADC"));
+    }
+    /* BIDS allows it only where the volumes have no times. */
+    if (volume->repetition_time_ms > 0 && volume->times_s.count == 0) {
+        prad_value_add(arena, facts, "RepetitionTime",
+                       prad_value_number(arena, volume->repetition_time_ms / 1000));
+    }
     if (facts->count > 0) {
         prad_value_add(arena, facts, "ConversionSoftware", prad_value_text(arena, "prostrad"));
         PRAD_TRY(prad_json_format(facts, text, job->error));

@@ -104,6 +104,20 @@ def test_compressed_pixels_of_another_size_than_the_header(refusal, folder, tool
     assert f"{path}: its compressed pixels" in refusal(folder)
 
 
+def test_lossy_jpeg_is_noted_even_without_its_flag(prostrad, folder, tmp_path):
+    (path,) = write(folder, flat(classic(voxels(), BitsStored=12, HighBit=11))[:1])
+    subprocess.run(["dcmcjpeg", "+ee", path, path], check=True)
+    dataset = pydicom.dcmread(path)
+    del dataset.LossyImageCompression
+    dataset.save_as(path)
+    assert "compressed with loss" in convert(prostrad, folder, tmp_path).messages
+
+
+def test_a_united_imaging_grid_is_not_taken_for_a_slice(refusal, folder):
+    write(folder, flat(classic(voxels(), ImageType=["ORIGINAL", "PRIMARY", "M", "VFRAME"]))[:1])
+    assert "is a mosaic" in refusal(folder)
+
+
 def test_jpeg_2000_is_refused_with_the_remedy(refusal, folder):
     (path,) = write(folder, flat(classic(voxels()))[:1])
     dataset = pydicom.dcmread(path)
@@ -264,7 +278,7 @@ def test_a_localiser_of_three_planes(refusal, folder):
 
 def test_a_mosaic_is_refused(refusal, folder):
     write(folder, flat(classic(voxels()[:, :1], ImageType=["ORIGINAL", "PRIMARY", "M", "MOSAIC"])))
-    assert "Siemens mosaic" in refusal(folder)
+    assert "is a mosaic" in refusal(folder)
 
 
 @pytest.mark.parametrize("syntax", [EXPLICIT, IMPLICIT])

@@ -154,6 +154,75 @@ def test_directions_stay_together_and_their_trace_is_left_out(read):
     np.testing.assert_array_equal(result.values, voxels(5)[:4])
 
 
+def test_ge_shells_follow_from_the_length_of_the_gradient(read):
+    volumes = classic(voxels(4), Manufacturer="GE MEDICAL SYSTEMS")
+    direction = np.array([0.6, 0, -0.8])
+    for dataset, b in each(volumes, B_VALUES):
+        ge(dataset, 1400 if b else 0)
+        for offset, part in enumerate(direction * np.sqrt(b / 1400)):
+            private(dataset, "GEMS_ACQU_01", 0x001910BB + offset, "DS", f"{part:.4f}")
+    result = read(flat(volumes))
+    assert result.b_values == sorted(B_VALUES)
+    np.testing.assert_array_equal(result.values, voxels(4)[RISING])
+
+
+def test_philips_private_directions_leave_their_trace_out(read):
+    volumes = classic(voxels(4))
+    gradients = [[0, 0, 0], [0, 0, 1], [0, 1, 0], [0, 0, 0]]
+    for dataset, index in each(volumes, range(4)):
+        philips(dataset, 1000 if index else 0)
+        for offset, part in enumerate(gradients[index]):
+            private(dataset, PHILIPS_MR, 0x200510B0 + offset, "FL", part)
+    result = read(flat(volumes))
+    assert result.b_values == [0, 1000, 1000]
+    np.testing.assert_array_equal(result.values, voxels(4)[:3])
+
+
+@pytest.mark.parametrize("maker", ["TOSHIBA_MEC", "CANON_MEC"])
+def test_canon_gives_no_b_value_for_zero(read, maker):
+    volumes = classic(voxels(4), Manufacturer=maker, ScanningSequence=["SE", "EP"])
+    for dataset, b in each(volumes, B_VALUES):
+        if b:
+            dataset.DiffusionBValue = b
+    result = read(flat(volumes))
+    assert result.b_values == sorted(B_VALUES)
+    np.testing.assert_array_equal(result.values, voxels(4)[RISING])
+
+
+@pytest.mark.parametrize("ending", ["", ".nii"])
+@pytest.mark.parametrize(("repetition", "status"), [(3010, 0), (5000, 1)])
+def test_parts_must_share_their_repetition_time(prostrad, tmp_path, ending, repetition, status):
+    for b, time in [(50, 3000), (800, repetition)]:
+        write(tmp_path / f"b{b}", flat(classic(voxels(), DiffusionBValue=b, RepetitionTime=time)))
+        prostrad("convert", tmp_path / f"b{b}", "-o", tmp_path / f"b{b}.nii")
+    parts = f"{tmp_path}/b50{ending}|{tmp_path}/b800{ending}"
+    message = prostrad("fit", "adc", parts, "-o", tmp_path / "maps", status=status).stderr
+    assert ("from 3000 to 5000 ms, which changes the signal by about 13%" in message) == status
+
+
+@pytest.mark.parametrize("ending", ["", ".nii"])
+@pytest.mark.parametrize(
+    ("elements", "status"),
+    [
+        ({"ImageType": ["DERIVED", "PRIMARY", "EADC"]}, 1),
+        ({"SeriesDescription": "Exponential Apparent Diffusion Coefficient"}, 1),
+        ({"SeriesDescription": "monoexponential ADC"}, 0),
+    ],
+)
+def test_a_scaled_exponential_adc_is_not_taken_for_adc(
+    prostrad, tmp_path, elements, status, ending
+):
+    write(tmp_path / "map", flat(classic(voxels() // 8 + 200, **elements)))
+    prostrad("convert", tmp_path / "map", "-o", tmp_path / "map.nii")
+    nibabel.Nifti1Image((voxels()[0].T > 999).astype("u1"), affine()).to_filename(
+        tmp_path / "m.nii"
+    )
+    (tmp_path / "cohort.csv").write_text(f"patient,adc,lesion_mask\n1,map{ending},m.nii\n")
+    options = ("-r", "toivonen2019", "--images", "ADCm", "-o", tmp_path / "features.csv")
+    message = prostrad("extract", tmp_path / "cohort.csv", *options, status=status).stderr
+    assert ("it is an exponential ADC" in message) == status
+
+
 def test_echo_times(read):
     volumes = classic(voxels(3))
     for dataset, echo in each(volumes, [120, 30, 75]):

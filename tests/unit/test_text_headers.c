@@ -100,6 +100,11 @@ TEST(reads_what_simpleitk_reads_and_refuses_it_cut_short) {
     for (size_t number = 0; number < cases->count; number++) {
         const prad_value *recorded = cases->items[number];
         save_recorded(&job, recorded, 0);
+        /* These two give no voxel size, for which ITK takes 1 mm. */
+        if (number == 48 || number == 52) {
+            assert_refused(read_parts(&job, PRAD_USE_ANY), job.error, "lacks a voxel size");
+            continue;
+        }
         require(read_parts(&job, PRAD_USE_ANY) == PRAD_OK, "%zu: %s", number, job.error.message);
         assert_true(number >= 42 || job.notes.count == 0);
         const prad_value *expected = prad_value_find(recorded, "values");
@@ -156,6 +161,10 @@ TEST(what_cannot_be_read_is_refused_by_name) {
         {META "Origin = 1,5 2,5 3,5\n" LOCAL, "'Origin'"},
         {META "ElementNumberOfChannels = 0\n" LOCAL, "damaged"},
         {META_START "DimSize = 2000000 1 1\n" LOCAL, "1000000 voxels along an axis"},
+        {META_START "DimSize = 2 2 1\n" LOCAL, "lacks a voxel size"},
+        {NRRD_START "dimension: 3\nsizes: 2 2 1\n" RAW, "lacks a voxel size"},
+        {META LOCAL "efgh", "4 bytes more"},
+        {NRRD RAW "efgh", "4 bytes more"},
         {META_START LOCAL, "lacks 'DimSize'"},
     };
     READING(job);
@@ -197,10 +206,10 @@ TEST(units_are_converted_and_assumptions_noted) {
     assert_succeeds(read_text(&job, META "DistanceUnits = cm\n" LOCAL), job.error);
     assert_near(affine->rows[2][2], 30, 0);
     assert_int_equal(job.notes.count, 0);
-    assert_succeeds(read_text(&job, META_START "DimSize = 2 2 1\n" LOCAL "efgh"), job.error);
+    assert_succeeds(
+        read_text(&job, META_START "DimSize = 2 2 1\nElementSize = 1 1 3\n" LOCAL "\r\n"),
+        job.error);
     expect_note(&job, "no orientation");
-    expect_note(&job, "1 mm is taken");
-    expect_note(&job, "4 bytes more");
     assert_succeeds(read_text(&job, META "ElementToIntensityFunctionSlope = 2\n" LOCAL), job.error);
     expect_note(&job, "scaled by 2");
     assert_near(values_of(&job, &job.volume).items[0], 2 * 'a', 0);
@@ -253,7 +262,9 @@ TEST(sidecars_serve_every_format) {
     EXPECT_NUMBERS(job.volume.times_s, 0, 3, 6, 10);
     save(&job, "dce.json", "{\"FrameTimesStart\": [2, 5]}");
     add_part(&job, "dce.nrrd", SERIES RAW);
-    assert_succeeds(read_parts(&job, PRAD_USE_SERIES), job.error);
+    assert_refused(read_parts(&job, PRAD_USE_SERIES), job.error, "2 frame times for 4 volumes");
+    add_part(&job, "dce.nrrd", SERIES RAW);
+    assert_succeeds(read_parts(&job, PRAD_USE_ANY), job.error);
     assert_int_equal(job.volume.times_s.count, 0);
     expect_note(&job, "2 frame times for 4 volumes");
     const char *names[] = {"mm^2/s", "10^-3 mm^2/s", "10^-6 mm^2/s", "µm²/ms", "arbitrary"};

@@ -348,8 +348,8 @@ TEST(sidecars_give_b_values_and_echo_times) {
     assert_near(file.volume.echo_times_ms.items[2], 60, 1e-12);
     assert_ok(read_with_sidecar(&file, "dwi.json", "{\"EchoTime\": 0.08}"));
     assert_int_equal(file.volume.echo_times_ms.count + file.notes.count, 0);
-    assert_ok(read_with_sidecar(&file, "dwi.json", "{\"EchoTime\": [0.02,"));
-    assert_int_equal(file.notes.count, 1);
+    assert_refused(read_with_sidecar(&file, "dwi.json", "{\"EchoTime\": [0.02,"), file.error,
+                   "dwi.json");
 }
 
 TEST(an_axis_is_a_list_or_a_file) {

@@ -88,25 +88,46 @@ static prad_status find_claims(joining *join, const prad_index_exam *exam, claim
     return PRAD_OK;
 }
 
-static bool holds_point(const prad_draft *draft, const prad_index_exam *exam,
-                        const prad_index_lesion *lesion, const double *point) {
-    PRAD_SCRATCH(scratch);
-    const char *path = prad_path_join(&scratch, draft->table_folder, lesion->file->cell);
-    const size_t position = (size_t)(lesion->segment - lesion->file->mask.segments);
-    prad_mask mask;
+/* The file of the lesion in hand, which is opened once, and only if a point asks for it. */
+typedef struct outlines {
+    prad_arena *arena;
+    const char *cell;
+    prad_mask mask; /* Without segments if the file cannot be read. */
+} outlines;
+
+static void open_outlines(const prad_draft *draft, const char *cell, outlines *file) {
+    if (file->cell == cell) {
+        return;
+    }
+    prad_arena_free(file->arena);
+    const char *path = prad_path_join(file->arena, draft->table_folder, cell);
     prad_texts notes = {0};
     prad_error unused;
-    if (path == NULL || prad_mask_read(&scratch, path, NULL, &mask, &notes, &unused) != PRAD_OK ||
-        position >= mask.count) {
+    file->cell = cell;
+    if (path == NULL ||
+        prad_mask_open(file->arena, path, &file->mask, &notes, &unused) != PRAD_OK) {
+        file->mask = (prad_mask){0};
+    }
+}
+
+static bool holds_point(const prad_index_exam *exam, const prad_index_lesion *lesion,
+                        const prad_mask *mask, const double *point) {
+    PRAD_SCRATCH(scratch);
+    const size_t position = (size_t)(lesion->segment - lesion->file->mask.segments);
+    if (position >= mask->count || !prad_mask_has_grid(mask)) {
         /* Contours have no voxels yet. Extraction refuses a point that is far from its mask. */
         return exam->lesion_count == 1;
     }
-    return prad_region_pick_piece(&scratch, point, &mask.segments[position].region, &notes,
-                                  &unused) == PRAD_OK;
+    const prad_mask one = prad_mask_only(mask, position);
+    prad_region region;
+    prad_texts notes = {0};
+    prad_error unused;
+    return prad_mask_region(&scratch, &one, NULL, &region, &notes, &unused) == PRAD_OK &&
+           prad_region_pick_piece(&scratch, point, &region, &notes, &unused) == PRAD_OK;
 }
 
 static bool fits(const joining *join, const prad_index_exam *exam, const prad_index_lesion *lesion,
-                 size_t row) {
+                 size_t row, outlines *file) {
     const prad_cohort *sheet = join->sheet;
     const char *label = prad_cell_if_given(sheet->mask_label, row);
     double point[3];
@@ -115,7 +136,8 @@ static bool fits(const joining *join, const prad_index_exam *exam, const prad_in
                sheet->mask_label->numbers[row] == lesion->segment->label;
     }
     if (read_point(sheet, row, point)) {
-        return holds_point(join->draft, exam, lesion, point);
+        open_outlines(join->draft, lesion->file->cell, file);
+        return holds_point(exam, lesion, &file->mask, point);
     }
     const char *name = prad_cell_if_given(sheet->lesion, row);
     double number = NAN;
@@ -129,15 +151,26 @@ static bool is_placed_by_lesion(const prad_cohort *sheet, size_t row) {
     return *prad_cell_if_given(sheet->mask_label, row) == '\0' && !prad_index_has_point(sheet, row);
 }
 
+/* Gives each row the lesion that it alone fits. An exam's lesions are listed file by file. */
+static prad_status find_fits(const joining *join, const prad_index_exam *exam, claims *own) {
+    PRAD_SCRATCH(scratch);
+    PRAD_SCRATCH(held);
+    outlines file = {.arena = &held};
+    size_t *matches = NULL;
+    PRAD_NEW(&scratch, matches, own->count);
+    for (size_t index = 0; index < exam->lesion_count; index++) {
+        for (size_t claim = 0; claim < own->count; claim++) {
+            if (fits(join, exam, &exam->lesions[index], own->rows[claim], &file)) {
+                own->lesions[claim] = matches[claim]++ == 0 ? index : SIZE_MAX;
+            }
+        }
+    }
+    return PRAD_OK;
+}
+
 static void pair_up(const joining *join, const prad_index_exam *exam, claims *own) {
     bool all_fit = true;
     for (size_t claim = 0; claim < own->count; claim++) {
-        size_t matches = 0;
-        for (size_t index = 0; index < exam->lesion_count; index++) {
-            if (fits(join, exam, &exam->lesions[index], own->rows[claim])) {
-                own->lesions[claim] = matches++ == 0 ? index : SIZE_MAX;
-            }
-        }
         all_fit &= own->lesions[claim] != SIZE_MAX;
     }
     for (size_t claim = 0; claim < own->count; claim++) {
@@ -191,6 +224,7 @@ static prad_status add_exam(joining *join, const prad_index_exam *exam) {
     claims own = {0};
     if (join->sheet != NULL) {
         PRAD_TRY(find_claims(join, exam, &own));
+        PRAD_TRY(find_fits(join, exam, &own));
         pair_up(join, exam, &own);
     }
     PRAD_TRY(add_lesion_rows(join, exam, &own));

@@ -2,6 +2,7 @@
 
 #include "codec/python.h"
 #include "codec/yaml.h"
+#include "io/mask_match.h"
 #include "io/storage_order.h"
 
 #include <string.h>
@@ -119,6 +120,8 @@ static prad_status execute(execution *run, prad_value *values) {
     const bool wants_maps = request->take_map != NULL;
     const char *mask_hash = NULL;
     prad_volume mask;
+    PRAD_TRY(
+        prad_mask_check_headers(&request->mask->placing, &request->image->placing, run->error));
     PRAD_TRY(as_stored(work->arena, request->image, &work->image));
     PRAD_TRY(as_stored(work->arena, request->mask, &mask));
     PRAD_TRY(prad_extractor_read_mask(request, &mask, work, &mask_hash, run->error));

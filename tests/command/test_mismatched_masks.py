@@ -1,0 +1,99 @@
+"""Masks that would be placed on the wrong tissue if their headers were taken at their word."""
+
+import io
+
+import nibabel
+import numpy as np
+import outline_samples as make
+import pydicom
+import pytest
+from dicom_samples import classic, flat, item, write
+from dicom_samples import affine as scan_affine
+from outline_samples import GRID, box, load, noise, save
+
+TO_LPS = np.diag([-1, -1, 1, 1])
+SCAN = TO_LPS @ scan_affine()
+
+
+def with_two_forms(path, voxels):
+    """As after SPM's coregistration. ITK reads the qform of such a file, and nibabel the sform."""
+    image = make.nifti(voxels)
+    image.set_qform(TO_LPS @ make.shifted(GRID, 4, 0, 0), "scanner")
+    image.set_sform(TO_LPS @ GRID, "aligned")
+    image.to_filename(path)
+    return path
+
+
+@pytest.fixture
+def place(prostrad, tmp_path):
+    """The mask on the image's grid, or the message."""
+
+    def run(mask, image, status=0):
+        output = tmp_path / "placed.nii"
+        process = prostrad("convert", mask, "--reference", image, "-o", output, status=status)
+        return process.stderr if status else load(output)
+
+    return run
+
+
+@pytest.mark.parametrize("verb", ["extract", "pyradiomics"])
+@pytest.mark.parametrize("doubled", ["image", "mask"])
+def test_a_file_that_lies_at_the_qform_of_the_other(prostrad, tmp_path, doubled, verb):
+    paths = [
+        with_two_forms(tmp_path / f"{name}.nii", voxels)
+        if name == doubled
+        else save(tmp_path / f"{name}.nii", voxels, make.shifted(GRID, 4, 0, 0))
+        for name, voxels in [("image", noise()), ("mask", box())]
+    ]
+    message = prostrad(verb, *paths, "-o", tmp_path / "out.csv", status=1).stderr
+    assert f"the {doubled}'s qform and sform disagree" in message
+    assert "2.00 mm" in message
+
+
+def test_a_mask_that_lies_at_the_sform(place, tmp_path):
+    image = with_two_forms(tmp_path / "image.nii", noise())
+    np.testing.assert_array_equal(place(save(tmp_path / "mask.nii", box()), image), box())
+    np.testing.assert_array_equal(place(with_two_forms(tmp_path / "both.nii", box()), image), box())
+
+
+@pytest.mark.parametrize("affine", [np.eye(4), TO_LPS])
+def test_a_mask_that_lost_its_geometry(place, tmp_path, affine):
+    image = save(tmp_path / "image.nii", noise(), make.shifted(np.diag([2, 2, 3, 1]), -16, -16, -1))
+    nibabel.Nifti1Image(box(), affine).to_filename(tmp_path / "mask.nii")
+    assert "lost its geometry" in place(tmp_path / "mask.nii", image, status=1)
+
+
+def outline(path, kind, frame, grid):
+    if kind == "SEG":
+        dataset = pydicom.dcmread(io.BytesIO(make.seg({"Lesion": box()}, grid=grid)))
+        dataset.FrameOfReferenceUID = frame
+    else:
+        contours = [make.contour(make.square(), z, grid) for z in range(2, 6)]
+        dataset = pydicom.dcmread(io.BytesIO(make.rtstruct({"Lesion": contours})))
+        dataset.ReferencedFrameOfReferenceSequence = [item(FrameOfReferenceUID=frame)]
+    dataset.save_as(path)
+    return path
+
+
+@pytest.mark.parametrize("kind", ["SEG", "RTSTRUCT"])
+def test_an_outline_from_another_frame_of_reference(place, tmp_path, kind):
+    scan, path = tmp_path / "scan", tmp_path / "outline.dcm"
+    write(scan, flat(classic(noise().T[None].astype("u2"), FrameOfReferenceUID="2.25.7")))
+    between_slices = make.shifted(SCAN, 0, 0, 0.3)
+    for frame, grid in [("2.25.7", between_slices), ("2.25.8", SCAN)]:
+        np.testing.assert_array_equal(place(outline(path, kind, frame, grid), scan), box())
+    message = place(outline(path, kind, "2.25.8", between_slices), scan, status=1)
+    assert "drawn on another scan" in message
+
+
+def test_single_bits_that_are_padded_frame_by_frame(place, tmp_path):
+    shape = (33, 29, 10)
+    mask, path = box(z=(0, 10), shape=shape), tmp_path / "seg.dcm"
+    image = save(tmp_path / "image.nii", noise(shape))
+    path.write_bytes(make.seg({"Lesion": mask}))
+    np.testing.assert_array_equal(place(path, image), mask)
+    dataset = pydicom.dcmread(path)
+    frames = mask.T.reshape(10, -1)
+    dataset.PixelData = np.packbits(frames, axis=1, bitorder="little").tobytes()
+    dataset.save_as(path)
+    assert "would be read shifted" in place(path, image, status=1)
