@@ -24,6 +24,8 @@ set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow -Wvla -Wformat=2
   $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes> $<$<COMPILE_LANGUAGE:C>:-Wmissing-prototypes>
   $<$<BOOL:${PROSTRAD_WERROR}>:-Werror>)
+# The cache tells builds apart by this digest.
+add_link_options(-Wl,--build-id)
 add_compile_definitions(_GNU_SOURCE PRAD_VERSION="${PROJECT_VERSION}")
 if(PROSTRAD_FUZZ)
   set(PROSTRAD_SANITIZE address,undefined)

@@ -65,6 +65,22 @@ static prad_status describe(prad_arena *arena, const char *path, prad_bytes star
                      start.size == 0 ? "is empty" : "is not an image of a known format");
 }
 
+prad_status prad_volume_find_parts(prad_arena *arena, const char *path, prad_bytes bytes,
+                                   prad_volume_parts *parts) {
+    PRAD_SCRATCH(scratch);
+    prad_payload payload;
+    prad_texts notes = {0};
+    prad_error unused;
+    *parts = (prad_volume_parts){0};
+    const prad_status status =
+        describe(&scratch, path, bytes, &payload, &parts->is_dicom, &notes, &unused);
+    parts->is_volume = status == PRAD_OK;
+    if (parts->is_volume && payload.path != NULL) {
+        PRAD_ASSIGN_OR_RETURN(parts->data_path, prad_arena_format(arena, "%s", payload.path));
+    }
+    return status == PRAD_ERROR_MEMORY ? status : PRAD_OK;
+}
+
 /* A folder, or FOLDER#NUMBER where no file has that name. */
 static prad_status names_folder(const char *path, bool *is_folder) {
     PRAD_SCRATCH(scratch);

@@ -23,6 +23,16 @@ prad_status prad_volume_read(prad_arena *arena, const prad_texts *paths, prad_vo
 prad_status prad_volume_file_read(prad_arena *arena, const char *path, prad_volume *volume,
                                   prad_pairs *pairs, prad_texts *notes, prad_error *error);
 
+typedef struct prad_volume_parts {
+    bool is_volume; /* It is a sound header of NIfTI, NRRD or MetaImage. */
+    bool is_dicom;
+    const char *data_path; /* NULL unless the voxels are in another file. */
+} prad_volume_parts;
+
+/* What else the file at `path`, which holds `bytes`, would have read. */
+prad_status prad_volume_find_parts(prad_arena *arena, const char *path, prad_bytes bytes,
+                                   prad_volume_parts *parts);
+
 /* Reads a 3D image, and refuses a series. */
 prad_status prad_image_read(prad_arena *arena, const char *path, prad_volume *volume,
                             prad_texts *notes, prad_error *error);

@@ -51,6 +51,17 @@ prad_status prad_paths_resolve(prad_arena *arena, const char *folder, const char
     return paths->count > 0 ? PRAD_OK : prad_texts_add(arena, paths, whole);
 }
 
+prad_status prad_cell_paths(prad_arena *arena, const char *folder, const char *cell,
+                            prad_column_kind kind, prad_texts *paths) {
+    if (kind != PRAD_COLUMN_MASK) {
+        return prad_paths_resolve(arena, folder, cell, paths);
+    }
+    const char *path = NULL;
+    *paths = (prad_texts){0};
+    PRAD_TRY(resolve_path(arena, folder, cell, &path));
+    return prad_texts_add(arena, paths, path);
+}
+
 static prad_status read_series(const prad_exam *exam, const prad_texts *paths, prad_exam_file *file,
                                prad_error *error) {
     const prad_input_recipe *input = exam->plan->input;
@@ -81,10 +92,7 @@ static prad_status read_file(const prad_exam *exam, const prad_texts *paths, pra
 
 static prad_status name_file(const prad_exam *exam, const char *cell, prad_column_kind kind,
                              prad_texts *paths, const char **path) {
-    if (kind == PRAD_COLUMN_MASK) {
-        return resolve_path(exam->arena, exam->plan->folder, cell, path);
-    }
-    PRAD_TRY(prad_paths_resolve(exam->arena, exam->plan->folder, cell, paths));
+    PRAD_TRY(prad_cell_paths(exam->arena, exam->plan->folder, cell, kind, paths));
     prad_text joined = {.arena = exam->arena};
     for (size_t index = 0; index < paths->count; index++) {
         prad_text_add_format(&joined, "%s%s", index > 0 ? "|" : "", paths->items[index]);

@@ -27,12 +27,17 @@ typedef struct prad_exam {
     const prad_plan *plan;
     size_t file_count;
     prad_exam_file **files;
+    struct prad_digested_path *digested; /* For the cache: the latest of a list. */
 } prad_exam;
 
 /* The paths in a cell or an argument, taken from `folder`. Unless the whole text is a path that
  * exists, '|' or ';' separates several. */
 prad_status prad_paths_resolve(prad_arena *arena, const char *folder, const char *text,
                                prad_texts *paths);
+
+/* The same for a cell of that kind. A mask is always one path. */
+prad_status prad_cell_paths(prad_arena *arena, const char *folder, const char *cell,
+                            prad_column_kind kind, prad_texts *paths);
 
 /* Opens the file that a cell of the table names, as an image, a series or a mask. */
 prad_status prad_exam_open(prad_exam *exam, const char *cell, prad_column_kind kind,

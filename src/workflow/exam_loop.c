@@ -1,6 +1,7 @@
 #include "workflow/exam_loop.h"
 
 #include "base/name_index.h"
+#include "workflow/cache/record.h"
 
 #include <string.h>
 
@@ -23,7 +24,7 @@ typedef struct loop {
     exam_rows *exams;
 } loop;
 
-static int compare_exams(const prad_cohort *cohort, size_t first, size_t second) {
+int prad_compare_exams(const prad_cohort *cohort, size_t first, size_t second) {
     const prad_column *keys[] = {cohort->patient, cohort->exam, cohort->scan};
     int order = 0;
     for (size_t key = 0; key < PRAD_COUNT_OF(keys) && order == 0; key++) {
@@ -35,7 +36,7 @@ static int compare_exams(const prad_cohort *cohort, size_t first, size_t second)
 static int compare_rows(const void *shared, size_t first, size_t second) {
     const prad_plan *plan = shared;
     const prad_column *files = plan->sources[0].role->column;
-    int order = compare_exams(plan->cohort, first, second);
+    int order = prad_compare_exams(plan->cohort, first, second);
     order = order != 0 ? order : strcmp(files->texts[first], files->texts[second]);
     return order != 0 ? order : prad_cohort_compare_rows(plan->cohort, first, second);
 }
@@ -56,7 +57,7 @@ static prad_status visit_exam(void *shared, size_t index, const prad_runtime *ru
             exam = (prad_exam){.arena = &files, .plan = work->plan};
         }
         PRAD_TRY(work->task(work->shared, &(prad_row_visit){&exam, work->order[position],
-                                                            &rows->kept, runtime, error}));
+                                                            &rows->kept, runtime, error, index}));
     }
     return PRAD_OK;
 }
@@ -71,7 +72,7 @@ prad_status prad_for_each_row(prad_job *job, const prad_plan *plan, const char *
     size_t count = 0;
     for (size_t position = 0; position < rows; position++) {
         if (position == 0 ||
-            compare_exams(plan->cohort, work.order[position - 1], work.order[position]) != 0) {
+            prad_compare_exams(plan->cohort, work.order[position - 1], work.order[position]) != 0) {
             work.exams[count++].first = position;
         }
         work.exams[count - 1].end = position + 1;
@@ -95,8 +96,8 @@ static prad_status keep_text(const prad_row_visit *visit, const char *image, con
         prad_text_add_format(&kept, "%s: ", image);
     }
     for (const char *next = text; *next != '\0'; next++) {
-        if ((next == text || next[-1] == ' ') && strncmp(next, folder, length) == 0 &&
-            next[length] == '/') {
+        if ((next == text || next[-1] == ' ' || next[-1] == '|') &&
+            strncmp(next, folder, length) == 0 && next[length] == '/') {
             next += length;
         } else {
             prad_text_add_bytes(&kept, next, 1);
@@ -138,8 +139,13 @@ prad_status prad_tell_failed_rows(prad_job *job, const prad_cohort *cohort,
                                  problems->items[index]);
         }
         failures[row] = prad_text_get(&causes);
-        PRAD_TRY(PRAD_TELL(job, FAILED_ROW, "%s: %s: %s", cohort->table.path,
-                           prad_cohort_row_name(job->arena, cohort, row), failures[row]));
+        if (problems->items[0] != prad_problem_elsewhere) {
+            PRAD_TRY(prad_job_tell(
+                job,
+                prad_shard_is_partial(&job->shard) ? PRAD_MESSAGE_NOTE : PRAD_MESSAGE_FAILED_ROW,
+                prad_arena_format(job->arena, "%s: %s: %s", cohort->table.path,
+                                  prad_cohort_row_name(job->arena, cohort, row), failures[row])));
+        }
     }
     if (failed == cohort->table.row_count) {
         return PRAD_FAIL(job->error, PRAD_ERROR_INPUT,

@@ -10,12 +10,16 @@ typedef struct prad_row_visit {
     prad_arena *kept; /* For what must outlive the loop. */
     const prad_runtime *runtime;
     prad_error *error;
+    size_t exam_number; /* In the order of prad_plan_row_order. */
 } prad_row_visit;
 
 typedef prad_status (*prad_row_task)(void *shared, const prad_row_visit *visit);
 
 prad_status prad_for_each_row(prad_job *job, const prad_plan *plan, const char *stage,
                               prad_row_task task, void *shared);
+
+/* Orders rows by patient, exam and scan. */
+int prad_compare_exams(const prad_cohort *cohort, size_t first, size_t second);
 
 /* The rows by patient, exam, scan and lesion, whatever their order in the file. */
 prad_status prad_plan_row_order(prad_arena *arena, const prad_plan *plan, size_t **order);
@@ -30,7 +34,7 @@ prad_status prad_visit_keep_notes(const prad_row_visit *visit, const prad_view *
                                   prad_texts *notes);
 
 /* Tells each row that has problems but no failure yet, and gives it one. It is an error if all rows
- * have failed. */
+ * have failed. A shard only notes its own, and leaves them to the run that finishes. */
 prad_status prad_tell_failed_rows(prad_job *job, const prad_cohort *cohort,
                                   const prad_texts *rows_problems, const char **failures);
 

@@ -43,7 +43,8 @@ prad_status prad_feature_table_add(prad_arena *arena, prad_feature_table *table,
                                    double *values);
 
 /* Reads the images, learns their open settings into the plan, and computes the features in
- * `wanted`, or all for NULL. A row that fails is told and marked; it is an error if all do. */
+ * `wanted`, or all for NULL. A row that fails is told and marked; it is an error if all do. In a
+ * job that lacks some exams, this only fills the cache. */
 prad_status prad_feature_table_extract(prad_job *job, prad_plan *plan, const prad_texts *wanted,
                                        prad_feature_table *table);
 

@@ -12,6 +12,7 @@ typedef struct image_work {
     const char **names; /* Of each feature of the bank, as the table has them. */
     bool *wanted;
     double **columns; /* NULL for a feature that is not wanted. */
+    prad_memo memo;
 } image_work;
 
 typedef struct batch {
@@ -21,6 +22,15 @@ typedef struct batch {
     image_work *images;
     prad_texts *problems; /* Of each row. */
 } batch;
+
+/* One image of one row. */
+typedef struct image_step {
+    const batch *work;
+    const prad_source *source;
+    bool finds_zone;
+    bool is_extracted;
+    prad_texts notes;
+} image_step;
 
 /* A feature's column holds each row's own value, and then each row's value in every copy. */
 static size_t column_length(const prad_feature_table *table) {
@@ -58,34 +68,72 @@ static prad_status measure_copies(const batch *work, const prad_row_visit *visit
     return PRAD_OK;
 }
 
-static prad_status extract_image(const batch *work, const prad_row_visit *visit,
-                                 const prad_source *source, bool finds_zone) {
-    const size_t row = visit->row;
+static prad_status extract_image(image_step *step, const prad_row_visit *visit) {
+    const batch *work = step->work;
     PRAD_SCRATCH(scratch);
     prad_view view;
-    PRAD_TRY(prad_view_open(&scratch, visit->exam, source, row, &view, visit->error));
-    if (finds_zone && *work->table->zones[row] == '\0') {
-        PRAD_TRY(prad_view_zone(&view, &work->table->zones[row], visit->error));
+    PRAD_TRY(prad_view_open(&scratch, visit->exam, step->source, visit->row, &view, visit->error));
+    if (step->finds_zone) {
+        PRAD_TRY(prad_view_zone(&view, &work->table->zones[visit->row], visit->error));
     }
     PRAD_TRY(measure(work, visit, &view, 0));
     PRAD_TRY(measure_copies(work, visit, &view));
-    return prad_visit_keep_notes(visit, &view, &work->table->notes[row]);
+    return prad_visit_keep_notes(visit, &view, &step->notes);
 }
 
+static prad_status compute_step(void *shared, const prad_row_visit *visit) {
+    image_step *step = shared;
+    const prad_status status = extract_image(step, visit);
+    bool is_needed = true;
+    if (status == PRAD_ERROR_INPUT) {
+        PRAD_TRY(prad_row_needs_image(visit->exam, step->source, visit->row, &is_needed));
+    }
+    step->is_extracted = status == PRAD_OK;
+    return prad_visit_keep_problem(visit, is_needed ? status : PRAD_OK,
+                                   &step->work->problems[visit->row]);
+}
+
+static prad_status add_step_causes(void *shared, const prad_row_visit *visit, prad_record *record) {
+    (void)visit;
+    PRAD_RECORD_ADD(record, ((const image_step *)shared)->finds_zone);
+    return PRAD_OK;
+}
+
+static prad_status transfer_step(void *shared, const prad_row_visit *visit, prad_record *record) {
+    image_step *step = shared;
+    const batch *work = step->work;
+    const image_work *state = &work->images[step->source - work->plan->sources];
+    const size_t rows = work->plan->cohort->table.row_count;
+    const size_t features = prad_bank_names(step->source->bank)->count;
+    for (size_t index = visit->row; index < column_length(work->table); index += rows) {
+        for (size_t feature = 0; feature < features; feature++) {
+            if (state->wanted[feature]) {
+                PRAD_RECORD(record, state->columns[feature][index]);
+            }
+        }
+    }
+    if (step->finds_zone) {
+        prad_record_text(record, &work->table->zones[visit->row]);
+    }
+    prad_record_correction(record, step->source, visit->row);
+    PRAD_RECORD(record, step->is_extracted);
+    record->is_provisional |= !step->is_extracted;
+    PRAD_TRY(prad_record_texts(record, &step->notes));
+    return prad_record_problems(record, &work->problems[visit->row]);
+}
+
+/* Each image has its own entry, so that it outlasts a change in another's learned settings. */
 static prad_status extract_row(void *shared, const prad_row_visit *visit) {
     const batch *work = shared;
-    prad_texts *problems = &work->problems[visit->row];
+    const size_t row = visit->row;
     bool finds_zone = true;
-    for (size_t image = 0; image < work->plan->extraction.images.count && problems->count == 0;
-         image++) {
-        const prad_source *source = &work->plan->sources[image];
-        const prad_status status = extract_image(work, visit, source, finds_zone);
-        bool is_needed = true;
-        if (status == PRAD_ERROR_INPUT) {
-            PRAD_TRY(prad_row_needs_image(visit->exam, source, visit->row, &is_needed));
-        }
-        PRAD_TRY(prad_visit_keep_problem(visit, is_needed ? status : PRAD_OK, problems));
-        finds_zone &= status != PRAD_OK;
+    for (size_t image = 0;
+         image < work->plan->extraction.images.count && work->problems[row].count == 0; image++) {
+        image_step step = {work, &work->plan->sources[image],
+                           .finds_zone = finds_zone && *work->table->zones[row] == '\0'};
+        PRAD_TRY(prad_memo_visit(&work->images[image].memo, &step, visit));
+        PRAD_TRY(prad_texts_add_new(visit->kept, &work->table->notes[row], &step.notes));
+        finds_zone &= !step.is_extracted;
     }
     return PRAD_OK;
 }
@@ -108,7 +156,8 @@ static prad_status compare_rows(prad_job *job, const prad_inspection *inspection
     return prad_inspection_describe_adc(job, inspection, &table->adc_summary);
 }
 
-static prad_status inspect_first(prad_job *job, const batch *work) {
+static prad_status inspect_first(prad_job *job, const batch *work, bool needs_cohort,
+                                 bool *extracts) {
     prad_inspection *inspection = NULL;
     PRAD_NEW(job->arena, inspection, 1);
     inspection->plan = work->plan;
@@ -118,8 +167,27 @@ static prad_status inspect_first(prad_job *job, const batch *work) {
         work->problems[row] = inspection->rows[row].problems;
     }
     PRAD_TRY(tell_failures(job, work));
-    PRAD_TRY(compare_rows(job, inspection, work->table));
+    PRAD_TRY(prad_memo_allows_extraction(job, &inspection->memo, needs_cohort, extracts));
+    if (!*extracts) {
+        return PRAD_OK;
+    }
+    PRAD_TRY(prad_shard_has_all_exams(&job->shard) ? compare_rows(job, inspection, work->table)
+                                                   : PRAD_OK);
+    *extracts = job->shard.stage != PRAD_SHARD_SETTLE;
     return prad_inspection_learn(job, inspection, NULL, work->plan);
+}
+
+static prad_status start_memo(prad_job *job, const batch *work, size_t image) {
+    static const prad_memo_kind kind = {"features", compute_step, transfer_step,
+                                        .add_causes = add_step_causes};
+    const prad_source *source = &work->plan->sources[image];
+    image_work *state = &work->images[image];
+    PRAD_SCRATCH(scratch);
+    prad_record causes = {.bytes.arena = &scratch};
+    PRAD_RECORD_ADD(&causes, work->table->copy_count);
+    prad_record_add(&causes, state->wanted,
+                    prad_bank_names(source->bank)->count * sizeof *state->wanted);
+    return prad_memo_start(job, &kind, work->plan, source, &causes, &state->memo);
 }
 
 static prad_status prepare_to_extract(prad_job *job, const batch *work, size_t image) {
@@ -147,13 +215,16 @@ static prad_status prepare_to_extract(prad_job *job, const batch *work, size_t i
             }
         }
     }
-    return PRAD_OK;
+    return start_memo(job, work, image);
 }
 
 static prad_status gather_image(prad_job *job, const batch *work, size_t image) {
     const prad_source *source = &work->plan->sources[image];
     const image_work *state = &work->images[image];
     prad_feature_table *table = work->table;
+    const char *what = NULL;
+    PRAD_ASSIGN_OR_RETURN(what, prad_arena_format(job->arena, "%s features", source->image->name));
+    PRAD_TRY(prad_memo_tell(job, &state->memo, what));
     for (size_t feature = 0; feature < prad_bank_names(source->bank)->count; feature++) {
         double *column = state->columns[feature];
         if (column == NULL) {
@@ -184,13 +255,19 @@ prad_status prad_feature_table_extract(prad_job *job, prad_plan *plan, const pra
     }
     PRAD_NEW(job->arena, work.images, images);
     PRAD_NEW(job->arena, work.problems, plan->cohort->table.row_count);
-    bool inspects = plan->is_for_training;
+    bool needs_cohort = false;
     for (size_t image = 0; image < images; image++) {
         const prad_source *source = &plan->sources[image];
-        inspects |= prad_image_is_open(&plan->extraction, source->image) ||
-                    (source->image->stored_values && prad_source_is_adc(source));
+        needs_cohort |= prad_image_is_open(&plan->extraction, source->image) ||
+                        (source->image->stored_values && prad_source_is_adc(source));
     }
-    PRAD_TRY(inspects ? inspect_first(job, &work) : PRAD_OK);
+    bool extracts = true;
+    if (needs_cohort || plan->is_for_training) {
+        PRAD_TRY(inspect_first(job, &work, needs_cohort, &extracts));
+    }
+    if (!extracts) {
+        return PRAD_OK;
+    }
     for (size_t image = 0; image < images; image++) {
         PRAD_TRY(prepare_to_extract(job, &work, image));
     }

@@ -161,6 +161,9 @@ static prad_status try_image(row_work *work, size_t image) {
     if (!is_needed) {
         found->problems = earlier;
         found->measures[image].file = NULL;
+        found->is_excused |=
+            *prad_cell_if_given(work->inspection->plan->sources[image].role->column, visit->row) !=
+            '\0';
     }
     return PRAD_OK;
 }
@@ -204,15 +207,12 @@ static prad_status inspect_exam(row_work *work) {
     return PRAD_OK;
 }
 
-static prad_status inspect_row(void *shared, const prad_row_visit *visit) {
+static prad_status compute_row(void *shared, const prad_row_visit *visit) {
     const prad_inspection *inspection = shared;
     const size_t images = inspection->plan->extraction.images.count;
     PRAD_SCRATCH(scratch);
     row_work work = {inspection, visit, &inspection->rows[visit->row], .arena = &scratch};
     prad_inspected_row *found = work.found;
-    found->median_adc = NAN;
-    PRAD_NEW(visit->kept, found->measures, images);
-    PRAD_NEW(visit->kept, found->image_digests, images);
     if (inspection->plan->is_of_voxels) {
         PRAD_TRY(prad_visit_keep_problem(visit, inspect_exam(&work), &found->problems));
     }
@@ -229,7 +229,50 @@ static prad_status inspect_row(void *shared, const prad_row_visit *visit) {
     return PRAD_OK;
 }
 
+static void transfer_measure(prad_record *record, const char *file, prad_image_measure *measure) {
+    bool contributes = measure->file != NULL;
+    PRAD_RECORD(record, contributes);
+    measure->file = contributes ? file : NULL;
+    PRAD_RECORD(record, measure->pixel_mm);
+    PRAD_RECORD(record, measure->grey_low);
+    PRAD_RECORD(record, measure->grey_high);
+    PRAD_RECORD(record, measure->adc_unit);
+    PRAD_RECORD(record, measure->landmarks);
+}
+
+/* The notes, the overlays and what is known of the scanner serve `check`, which has no cache. */
+static prad_status transfer_row(void *shared, const prad_row_visit *visit, prad_record *record) {
+    const prad_inspection *inspection = shared;
+    const prad_plan *plan = inspection->plan;
+    prad_inspected_row *found = &inspection->rows[visit->row];
+    for (size_t image = 0; image < plan->extraction.images.count; image++) {
+        const prad_source *source = &plan->sources[image];
+        transfer_measure(record, prad_cell(source->role->column, visit->row),
+                         &found->measures[image]);
+        PRAD_RECORD(record, found->image_digests[image]);
+        prad_record_correction(record, source, visit->row);
+    }
+    PRAD_RECORD(record, found->lesion_digest);
+    PRAD_RECORD(record, found->median_adc);
+    record->is_provisional |= found->is_excused;
+    return prad_record_problems(record, &found->problems);
+}
+
+static prad_status inspect_row(void *shared, const prad_row_visit *visit) {
+    const prad_inspection *inspection = shared;
+    const size_t images = inspection->plan->extraction.images.count;
+    prad_inspected_row *found = &inspection->rows[visit->row];
+    found->median_adc = NAN;
+    PRAD_NEW(visit->kept, found->measures, images);
+    PRAD_NEW(visit->kept, found->image_digests, images);
+    return prad_memo_visit(&inspection->memo, shared, visit);
+}
+
 prad_status prad_inspect(prad_job *job, prad_inspection *inspection) {
     PRAD_NEW(job->arena, inspection->rows, inspection->plan->cohort->table.row_count);
-    return prad_for_each_row(job, inspection->plan, "Checking exams", inspect_row, inspection);
+    static const prad_memo_kind kind = {"inspection", compute_row, transfer_row,
+                                        .is_needed_by_all = true};
+    PRAD_TRY(prad_memo_start(job, &kind, inspection->plan, NULL, NULL, &inspection->memo));
+    PRAD_TRY(prad_for_each_row(job, inspection->plan, "Checking exams", inspect_row, inspection));
+    return prad_memo_tell(job, &inspection->memo, "measurements");
 }

@@ -3,6 +3,7 @@
 #ifndef PRAD_WORKFLOW_INSPECTION_H
 #define PRAD_WORKFLOW_INSPECTION_H
 
+#include "workflow/cache/memo.h"
 #include "workflow/image_settings.h"
 #include "workflow/outcome.h"
 
@@ -16,6 +17,7 @@ typedef struct prad_inspected_row {
     const char *overlays;         /* HTML, if it was asked for. */
     uint64_t scanner;             /* Of the first image that tells, or 0. */
     const char *b_values;         /* The distinct ones, as text, or NULL. */
+    bool is_excused;              /* An image failed that the lesion can do without. */
 } prad_inspected_row;
 
 typedef struct prad_inspection {
@@ -24,9 +26,10 @@ typedef struct prad_inspection {
     bool checks_all_masks; /* Also those that the images' preparation does not need. */
     bool is_lenient;       /* Nothing is known of the analysis, so a row may lack some images. */
     prad_inspected_row *rows;
+    prad_memo memo;
 } prad_inspection;
 
-/* Fills in `rows`. */
+/* Fills in `rows`. In a shard, those that no shard has inspected yet have no measures. */
 prad_status prad_inspect(prad_job *job, prad_inspection *inspection);
 
 /* Fills in the open settings of `plan`, which is the inspected one or a copy of it, from the rows

@@ -37,6 +37,7 @@ typedef struct prad_plan {
     bool rows_are_exams;  /* No column is about one lesion, so a row may have any number. */
     bool is_for_training; /* Every file is checked before any feature is computed. */
     bool unprefixed;      /* One image, whose name is left out of its features' names. */
+    const struct prad_plan_cache *cache; /* NULL unless its results are cached. */
 } prad_plan;
 
 /* Refuses an image that the cohort cannot give, and says which it can. */

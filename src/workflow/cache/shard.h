@@ -28,6 +28,11 @@ static inline bool prad_shard_is_partial(const prad_shard *shard) {
     return shard->count > 0;
 }
 
+/* Whether the job gets the results of every exam, and so can go on to learn from them. */
+static inline bool prad_shard_has_all_exams(const prad_shard *shard) {
+    return shard->count == 0 || shard->stage == PRAD_SHARD_PERMUTE;
+}
+
 /* Tasks are dealt out in turn, since neighbours tend to cost the same. */
 static inline bool prad_shard_has(const prad_shard *shard, size_t task) {
     return shard->count == 0 || task % shard->count == shard->index;

@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <link.h>
 #include <openssl/evp.h>
 #include <stdint.h>
 #include <string.h>
@@ -52,11 +53,32 @@ prad_status prad_cache_digest(const void *data, size_t size, prad_cache_key *dig
                                                                                 : PRAD_ERROR_MEMORY;
 }
 
+/* Adds the notes of the loaded object that holds this code. One is the linker's digest of it, which
+ * tells apart two builds of one version. */
+static int add_build_notes(struct dl_phdr_info *object, size_t size, void *text) {
+    (void)size;
+    const ElfW(Phdr) *end = object->dlpi_phdr + object->dlpi_phnum;
+    bool is_ours = false;
+    for (const ElfW(Phdr) *part = object->dlpi_phdr; part < end; part++) {
+        is_ours |= part->p_type == PT_LOAD &&
+                   (uintptr_t)lock_name - (object->dlpi_addr + part->p_vaddr) < part->p_memsz;
+    }
+    for (const ElfW(Phdr) *part = object->dlpi_phdr; is_ours && part < end; part++) {
+        if (part->p_type == PT_NOTE) {
+            // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as numbers.
+            const void *notes = (const void *)(object->dlpi_addr + part->p_vaddr);
+            prad_text_add_bytes(text, notes, part->p_memsz);
+        }
+    }
+    return is_ours;
+}
+
 prad_status prad_cache_key_of(const char *kind, const prad_text *causes, prad_cache_key *key) {
     PRAD_SCRATCH(scratch);
     prad_text all = {.arena = &scratch};
     PRAD_TRY(prad_arena_status(causes->arena));
     prad_text_add_format(&all, "prostrad " PRAD_VERSION " %s\n", kind);
+    dl_iterate_phdr(add_build_notes, &all);
     prad_text_add_bytes(&all, prad_text_get(causes), causes->length);
     PRAD_TRY(prad_arena_status(&scratch));
     return prad_cache_digest(all.bytes, all.length, key);

@@ -26,8 +26,8 @@ void prad_cache_close(prad_cache *cache);
 /* The SHA-256 of some bytes. */
 prad_status prad_cache_digest(const void *data, size_t size, prad_cache_key *digest);
 
-/* The key of a `kind` of result, such as "features", under this version. `causes` spells out all
- * else that decides the result. */
+/* The key of a `kind` of result, such as "features", under this version and build. `causes`
+ * spells out all else that decides the result. */
 prad_status prad_cache_key_of(const char *kind, const prad_text *causes, prad_cache_key *key);
 
 /* `entry->data` is NULL if there is no sound entry. */

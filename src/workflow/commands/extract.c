@@ -1,5 +1,6 @@
 /* extract, for a cohort or for one image and its mask. */
 #include "base/file.h"
+#include "workflow/cache/memo.h"
 #include "workflow/detection/detection.h"
 #include "workflow/exam.h"
 #include "workflow/row_files.h"
@@ -41,7 +42,6 @@ static prad_status extract_plan(prad_job *job, const prad_recipe *recipe, prad_p
         }
     }
     prad_feature_table table;
-    PRAD_TRY(check_output(job));
     PRAD_TRY(prad_feature_table_extract(job, plan, NULL, &table));
     PRAD_TRY(prad_write_features(job, &table, path));
     size_t noted = 0;
@@ -64,6 +64,20 @@ static prad_status extract_plan(prad_job *job, const prad_recipe *recipe, prad_p
                      table.copy_count > 0 ? " and their perturbed copies" : "", path);
 }
 
+/* The output is one file, so its cache lasts only until a run is not cut short. */
+static prad_status extract_resumably(prad_job *job, const prad_recipe *recipe, prad_plan *plan) {
+    const char *folder = NULL;
+    PRAD_TRY(check_output(job));
+    PRAD_ASSIGN_OR_RETURN(folder, prad_arena_format(job->arena, "%s.cache", job->options->output));
+    PRAD_TRY(prad_cache_open(folder, &job->cache, job->error));
+    PRAD_TRY(prad_plan_use_cache(job, plan));
+    const prad_status status = extract_plan(job, recipe, plan);
+    if (status == PRAD_OK || status == PRAD_ERROR_INPUT || status == PRAD_ERROR_USAGE) {
+        prad_cache_discard(&job->cache);
+    }
+    return status;
+}
+
 static prad_status extract_cohort(prad_job *job) {
     if (job->options->image_name != NULL || job->options->gland != NULL) {
         return PRAD_FAIL(
@@ -83,7 +97,7 @@ static prad_status extract_cohort(prad_job *job) {
     }
     PRAD_TRY(prad_plan_create(job, &cohort, input, choice.extraction, &choice.images, &plan));
     PRAD_TRY(prad_plan_follow_groups(job->arena, recipe, &plan));
-    return extract_plan(job, recipe, &plan);
+    return extract_resumably(job, recipe, &plan);
 }
 
 /* One image and its mask become a cohort with a row per label or segment. */
@@ -126,6 +140,7 @@ static prad_status extract_image(prad_job *job) {
     prad_plan plan;
     PRAD_TRY(start_table_of_labels(job, &cohort.table));
     PRAD_TRY(prad_plan_single_image(job, &choice, job->inputs[1], &cohort, &plan));
+    PRAD_TRY(check_output(job));
     return extract_plan(job, &choice.model.recipe, &plan);
 }
 

@@ -1,4 +1,5 @@
 /* predict: a saved model on new images, or on a table of their features. */
+#include "workflow/cache/memo.h"
 #include "workflow/detection/detection.h"
 #include "workflow/explanations.h"
 #include "workflow/facts.h"
@@ -101,6 +102,8 @@ static prad_status extract_inputs(prad_job *job, const prad_model *model,
     PRAD_TRY(
         prad_plan_create(job, cohort, &model->recipe.input, &model->extraction, &images, plan));
     PRAD_TRY(mark_zones(job->arena, model, verdicts, plan));
+    PRAD_TRY(prad_job_open_cache(job));
+    PRAD_TRY(prad_plan_use_cache(job, plan));
     return prad_feature_table_extract(job, plan, inputs, table);
 }
 
@@ -185,9 +188,12 @@ static prad_status predict(prad_job *job) {
     PRAD_TRY(prad_patient_unit_check(job, &model.recipe));
     if (prad_recipe_is_of_voxels(&model.recipe)) {
         PRAD_TRY(open_folder(job));
-        return prad_detection_predict(job, &model, job->inputs[1]);
+        PRAD_TRY(prad_detection_predict(job, &model, job->inputs[1]));
+    } else {
+        PRAD_TRY(predict_lesions(job, &model));
     }
-    return predict_lesions(job, &model);
+    prad_cache_prune(&job->cache);
+    return PRAD_OK;
 }
 
 prad_status prad_predict(const char *model, const char *table, const prad_options *options,

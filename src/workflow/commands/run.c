@@ -1,5 +1,6 @@
 /* run, demo and train: the commands that end in a validated model. */
 #include "base/file.h"
+#include "workflow/cache/memo.h"
 #include "workflow/detection/detection.h"
 #include "workflow/facts.h"
 #include "workflow/feature_columns.h"
@@ -97,11 +98,7 @@ static prad_status open_folder(prad_job *job, const prad_recipe *recipe) {
     return PRAD_OK;
 }
 
-static prad_status run_cohort(prad_job *job, const char *path, const prad_recipe *recipe) {
-    if (prad_recipe_is_of_voxels(recipe)) {
-        PRAD_TRY(open_folder(job, recipe));
-        return prad_detection_run(job, recipe, path);
-    }
+static prad_status run_lesions(prad_job *job, const char *path, const prad_recipe *recipe) {
     prad_cohort cohort;
     prad_texts headline = {0};
     prad_texts images = {0};
@@ -125,9 +122,10 @@ static prad_status run_cohort(prad_job *job, const char *path, const prad_recipe
     prad_feature_table table;
     PRAD_TRY(open_folder(job, recipe));
     PRAD_TRY(prad_job_open_cache(job));
+    PRAD_TRY(prad_plan_use_cache(job, &plan));
     PRAD_TRY(prad_job_output_path(job, "features.csv", &features_path));
     PRAD_TRY(prad_feature_table_extract(job, &plan, NULL, &table));
-    if (prad_shard_is_partial(&job->shard) && job->shard.stage != PRAD_SHARD_PERMUTE) {
+    if (!prad_shard_has_all_exams(&job->shard)) {
         return PRAD_OK;
     }
     /* The features are worth keeping if the rest fails, but not beside an earlier run's model. */
@@ -141,6 +139,30 @@ static prad_status run_cohort(prad_job *job, const char *path, const prad_recipe
     PRAD_TRY(prad_facts_add(job, &recipe->task, &narrowed));
     PRAD_TRY(prad_study_train(job, recipe, &narrowed, &headline));
     return is_rerun ? prad_write_features(job, &table, features_path) : PRAD_OK;
+}
+
+static prad_status run_cohort(prad_job *job, const char *path, const prad_recipe *recipe) {
+    const prad_shard *shard = &job->shard;
+    if (shard->stage == PRAD_SHARD_PERMUTE && recipe->permutations == 0) {
+        return PRAD_TELL(job, RESULT, "Nothing to do, as no permutations are asked for");
+    }
+    if (prad_recipe_is_of_voxels(recipe)) {
+        PRAD_TRY(open_folder(job, recipe));
+        PRAD_TRY(prad_detection_run(job, recipe, path));
+    } else {
+        PRAD_TRY(run_lesions(job, path, recipe));
+    }
+    if (!prad_shard_is_partial(shard)) {
+        prad_cache_prune(&job->cache);
+        return PRAD_OK;
+    }
+    if (shard->stage == PRAD_SHARD_SETTLE) {
+        return PRAD_TELL(job, RESULT, "The image settings are settled. Next is --stage extract");
+    }
+    return shard->stage != PRAD_SHARD_ANY
+               ? PRAD_OK
+               : PRAD_TELL(job, RESULT, "After all %zu shards, finish with a run without --shard",
+                           shard->count);
 }
 
 static prad_status run(prad_job *job) {

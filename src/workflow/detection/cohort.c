@@ -173,6 +173,24 @@ prad_status prad_detection_count_voxels(const prad_detection *study, const prad_
                            exam->grade);
 }
 
+void prad_detection_add_count_causes(const prad_detection *study, size_t row, prad_record *record) {
+    const prad_exam_record *exam = &study->exams[row];
+    /* The grade itself matters only where a mask's label may stand in for it. */
+    const bool causes[] = {study->saved != NULL, study->recipe->detection.labels_are_grades,
+                           exam->is_graded_as_cancer, isnan(exam->grade)};
+    PRAD_RECORD_ADD(record, causes);
+}
+
+void prad_detection_transfer_counts(prad_exam_record *exam, prad_record *record) {
+    double grade = exam->grade;
+    PRAD_RECORD(record, grade);
+    exam->grade = isnan(exam->grade) ? grade : exam->grade;
+    PRAD_RECORD(record, exam->voxels);
+    PRAD_RECORD(record, exam->is_labelled);
+    PRAD_RECORD(record, exam->cancer_outside);
+    PRAD_RECORD(record, exam->voxel_cm3);
+}
+
 static bool has_zones(const prad_exam_record *exam) {
     const size_t(*voxels)[2] = exam->voxels;
     return voxels[PRAD_PERIPHERAL][false] + voxels[PRAD_PERIPHERAL][true] +

@@ -52,7 +52,11 @@ prad_status prad_detection_run(prad_job *job, const prad_recipe *recipe, const c
     PRAD_TRY(prad_patient_folds_check(&study.design, job->error));
     PRAD_TRY(prad_detection_open(&study, cohort_path));
     PRAD_TRY(prad_detection_plan(&study, &recipe->extraction, prad_recipe_images(recipe)));
+    PRAD_TRY(prad_job_open_cache(job));
     PRAD_TRY(prad_detection_train(&study));
+    if (prad_shard_is_partial(&job->shard)) {
+        return PRAD_OK;
+    }
     PRAD_TRY(prad_detection_score(&study));
     PRAD_TRY(prad_detection_estimate(&study));
     PRAD_TRY(prad_detection_write_model(&study));
@@ -69,6 +73,8 @@ prad_status prad_detection_predict(prad_job *job, const prad_model *model,
     PRAD_TRY(refuse_lesion_settings(job, &model->recipe));
     PRAD_TRY(prad_detection_open(&study, cohort_path));
     PRAD_TRY(prad_detection_load(&study));
+    PRAD_TRY(prad_job_open_cache(job));
+    PRAD_TRY(prad_plan_use_cache(job, &study.plan));
     PRAD_TRY(prad_detection_name_maps(&study));
     PRAD_TRY(prad_detection_score(&study));
     PRAD_TRY(prad_detection_remove_stale_maps(&study));

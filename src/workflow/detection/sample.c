@@ -16,6 +16,7 @@ typedef struct sampling {
     double *values;
     double *weight;
     bool *positive;
+    prad_memo memo;
 } sampling;
 
 /* The voxels of one zone and class. They are cut, in storage order, into runs of nearly equal
@@ -231,13 +232,76 @@ static prad_status sample_gland(prad_arena *scratch, const void *shared, prad_gl
     return is_first ? measure_tumours(work, gland, &found) : PRAD_OK;
 }
 
+static prad_status compute_row(void *shared, const prad_row_visit *visit) {
+    const sampling *work = shared;
+    return prad_gland_visit(visit, sample_gland, work, &work->study->exams[visit->row].notes,
+                            &work->study->problems[visit->row]);
+}
+
+static prad_status add_row_causes(void *shared, const prad_row_visit *visit, prad_record *record) {
+    const sampling *work = shared;
+    prad_detection_add_count_causes(work->study, visit->row, record);
+    return prad_record_texts(record, &work->study->exams[visit->row].notes);
+}
+
+static prad_status transfer_tumours(prad_record *record, size_t features, prad_exam_record *exam) {
+    PRAD_RECORD(record, exam->tumours.count);
+    PRAD_RECORD_ROOM(record, exam->tumours.items, exam->tumours.count);
+    for (size_t index = 0; index < exam->tumours.count; index++) {
+        prad_tumour *tumour = &exam->tumours.items[index];
+        PRAD_RECORD(record, tumour->zone);
+        PRAD_RECORD(record, tumour->volume_cm3);
+        PRAD_RECORD_ROOM(record, tumour->means, features);
+        prad_record_bytes(record, tumour->means, features * sizeof *tumour->means);
+    }
+    return PRAD_OK;
+}
+
+static prad_status transfer_row(void *shared, const prad_row_visit *visit, prad_record *record) {
+    const sampling *work = shared;
+    const prad_voxel_sample *sample = work->sample;
+    prad_exam_record *exam = &work->study->exams[visit->row];
+    const size_t first = work->first_row[visit->row];
+    const size_t count = sample->per_exam;
+    prad_record_bytes(record, sample->zone + first, count * sizeof *sample->zone);
+    prad_record_bytes(record, sample->cases + first, count * sizeof *sample->cases);
+    prad_record_bytes(record, work->positive + first, count * sizeof *work->positive);
+    prad_record_bytes(record, work->weight + first, count * sizeof *work->weight);
+    for (size_t feature = 0; feature < sample->dataset.features; feature++) {
+        prad_record_bytes(record, work->values + feature * sample->dataset.rows + first,
+                          count * sizeof *work->values);
+    }
+    if (work->set == work->study->sets.items) {
+        prad_detection_transfer_counts(exam, record);
+        PRAD_TRY(transfer_tumours(record, sample->dataset.features, exam));
+    }
+    PRAD_TRY(prad_record_texts(record, &exam->notes));
+    return prad_record_problems(record, &work->study->problems[visit->row]);
+}
+
 static prad_status sample_row(void *shared, const prad_row_visit *visit) {
     const sampling *work = shared;
+    return prad_exam_is_at(work->study, visit->row, work->set->site)
+               ? prad_memo_visit(&work->memo, shared, visit)
+               : PRAD_OK;
+}
+
+static prad_status start_memo(sampling *work) {
+    static const prad_memo_kind kind = {"voxel sample", compute_row, transfer_row,
+                                        .add_causes = add_row_causes};
     const prad_detection *study = work->study;
-    return !prad_exam_is_at(study, visit->row, work->set->site)
-               ? PRAD_OK
-               : prad_gland_visit(visit, sample_gland, work, &study->exams[visit->row].notes,
-                                  &study->problems[visit->row]);
+    const bool is_first = work->set == study->sets.items;
+    PRAD_SCRATCH(scratch);
+    prad_record causes = {.bytes.arena = &scratch};
+    prad_texts names = work->set->features.names;
+    PRAD_TRY(prad_record_texts(&causes, &names));
+    PRAD_RECORD_ADD(&causes, is_first);
+    PRAD_RECORD_ADD(&causes, work->keeps_gaps);
+    PRAD_RECORD_ADD(&causes, work->sample->per_exam);
+    PRAD_RECORD_ADD(&causes, study->design.seed);
+    PRAD_RECORD_ADD(&causes, study->recipe->detection.weigh);
+    return prad_memo_start(study->job, &kind, &work->set->features.plan, NULL, &causes,
+                           &work->memo);
 }
 
 /* Gives each exam of the set its own rows, so that threads fill them in any order. */
@@ -302,10 +366,14 @@ prad_status prad_detection_sample(prad_arena *arena, prad_detection *study,
         work.keeps_gaps |= prad_step_of(&study->design.pipeline.items[index])->fills_gaps;
     }
     const char *stage = "Sampling voxels";
+    const char *what = "voxel samples";
     if (set->site != PRAD_ALL_SITES) {
+        PRAD_ASSIGN_OR_RETURN(what, prad_arena_format(arena, "%s for site %s", what, set->name));
         PRAD_ASSIGN_OR_RETURN(stage, prad_arena_format(arena, "%s of site %s", stage, set->name));
     }
     PRAD_TRY(lay_out_rows(arena, &work));
+    PRAD_TRY(start_memo(&work));
     PRAD_TRY(prad_for_each_row(job, &study->plan, stage, sample_row, &work));
+    PRAD_TRY(prad_memo_tell(job, &work.memo, what));
     return prad_tell_failed_rows(job, &study->cohort, study->problems, study->failures);
 }

@@ -132,13 +132,149 @@ static prad_status score_gland(prad_arena *scratch, const void *shared, prad_gla
     return PRAD_OK;
 }
 
-static prad_status score_row(void *shared, const prad_row_visit *visit) {
-    const prad_detection *study = shared;
+typedef struct scoring {
+    const prad_detection *study;
+    prad_memo memo;
+    prad_record before; /* Of one row: what its record held before scoring added to it. */
+} scoring;
+
+static prad_status compute_row(void *shared, const prad_row_visit *visit) {
+    const prad_detection *study = ((const scoring *)shared)->study;
     return prad_gland_visit(visit, score_gland, study, &study->exams[visit->row].notes,
                             &study->problems[visit->row]);
 }
 
+static prad_status add_predictors(prad_record *record, const prad_gland_scores *scores,
+                                  prad_error *error) {
+    PRAD_RECORD_ADD(record, scores->scales);
+    for (size_t model = 0; model < PRAD_TERRITORIES; model++) {
+        PRAD_SCRATCH(scratch);
+        const prad_predictor *predictor = scores->predictors[model];
+        prad_record_add_text(record, prad_territory_names[model]);
+        if (predictor != NULL) {
+            PRAD_TRY(
+                prad_record_add_document(record, prad_predictor_save(&scratch, predictor), error));
+        }
+    }
+    return PRAD_OK;
+}
+
+/* An entry stands only while the map that was written with it does. */
+static prad_status add_map(const prad_detection *study, size_t row, prad_record *record) {
+    PRAD_SCRATCH(scratch);
+    const char *path = NULL;
+    prad_bytes map = {0};
+    prad_error unused;
+    PRAD_ASSIGN_OR_RETURN(
+        path, prad_path_join(&scratch, study->job->options->output, study->exams[row].map_name));
+    const prad_status status = prad_file_read(&scratch, path, INT32_MAX, &map, &unused);
+    prad_record_add(record, map.data, status == PRAD_OK ? map.size : 0);
+    return status == PRAD_ERROR_MEMORY ? status : PRAD_OK;
+}
+
+static prad_status add_row_causes(void *shared, const prad_row_visit *visit, prad_record *record) {
+    const scoring *own = shared;
+    const prad_detection *study = own->study;
+    prad_record_add(record, own->before.bytes.bytes, own->before.bytes.length);
+    if (study->saved != NULL) {
+        return add_map(study, visit->row, record);
+    }
+    for (size_t set = 0; set < study->sets.count; set++) {
+        const prad_gland_scores scores =
+            prad_detection_predictors(study, &study->sets.items[set], visit->row);
+        PRAD_TRY(add_predictors(record, &scores, visit->error));
+    }
+    return PRAD_OK;
+}
+
+static prad_status transfer_candidates(prad_record *record, prad_exam_record *exam) {
+    PRAD_RECORD(record, exam->targets);
+    PRAD_RECORD(record, exam->candidates.count);
+    PRAD_RECORD_ROOM(record, exam->candidates.items, exam->candidates.count);
+    for (size_t index = 0; index < exam->candidates.count; index++) {
+        prad_candidate *candidate = &exam->candidates.items[index];
+        PRAD_RECORD(record, candidate->peak_mm);
+        PRAD_RECORD(record, candidate->zone);
+        PRAD_RECORD(record, candidate->volume_cm3);
+        PRAD_RECORD(record, candidate->peak_probability);
+        PRAD_RECORD(record, candidate->cancer_share);
+        PRAD_RECORD(record, candidate->overlap);
+        PRAD_RECORD(record, candidate->fate);
+    }
+    return PRAD_OK;
+}
+
+static prad_status transfer_row(void *shared, const prad_row_visit *visit, prad_record *record) {
+    const prad_detection *study = ((const scoring *)shared)->study;
+    const size_t images = study->plan.extraction.images.count;
+    prad_exam_record *exam = &study->exams[visit->row];
+    PRAD_TRY(prad_record_problems(record, &study->problems[visit->row]));
+    if (study->problems[visit->row].count > 0) {
+        return PRAD_OK;
+    }
+    prad_detection_transfer_counts(exam, record);
+    if (prad_exam_has_cancer(exam)) {
+        PRAD_RECORD(record, exam->digest);
+        PRAD_RECORD_ROOM(record, exam->image_aucs, images);
+        prad_record_bytes(record, exam->image_aucs, images * sizeof *exam->image_aucs);
+    }
+    PRAD_RECORD_ROOM(record, exam->aucs, study->sets.count);
+    prad_record_bytes(record, exam->aucs, study->sets.count * sizeof *exam->aucs);
+    PRAD_RECORD(record, exam->peak_probability);
+    PRAD_RECORD(record, exam->bins);
+    for (size_t image = 0; image < images; image++) {
+        prad_record_correction(record, &study->plan.sources[image], visit->row);
+    }
+    PRAD_TRY(transfer_candidates(record, exam));
+    return prad_record_texts(record, &exam->notes);
+}
+
+static prad_status score_row(void *shared, const prad_row_visit *visit) {
+    const scoring *work = shared;
+    if (work->study->problems[visit->row].count > 0) {
+        return PRAD_OK;
+    }
+    PRAD_SCRATCH(scratch);
+    scoring own = {work->study, work->memo, {.bytes.arena = &scratch}};
+    prad_detection_add_count_causes(work->study, visit->row, &own.before);
+    PRAD_TRY(prad_record_texts(&own.before, &work->study->exams[visit->row].notes));
+    PRAD_TRY(prad_arena_status(&scratch));
+    return prad_memo_visit(&work->memo, &own, visit);
+}
+
+static prad_status add_set(prad_record *record, const prad_detection *study,
+                           const prad_training_set *set) {
+    prad_error *error = study->job->error;
+    for (size_t model = 0; model < PRAD_TERRITORIES; model++) {
+        PRAD_RECORD_ADD(record, set->models[model].threshold);
+        PRAD_RECORD_ADD(record, set->models[model].fits.scale);
+    }
+    if (study->saved != NULL) {
+        const prad_gland_scores scores = prad_detection_predictors(study, set, 0);
+        PRAD_TRY(add_predictors(record, &scores, error));
+    }
+    return prad_record_add_document(record,
+                                    prad_settings_write(record->bytes.arena,
+                                                        &prad_extraction_settings,
+                                                        &set->features.plan.extraction),
+                                    error);
+}
+
 prad_status prad_detection_score(prad_detection *study) {
-    PRAD_TRY(prad_for_each_row(study->job, &study->plan, "Scoring every voxel", score_row, study));
-    return prad_tell_failed_rows(study->job, &study->cohort, study->problems, study->failures);
+    static const prad_memo_kind kind = {"voxel scores", compute_row, transfer_row, add_row_causes,
+                                        .writes_its_causes = true};
+    prad_job *job = study->job;
+    PRAD_SCRATCH(scratch);
+    prad_record causes = {.bytes.arena = &scratch};
+    scoring work = {.study = study};
+    PRAD_TRY(prad_record_add_document(
+        &causes, prad_settings_write(&scratch, &prad_detection_settings, &study->recipe->detection),
+        job->error));
+    for (size_t set = 0; set < study->sets.count; set++) {
+        PRAD_TRY(add_set(&causes, study, &study->sets.items[set]));
+    }
+    PRAD_TRY(prad_memo_start(job, &kind, &study->plan, NULL, &causes, &work.memo));
+    PRAD_TRY(prad_for_each_row(job, &study->plan, "Scoring every voxel", score_row, &work));
+    PRAD_TRY(prad_memo_tell(job, &work.memo, "voxel scores"));
+    return prad_tell_failed_rows(job, &study->cohort, study->problems, study->failures);
 }

@@ -191,6 +191,9 @@ prad_status prad_detection_summarise(prad_detection *study);
 prad_status prad_detection_order_rows(prad_detection *study, const char *const *names);
 /* Counts an open exam's voxels into its record. */
 prad_status prad_detection_count_voxels(const prad_detection *study, const prad_gland *gland);
+/* For the cache: what that counting reads beyond the files, and what it leaves. */
+void prad_detection_add_count_causes(const prad_detection *study, size_t row, prad_record *record);
+void prad_detection_transfer_counts(prad_exam_record *exam, prad_record *record);
 /* Tells what the user should know about zones and outlines, once all exams are counted. */
 prad_status prad_detection_note_masks(prad_detection *study);
 /* A digest of the row's patient, exam and scan. */

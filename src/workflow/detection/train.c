@@ -171,6 +171,9 @@ static prad_status train_set(prad_detection *study, prad_training_set *set) {
     PRAD_SCRATCH(scratch);
     fitting work = {.study = study, .set = set};
     PRAD_TRY(prad_detection_sample(&scratch, study, set, &work.sample));
+    if (prad_shard_is_partial(&study->job->shard)) {
+        return PRAD_OK;
+    }
     if (set->site == PRAD_ALL_SITES) {
         study->sampled_per_exam = work.sample.per_exam;
         PRAD_TRY(prad_detection_note_masks(study));
@@ -204,16 +207,21 @@ static prad_status add_set(prad_detection *study, const prad_inspection *inspect
     PRAD_TRY(prad_plan_copy(job->arena, &study->plan, &set->features.plan));
     PRAD_TRY(prad_inspection_learn(job, inspection, chosen, &set->features.plan));
     PRAD_TRY(prad_voxel_features_list(job, &study->recipe->task, &set->features));
-    return train_set(study, set);
+    return job->shard.stage == PRAD_SHARD_SETTLE ? PRAD_OK : train_set(study, set);
 }
 
-static prad_status inspect(prad_detection *study, prad_inspection *inspection) {
+static prad_status inspect(prad_detection *study, prad_inspection *inspection, bool *samples) {
     prad_job *job = study->job;
     PRAD_TRY(prad_inspect(job, inspection));
     for (size_t row = 0; row < prad_detection_rows(study); row++) {
         study->problems[row] = inspection->rows[row].problems;
     }
     PRAD_TRY(prad_tell_failed_rows(job, &study->cohort, study->problems, study->failures));
+    /* The size of each exam's sample depends on how many can be used. */
+    PRAD_TRY(prad_memo_allows_extraction(job, &inspection->memo, true, samples));
+    if (!*samples) {
+        return PRAD_OK;
+    }
     prad_texts copies = {0};
     const char **linked = NULL;
     PRAD_TRY(prad_inspection_find_copies(job, inspection, &copies, &linked));
@@ -235,7 +243,12 @@ prad_status prad_detection_train(prad_detection *study) {
     }
     study->plan.is_for_training = true;
     prad_inspection inspection = {.plan = &study->plan};
-    PRAD_TRY(inspect(study, &inspection));
+    bool samples = true;
+    PRAD_TRY(prad_plan_use_cache(job, &study->plan));
+    PRAD_TRY(inspect(study, &inspection, &samples));
+    if (!samples) {
+        return PRAD_OK;
+    }
     PRAD_NEW(job->arena, study->sets.items, 1 + study->sites.count);
     PRAD_TRY(add_set(study, &inspection, PRAD_ALL_SITES));
     for (size_t site = 0; site < study->sites.count; site++) {
