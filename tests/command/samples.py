@@ -65,10 +65,11 @@ def scores(folder):
 
 
 def files_in(folder):
+    """The outputs, of which the cache is not one."""
     return {
         str(path.relative_to(folder)): path.read_bytes()
         for path in folder.rglob("*")
-        if path.is_file()
+        if path.is_file() and path.parent.name != "cache"
     }
 
 

@@ -11,16 +11,16 @@
 #include <string.h>
 #include <sys/stat.h>
 
-typedef enum reach {
+typedef enum path_reach {
     ONE_FILE = 'f',
     FLAT_FOLDER = 'd',
     WHOLE_TREE = 't',
-} reach;
+} path_reach;
 
 typedef struct prad_digested_path {
     struct prad_digested_path *earlier;
     const char *path;
-    reach reach;
+    path_reach reach;
     uint64_t stamp;
     bool is_read;
     bool is_absent;
@@ -45,7 +45,8 @@ typedef struct listing {
 } listing;
 
 /* What no reader would accept is not read either. */
-static prad_status list_files(prad_arena *arena, const char *path, reach reach, listing *found) {
+static prad_status list_files(prad_arena *arena, const char *path, path_reach reach,
+                              listing *found) {
     prad_error unused;
     *found = (listing){0};
     const prad_status status =
@@ -78,7 +79,7 @@ static prad_status digest_file(prad_arena *arena, const char *path, digested *it
     if (!item->is_read) {
         return status == PRAD_ERROR_MEMORY ? status : PRAD_OK;
     }
-    PRAD_TRY(prad_cache_digest(bytes.data, bytes.size, &item->digest));
+    PRAD_TRY(prad_sha256_of(bytes.data, bytes.size, &item->digest));
     return item->reach == ONE_FILE ? prad_volume_find_parts(arena, path, bytes, &item->parts)
                                    : PRAD_OK;
 }
@@ -103,7 +104,7 @@ static prad_status digest_files(prad_arena *arena, digested *item) {
 }
 
 /* `path` may be the NULL of a failed allocation. */
-static prad_status add_path(reading *work, const char *path, reach reach, bool may_be_absent,
+static prad_status add_path(reading *work, const char *path, path_reach reach, bool may_be_absent,
                             const digested **added) {
     prad_exam *exam = work->exam;
     digested *item = exam->digested;
@@ -267,7 +268,7 @@ prad_status prad_row_content_stands(const prad_row_content *content, bool *stand
     for (const char *next = content->watched.data; next < end; next += strlen(next) + 1) {
         PRAD_SCRATCH(scratch);
         listing found;
-        PRAD_TRY(list_files(&scratch, next + 1, (reach)*next, &found));
+        PRAD_TRY(list_files(&scratch, next + 1, (path_reach)*next, &found));
         stamp += found.stamp;
     }
     *stands = content->is_sure && stamp == content->stamp;

@@ -4,7 +4,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <link.h>
-#include <openssl/evp.h>
 #include <stdint.h>
 #include <string.h>
 #include <sys/file.h>
@@ -48,11 +47,6 @@ void prad_cache_close(prad_cache *cache) {
     *cache = (prad_cache){0};
 }
 
-prad_status prad_cache_digest(const void *data, size_t size, prad_cache_key *digest) {
-    return EVP_Digest(data, size, digest->bytes, NULL, EVP_sha256(), NULL) == 1 ? PRAD_OK
-                                                                                : PRAD_ERROR_MEMORY;
-}
-
 /* Adds the notes of the loaded object that holds this code. One is the linker's digest of it, which
  * tells apart two builds of one version. */
 static int add_build_notes(struct dl_phdr_info *object, size_t size, void *text) {
@@ -81,7 +75,7 @@ prad_status prad_cache_key_of(const char *kind, const prad_text *causes, prad_ca
     dl_iterate_phdr(add_build_notes, &all);
     prad_text_add_bytes(&all, prad_text_get(causes), causes->length);
     PRAD_TRY(prad_arena_status(&scratch));
-    return prad_cache_digest(all.bytes, all.length, key);
+    return prad_sha256_of(all.bytes, all.length, key);
 }
 
 static const char *path_of(prad_arena *arena, const prad_cache *cache, const prad_cache_key *key) {
@@ -110,7 +104,7 @@ prad_status prad_cache_get(prad_arena *arena, const prad_cache *cache, const pra
     }
     prad_cache_key trailer[2] = {*key};
     const size_t size = file.size - TRAILER_SIZE;
-    PRAD_TRY(prad_cache_digest(file.data, size + sizeof *key, &trailer[1]));
+    PRAD_TRY(prad_sha256_of(file.data, size + sizeof *key, &trailer[1]));
     if (memcmp(file.data + size, trailer, TRAILER_SIZE) == 0) {
         file.data[size] = '\0';
         *entry = (prad_bytes){file.data, size};
@@ -133,7 +127,7 @@ prad_status prad_cache_put(const prad_cache *cache, const prad_cache_key *key, c
     PRAD_NEW_UNSET(&scratch, file, size + TRAILER_SIZE);
     memcpy(file, data, size);
     memcpy(file + size, key, sizeof *key);
-    PRAD_TRY(prad_cache_digest(file, size + sizeof *key, &digest));
+    PRAD_TRY(prad_sha256_of(file, size + sizeof *key, &digest));
     memcpy(file + size + sizeof *key, &digest, sizeof digest);
     return prad_file_write(path, file, size + TRAILER_SIZE, error);
 }

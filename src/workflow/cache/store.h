@@ -5,12 +5,11 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "codec/sha256.h"
 
 #include <time.h>
 
-typedef struct prad_cache_key {
-    unsigned char bytes[32];
-} prad_cache_key;
+typedef prad_sha256 prad_cache_key;
 
 /* A zeroed one holds nothing and keeps nothing. */
 typedef struct prad_cache {
@@ -22,9 +21,6 @@ typedef struct prad_cache {
 /* Makes the folder if need be. `folder` is not copied. */
 prad_status prad_cache_open(const char *folder, prad_cache *cache, prad_error *error);
 void prad_cache_close(prad_cache *cache);
-
-/* The SHA-256 of some bytes. */
-prad_status prad_cache_digest(const void *data, size_t size, prad_cache_key *digest);
 
 /* The key of a `kind` of result, such as "features", under this version and build. `causes`
  * spells out all else that decides the result. */

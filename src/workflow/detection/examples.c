@@ -214,8 +214,9 @@ static prad_status draw_row(prad_detection *study, size_t row, size_t rank, size
     prad_exam files = {.arena = &scratch, .plan = &study->plan};
     prad_texts notes = {0};
     prad_texts problems = {0};
-    PRAD_TRY(prad_gland_visit(&(prad_row_visit){&files, row, &scratch, &job->runtime, job->error},
-                              draw_gland, &chosen, &notes, &problems));
+    PRAD_TRY(
+        prad_gland_visit(&(prad_row_visit){&files, row, &scratch, &job->runtime, job->error, 0},
+                         draw_gland, &chosen, &notes, &problems));
     return problems.count == 0
                ? prad_arena_status(&scratch)
                : PRAD_TELL(job, NOTE, "%s could not be drawn: %s", chosen.title, problems.items[0]);

@@ -25,7 +25,7 @@ typedef struct shuffles {
 
 static prad_status add_array(prad_text *causes, const void *items, size_t size) {
     prad_cache_key digest = {0};
-    PRAD_TRY(items != NULL ? prad_cache_digest(items, size, &digest) : PRAD_OK);
+    PRAD_TRY(items != NULL ? prad_sha256_of(items, size, &digest) : PRAD_OK);
     prad_text_add_bytes(causes, &digest, sizeof digest);
     return PRAD_OK;
 }
