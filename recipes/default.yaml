@@ -70,6 +70,7 @@ validation:
   reference: own
 
 drivers: 3
+top_share: 0.2
 
 # One that has no input in the data, or only those of an earlier one, is left out.
 baselines:

@@ -17,3 +17,7 @@ foreach(source IN LISTS tests)
   target_link_libraries(${name} PRIVATE test_support)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
+
+if(NOT PROSTRAD_SANITIZE)
+  add_subdirectory(docs)
+endif()

@@ -44,7 +44,7 @@ void print_markdown(void) {
          "<!-- Made from the tables in cli/ by: cmake --build build --target update_reference "
          "-->\n\n"
          "`prostrad COMMAND --help` and `man prostrad` say the same. "
-         "[commands.md](../commands.md) describes the outputs.");
+         "[outputs.md](../outputs.md) describes the outputs.");
     for (const command *each = commands; each->name != NULL; each++) {
         printf("\n## %s\n\n`prostrad %s %s`\n\n%s.\n\n| Option | Meaning |\n|---|---|\n",
                each->name, each->name, each->usage, each->help);

@@ -58,6 +58,11 @@ static prad_status list_available(prad_arena *arena, const prad_cohort *cohort,
 
 static prad_status refuse_image(prad_job *job, const prad_cohort *cohort,
                                 const prad_extraction *extraction, const char *name) {
+    if (extraction->images.count == 0) {
+        return PRAD_FAIL(job->error, PRAD_ERROR_USAGE,
+                         "the recipe lists no extraction.images. To take any image as it is "
+                         "stored, add 'images: [{name: other}]' under extraction");
+    }
     const prad_image_recipe *image = named_image(extraction, name);
     if (image != NULL) {
         prad_error_set(job->error, "%s: the image %s needs one of the columns %s, or image:%s",

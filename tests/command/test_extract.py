@@ -212,3 +212,14 @@ def test_a_declared_unit_that_the_tissue_contradicts_is_refused(extract, tmp_pat
     save_image(tmp_path / "adc.nii", np.random.default_rng(0).normal(1100, 50, box_mask().shape))
     (tmp_path / "adc.json").write_text('{"Units": "mm^2/s"}')
     assert "declares a unit of 1 mm²/s" in extract([row | {"adc": "adc.nii"}], "ADCm", status=1)
+
+
+def test_a_recipe_without_images_says_what_to_add(prostrad, tmp_path):
+    (row,) = image_rows(tmp_path, patients=1)
+    recipe, mask = tmp_path / "mine.yaml", tmp_path / row["lesion_mask"]
+    command = ("extract", mask, mask, "-r", recipe, "-o", tmp_path / "out.csv")
+    recipe.write_text("extraction:\n  families: [statistics, morphology]\n")
+    advice = prostrad(*command, status=2).stderr.split("'")[1]
+    recipe.write_text(f"{recipe.read_text()}  {advice}\n")
+    prostrad(*command)
+    assert read_rows(tmp_path / "out.csv")[0]["stat_mean"] == "1"

@@ -86,3 +86,15 @@ def test_includes_keep_to_the_layers():
 )
 def test_a_breach_would_be_found(source, header):
     assert not may_include(ROOT / source, header)
+
+
+def test_no_study_has_its_own_code():
+    authors = [path.stem[:-4] for path in (ROOT / "recipes").glob("*20[0-9][0-9].yaml")]
+    assert authors
+    naming = [
+        source
+        for top in ("src", "cli", "include")
+        for source in (ROOT / top).rglob("*.[ch]*")
+        if re.search("|".join(authors), source.name + source.read_text(), re.I)
+    ]
+    assert naming == []
