@@ -5,7 +5,7 @@ import subprocess
 import time
 
 import pytest
-from samples import QUICK, feature_rows, files_in, results, write_rows
+from samples import QUICK, feature_rows, files_in, image_rows, results, write_rows
 
 OPTIONS = ("-r", "toivonen2019", *QUICK, "--set", "baselines=[]")
 
@@ -24,10 +24,6 @@ def train(prostrad, tmp_path):
     return run
 
 
-def outputs(folder):
-    return {name: data for name, data in files_in(folder).items() if not name.startswith("cache")}
-
-
 def entries(folder):
     """An entry that is written again is a new file."""
     return {path: path.stat().st_ino for path in folder.glob("cache/" + "?" * 64)}
@@ -42,12 +38,12 @@ def test_shards_give_the_bytes_of_one_process(train, tmp_path, options):
     train("whole", 7, *options, "-j", 1, rows=rows)
     shares = [train("out", 7, *options, "--shard", f"{i}/3", "-j", 2, rows=rows) for i in (3, 1, 2)]
     assert shares == [[(3, 0)], [(2, 0)], [(2, 0)]]
-    assert not outputs(tmp_path / "out")
+    assert not files_in(tmp_path / "out")
     filled = entries(tmp_path / "out")
     assert len(filled) == 3
     train("out", 7, *options, rows=rows)
     assert entries(tmp_path / "out") == filled
-    assert outputs(tmp_path / "out") == outputs(tmp_path / "whole")
+    assert files_in(tmp_path / "out") == files_in(tmp_path / "whole")
 
 
 def test_other_shares_and_numbers_reuse_what_there_is(train, tmp_path):
@@ -96,11 +92,28 @@ def test_a_killed_run_keeps_its_shuffles(command, train, tmp_path):
         while process.poll() is None and not entries(tmp_path / "out"):
             time.sleep(0.02)
         process.kill()
-    assert not outputs(tmp_path / "out")
+    assert not files_in(tmp_path / "out")
     assert train("out", 1, "--shard", "1/1") == [(0, 1)]
     train("out", 5)
     train("whole", 5)
-    assert outputs(tmp_path / "out") == outputs(tmp_path / "whole")
+    assert files_in(tmp_path / "out") == files_in(tmp_path / "whole")
+
+
+def test_a_shard_of_a_cohort_shuffles_once_all_features_are_cached(prostrad, tmp_path):
+    cohort = write_rows(tmp_path / "cohort.csv", image_rows(tmp_path))
+    words = ("run", cohort, "--images", "t2w", *QUICK, "--permutations", 5, "-o")
+
+    def shard(number):
+        return prostrad(*words, tmp_path / "out", "--shard", f"{number}/2").stdout
+
+    assert "The shuffles must wait" in shard(1)
+    assert "3 computed, 0 from the cache" in shard(2)
+    assert "2 computed, 0 from the cache" in shard(1)
+    filled = entries(tmp_path / "out")
+    prostrad(*words, tmp_path / "out")
+    prostrad(*words, tmp_path / "whole")
+    assert entries(tmp_path / "out") == filled
+    assert files_in(tmp_path / "out") == files_in(tmp_path / "whole")
 
 
 def test_a_shard_refuses_what_a_whole_run_does(prostrad, tmp_path):

@@ -3,6 +3,7 @@
 #include "workflow/cache/content.h"
 #include "workflow/correction.h"
 
+#include <stdatomic.h>
 #include <string.h>
 
 typedef struct prad_plan_cache {
@@ -10,6 +11,7 @@ typedef struct prad_plan_cache {
     prad_shard shard;
     const prad_plan *plan;      /* With all the images, where a copy may have fewer. */
     prad_row_content *contents; /* Of each row of this shard, from the first pass on. */
+    atomic_bool *gave_up;
 } plan_cache;
 
 /* An exam has the last of its rows' fates. */
@@ -25,10 +27,15 @@ typedef enum fate {
 prad_status prad_plan_use_cache(prad_job *job, prad_plan *plan) {
     plan_cache *cache = NULL;
     PRAD_NEW(job->arena, cache, 1);
-    *cache = (plan_cache){&job->cache, job->shard, plan, NULL};
+    *cache = (plan_cache){&job->cache, job->shard, plan, NULL, NULL};
+    PRAD_NEW(job->arena, cache->gave_up, 1);
     PRAD_NEW(job->arena, cache->contents, plan->cohort->table.row_count);
     plan->cache = cache;
     return PRAD_OK;
+}
+
+bool prad_plan_gave_up(const prad_plan *plan) {
+    return *plan->cache->gave_up;
 }
 
 static void add_numbers(prad_record *record, const prad_numbers *numbers) {
@@ -179,6 +186,10 @@ static prad_status visit_other(lookup *work) {
     work->memo->fates[visit->row] = is_loaded ? BORROWED : MISSING;
     if (is_loaded || !fills_gaps(&cache->shard)) {
         return PRAD_OK;
+    }
+    if (cache->shard.gives_up) {
+        *cache->gave_up = true;
+        return PRAD_FAIL(visit->error, PRAD_ERROR_INPUT, "the cache lacks an exam");
     }
     prad_row_content content;
     PRAD_TRY(prad_row_content_read(work->record.bytes.arena, visit->exam, cache->plan, visit->row,

@@ -13,6 +13,9 @@
  */
 prad_status prad_plan_use_cache(prad_job *job, prad_plan *plan);
 
+/* Whether a pass failed because its shard gives up. */
+bool prad_plan_gave_up(const prad_plan *plan);
+
 typedef prad_status (*prad_row_transfer)(void *shared, const prad_row_visit *visit,
                                          prad_record *record);
 

@@ -19,6 +19,7 @@ typedef struct prad_shard {
     prad_shard_stage stage;
     size_t index; /* From 0. */
     size_t count;
+    bool gives_up; /* Rather than make up for an exam that the cache lacks. */
 } prad_shard;
 
 prad_status prad_shard_read(const prad_options *options, prad_shard *shard, prad_error *error);

@@ -124,7 +124,13 @@ static prad_status run_lesions(prad_job *job, const char *path, const prad_recip
     PRAD_TRY(prad_job_open_cache(job));
     PRAD_TRY(prad_plan_use_cache(job, &plan));
     PRAD_TRY(prad_job_output_path(job, "features.csv", &features_path));
-    PRAD_TRY(prad_feature_table_extract(job, &plan, NULL, &table));
+    const prad_status status = prad_feature_table_extract(job, &plan, NULL, &table);
+    if (prad_plan_gave_up(&plan)) {
+        return PRAD_TELL(job, RESULT,
+                         "The shuffles must wait for the features of other shards. Run this shard "
+                         "again after them, or leave its shuffles to the run without --shard");
+    }
+    PRAD_TRY(status);
     if (!prad_shard_has_all_exams(&job->shard)) {
         return PRAD_OK;
     }
@@ -141,6 +147,20 @@ static prad_status run_lesions(prad_job *job, const char *path, const prad_recip
     return is_rerun ? prad_write_features(job, &table, features_path) : PRAD_OK;
 }
 
+/* Without --stage a shard goes on to its shuffles, if the cache has every exam by now. */
+static prad_status try_shuffles(prad_job *job, const char *path, const prad_recipe *recipe) {
+    const prad_shard own = job->shard;
+    if (!prad_shard_is_partial(&own) || own.stage != PRAD_SHARD_ANY || recipe->permutations == 0) {
+        return PRAD_OK;
+    }
+    prad_cache_close(&job->cache);
+    job->shard.stage = PRAD_SHARD_PERMUTE;
+    job->shard.gives_up = true;
+    const prad_status status = run_lesions(job, path, recipe);
+    job->shard = own;
+    return status;
+}
+
 static prad_status run_cohort(prad_job *job, const char *path, const prad_recipe *recipe) {
     const prad_shard *shard = &job->shard;
     if (shard->stage == PRAD_SHARD_PERMUTE && recipe->permutations == 0) {
@@ -151,6 +171,7 @@ static prad_status run_cohort(prad_job *job, const char *path, const prad_recipe
         PRAD_TRY(prad_detection_run(job, recipe, path));
     } else {
         PRAD_TRY(run_lesions(job, path, recipe));
+        PRAD_TRY(try_shuffles(job, path, recipe));
     }
     if (!prad_shard_is_partial(shard)) {
         prad_cache_prune(&job->cache);
