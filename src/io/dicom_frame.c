@@ -38,6 +38,7 @@ static const struct {
     {"T2_UNSPECIFIED", PRAD_CONTENT_OTHER_MAP},
     {"R2", PRAD_CONTENT_OTHER_MAP},
     {"FIELD_MAP", PRAD_CONTENT_OTHER_MAP},
+    {"CALC_BVALUE", PRAD_CONTENT_COMPUTED_B},
     {"W", PRAD_CONTENT_WATER},
     {"WATER", PRAD_CONTENT_WATER},
     {"F", PRAD_CONTENT_FAT},
@@ -67,9 +68,13 @@ static prad_dicom_content read_content(const prad_dicom_source *source, const ch
             return CONTENT_WORDS[i].content;
         }
     }
-    if (prad_describes_exponential_adc(
-            prad_source_text(source, PRAD_GROUP_NONE, PRAD_TAG_SERIES_DESCRIPTION))) {
+    const char *description =
+        prad_source_text(source, PRAD_GROUP_NONE, PRAD_TAG_SERIES_DESCRIPTION);
+    if (prad_describes_exponential_adc(description)) {
         return PRAD_CONTENT_EXPONENTIAL_ADC;
+    }
+    if (prad_describes_computed_b(description)) {
+        return PRAD_CONTENT_COMPUTED_B;
     }
     /* In a frame type these two name a weighting, but here a map. */
     if (strcmp(philips_type, "T1") == 0 || strcmp(philips_type, "T2") == 0) {

@@ -17,6 +17,7 @@ typedef enum prad_dicom_content {
     PRAD_CONTENT_FAT,
     PRAD_CONTENT_IN_PHASE,
     PRAD_CONTENT_OPPOSED_PHASE,
+    PRAD_CONTENT_COMPUTED_B,
     PRAD_CONTENT_LOCALISER,
     PRAD_CONTENT_COUNT
 } prad_dicom_content;

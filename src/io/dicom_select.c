@@ -19,6 +19,7 @@ static const char *const CONTENT_NAMES[PRAD_CONTENT_COUNT] = {
     [PRAD_CONTENT_FAT] = "fat",
     [PRAD_CONTENT_IN_PHASE] = "in-phase",
     [PRAD_CONTENT_OPPOSED_PHASE] = "opposed-phase",
+    [PRAD_CONTENT_COMPUTED_B] = "computed b-value",
     [PRAD_CONTENT_LOCALISER] = "localiser",
 };
 
@@ -93,7 +94,7 @@ static prad_status keep_one_content(prad_arena *arena, prad_dicom_frames *frames
     }
     keep_if(frames, has_content, &chosen);
     if (chosen >= PRAD_CONTENT_EXPONENTIAL_ADC && chosen != PRAD_CONTENT_OTHER_MAP &&
-        chosen != PRAD_CONTENT_WATER) {
+        chosen != PRAD_CONTENT_WATER && chosen != PRAD_CONTENT_COMPUTED_B) {
         return PRAD_NOTE(arena, notes, "its header says that these are %s pictures",
                          CONTENT_NAMES[chosen]);
     }

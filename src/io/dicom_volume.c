@@ -2,6 +2,7 @@
 
 #include "io/dicom_stack.h"
 #include "io/dicom_tags.h"
+#include "io/diffusivity.h"
 #include "io/payload.h"
 #include "io/storage_order.h"
 
@@ -43,6 +44,9 @@ static prad_status choose_gain(assembly *state, prad_volume_use use, prad_error 
         return PRAD_FAIL(error, PRAD_ERROR_INPUT,
                          "this is a finished map or phase, where signal to fit is needed. Name "
                          "the series that it was made from");
+    }
+    if (first->content == PRAD_CONTENT_COMPUTED_B && use == PRAD_USE_SERIES) {
+        return prad_refuse_computed_b(error);
     }
     /* One b-value alone may be converted now, and joined to the others later. */
     const bool could_be_fitted = state->stack.volumes > 1 || state->stack.b_values.count > 0;

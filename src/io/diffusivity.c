@@ -56,3 +56,15 @@ bool prad_describes_exponential_adc(const char *description) {
     return strncmp(description, in_full, strlen(in_full)) == 0 ||
            strncmp(description, "eADC", 4) == 0;
 }
+
+bool prad_describes_computed_b(const char *description) {
+    const char *mark = strstr(description, "CALC_BVAL");
+    return mark != NULL && mark[strlen("CALC_BVAL")] == '\0';
+}
+
+prad_status prad_refuse_computed_b(prad_error *error) {
+    return PRAD_FAIL(error, PRAD_ERROR_INPUT,
+                     "the scanner computed this b-value from the others, so a fit would learn "
+                     "nothing from it and find too little kurtosis. Leave it out of the series, "
+                     "or give it as high_b");
+}

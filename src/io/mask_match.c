@@ -1,5 +1,6 @@
 #include "io/mask_match.h"
 
+#include "data/distance.h"
 #include "image/drawing.h"
 #include "io/payload.h"
 
@@ -8,20 +9,43 @@
 
 /* Of a slice's thickness. Positions that were rounded to two decimals stay below it. */
 static const double ON_SLICE = 0.02;
+/* In 199 PROSTATEx glands the PZ's centre is at least 1.5 mm behind the TZ's. */
+static const double SWAPPED_ZONES_MM = 1;
 
 /* Whether no voxel of `grid` would leave its place. */
 static bool lies_at(const prad_grid *grid, const prad_affine *place) {
     return prad_geometry_gap_mm(grid, place) < prad_geometry_finest_mm(grid) / 2;
 }
 
-/* What libraries write for an array that comes with no geometry. */
-static bool is_bare(const prad_grid *grid) {
+/* Libraries put an array that comes with no geometry at the origin, along the axes. */
+static bool is_unplaced(const prad_grid *grid) {
     for (int term = 0; term < 12; term++) {
-        if (fabs(grid->index_to_world.rows[term / 4][term % 4]) != (term / 4 == term % 4)) {
+        if (term / 4 != term % 4 && grid->index_to_world.rows[term / 4][term % 4] != 0) {
             return false;
         }
     }
     return true;
+}
+
+/* Unless it is given a spacing, they make its voxels 1 mm wide. */
+static bool is_bare(const prad_grid *grid) {
+    return is_unplaced(grid) && prad_geometry_finest_mm(grid) == 1 &&
+           prad_grid_voxel_mm3(grid) == 1;
+}
+
+static void find_middle(const prad_grid *grid, double middle_mm[3]) {
+    const double index[3] = {(grid->size[0] - 1) / 2.0, (grid->size[1] - 1) / 2.0,
+                             (grid->size[2] - 1) / 2.0};
+    prad_affine_apply(&grid->index_to_world, index, middle_mm);
+}
+
+/* An image that covers the same space may be stored in another order, and so start elsewhere. */
+static bool has_lost_geometry(const prad_grid *mask, const prad_grid *image) {
+    double middles[2][3];
+    find_middle(mask, middles[0]);
+    find_middle(image, middles[1]);
+    return prad_distance(middles[0], middles[1]) > prad_geometry_finest_mm(image) / 2 &&
+           (is_unplaced(image) ? is_bare(mask) && !is_bare(image) : is_unplaced(mask));
 }
 
 static size_t voxel_count(const prad_grid *grid) {
@@ -46,11 +70,11 @@ prad_status prad_mask_check_headers(const prad_placing *mask, const prad_placing
                          follows_qform ? "image" : "mask", follows_qform ? "mask" : "image",
                          prad_geometry_gap_mm(own, wanted));
     }
-    if (is_bare(own) && !is_bare(&image->stored)) {
+    if (has_lost_geometry(own, &image->stored)) {
         return PRAD_FAIL(error, PRAD_ERROR_INPUT,
-                         "the mask has as many voxels as the image, but they are 1 mm wide and "
-                         "start at the origin, as if it had lost its geometry. Save it with the "
-                         "image's affine");
+                         "the mask has as many voxels as the image, but not their place: it starts "
+                         "at the origin, as if it had lost its geometry. Save it with the image's "
+                         "affine");
     }
     return PRAD_OK;
 }
@@ -110,4 +134,43 @@ prad_status prad_mask_check_match(const prad_mask *mask, const prad_volume *imag
                          "convert'");
     }
     return prad_mask_check_headers(&mask->placing, &image->placing, error);
+}
+
+/* How far back the segment's centre lies, or NaN if it is empty. */
+static prad_status find_depth(const prad_mask *mask, size_t index, const prad_volume *image,
+                              double *depth_mm, prad_error *error) {
+    PRAD_SCRATCH(scratch);
+    const prad_mask one = prad_mask_only(mask, index);
+    prad_texts unused = {0};
+    prad_region region;
+    PRAD_TRY(prad_mask_region(&scratch, &one, image, &region, &unused, error));
+    double centre[3] = {NAN, NAN, NAN};
+    if (region.count > 0) {
+        prad_region_centre(&region, centre);
+    }
+    double place[3];
+    prad_affine_apply(&region.grid.index_to_world, centre, place);
+    *depth_mm = place[1];
+    return PRAD_OK;
+}
+
+prad_status prad_mask_check_zones(const prad_mask *mask, const prad_volume *image,
+                                  prad_error *error) {
+    double peripheral_mm = NAN;
+    double transition_mm = NAN;
+    for (size_t index = 0; index < mask->count; index++) {
+        const char *zone = prad_mask_zone(mask, index);
+        if (zone != NULL && !prad_segment_is_anatomy(&mask->segments[index])) {
+            PRAD_TRY(find_depth(mask, index, image,
+                                strcmp(zone, "PZ") == 0 ? &peripheral_mm : &transition_mm, error));
+        }
+    }
+    if (transition_mm - peripheral_mm > SWAPPED_ZONES_MM) {
+        return PRAD_FAIL(error, PRAD_ERROR_INPUT,
+                         "label 1 stands for the peripheral zone, but its centre is %.1f mm in "
+                         "front of label 2's, so the zones seem to be swapped. Label the PZ 1 and "
+                         "the TZ 2, or name them so",
+                         transition_mm - peripheral_mm);
+    }
+    return PRAD_OK;
 }

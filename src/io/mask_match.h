@@ -13,4 +13,8 @@ prad_status prad_mask_check_headers(const prad_placing *mask, const prad_placing
 prad_status prad_mask_check_match(const prad_mask *mask, const prad_volume *image,
                                   prad_error *error);
 
+/* Refuses zones that go by their labels alone, if the one taken for the PZ lies in front. */
+prad_status prad_mask_check_zones(const prad_mask *mask, const prad_volume *image,
+                                  prad_error *error);
+
 #endif

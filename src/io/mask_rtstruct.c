@@ -47,7 +47,10 @@ static prad_status read_points(reading *at, prad_dicom_item *item, prad_contour 
     double *values = NULL;
     PRAD_NEW_UNSET(&scratch, values, capacity);
     const size_t count = prad_dicom_numbers(item, TAG_CONTOUR_DATA, "DS", values, capacity);
-    bool is_sound = count > 0 && count <= capacity && count % 3 == 0;
+    /* An explicit length of two bytes cuts long contours short. A writer may count a closing point
+     * that it leaves out. */
+    const bool is_cut = 3 * (prad_dicom_number(item, TAG_POINT_COUNT) - 1) > (double)count;
+    bool is_sound = count > 0 && count <= capacity && count % 3 == 0 && !is_cut;
     for (size_t index = 0; is_sound && index < count; index++) {
         is_sound = fabs(values[index]) <= PRAD_COORDINATE_LIMIT;
     }

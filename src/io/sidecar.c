@@ -106,15 +106,16 @@ static uint64_t scanner_in(const prad_value *document) {
                                field != NULL ? field->number : 0);
 }
 
-static bool is_exponential_adc(const prad_value *document) {
+/* Whether a value of the image type is one of `words`, or the description passes `test`. */
+static bool is_marked(const prad_value *document, const char *words, bool (*test)(const char *)) {
     const prad_value *type = prad_value_find(document, "ImageType");
     const prad_value *description = prad_value_find(document, "SeriesDescription");
-    bool is = description != NULL && description->kind == PRAD_VALUE_TEXT &&
-              prad_describes_exponential_adc(description->text);
+    bool is =
+        description != NULL && description->kind == PRAD_VALUE_TEXT && test(description->text);
     for (size_t index = 0; type != NULL && type->kind == PRAD_VALUE_LIST && index < type->count;
          index++) {
         const prad_value *word = type->items[index];
-        is |= word->kind == PRAD_VALUE_TEXT && prad_header_is_one_of(word->text, "EADC|EXP|");
+        is |= word->kind == PRAD_VALUE_TEXT && prad_header_is_one_of(word->text, words);
     }
     return is;
 }
@@ -126,18 +127,22 @@ static double repetition_time_ms(const prad_value *document) {
     return time != NULL && time->kind == PRAD_VALUE_NUMBER ? 1000 * time->number : 0;
 }
 
-static prad_status read_facts(prad_arena *arena, const char *path, bool is_alone,
-                              prad_volume *volume, prad_error *error) {
+static prad_status read_facts(prad_arena *arena, const char *path, prad_volume_use use,
+                              bool is_alone, prad_volume *volume, prad_error *error) {
     PRAD_SCRATCH(scratch);
     prad_value *document = NULL;
     PRAD_TRY(read_json(&scratch, path, &document, error));
+    if (use == PRAD_USE_SERIES && is_marked(document, "CALC_BVALUE|", prad_describes_computed_b)) {
+        return prad_blame(path, prad_refuse_computed_b(error), error);
+    }
     volume->scanner = scanner_in(document);
     volume->repetition_time_ms = repetition_time_ms(document);
     const prad_value *units = prad_value_find(document, "Units");
     if (units != NULL && units->kind == PRAD_VALUE_TEXT) {
         volume->adc_unit = prad_diffusivity_unit(units->text);
     }
-    volume->is_exponential_adc = volume->adc_unit == 0 && is_exponential_adc(document);
+    volume->is_exponential_adc =
+        volume->adc_unit == 0 && is_marked(document, "EADC|EXP|", prad_describes_exponential_adc);
     const bool is_whole = is_alone && volume->frames > 1;
     const size_t repeats = is_whole || volume->echo_times_ms.count > 0 ? 0 : volume->frames;
     PRAD_TRY(read_times(arena, path, prad_value_find(document, "EchoTime"), 1000, repeats,
@@ -168,7 +173,7 @@ prad_status prad_sidecars_read(prad_arena *arena, const char *path, prad_volume_
     /* Most images need nothing from their JSON, so a fault in it does not stop them. A series may
      * have its times there, and must not be fitted to others. */
     prad_volume informed = *volume;
-    const prad_status status = read_facts(arena, json, is_alone, &informed, error);
+    const prad_status status = read_facts(arena, json, use, is_alone, &informed, error);
     *volume = status == PRAD_OK ? informed : *volume;
     return status == PRAD_ERROR_INPUT && use != PRAD_USE_SERIES
                ? PRAD_NOTE(arena, notes, "%s. Until then the file is ignored", error->message)

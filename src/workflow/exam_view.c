@@ -66,7 +66,7 @@ static prad_status divide(prad_arena *arena, const prad_region *whole, const pra
 prad_status prad_exam_view_find_zones(prad_view *view, prad_exam_view *whole, prad_error *error) {
     prad_row_mask all;
     whole->peripheral = whole->transition = (prad_region){.grid = whole->grid};
-    PRAD_TRY(prad_row_mask_open(view, PRAD_MASK_ZONES, &all, error));
+    PRAD_TRY(prad_row_zones_open(view, &all, error));
     prad_row_mask opened = all;
     prad_region drawn;
     PRAD_TRY(place_chosen(view, &opened, is_inner, 1, &drawn, error));

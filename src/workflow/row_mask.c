@@ -1,6 +1,7 @@
 #include "workflow/row_mask.h"
 
 #include "image/resample.h"
+#include "io/mask_match.h"
 
 #include <math.h>
 #include <string.h>
@@ -100,6 +101,12 @@ prad_status prad_row_mask_open(prad_view *view, prad_mask_kind kind, prad_row_ma
             prad_plan_mask_column(plan, view->source, kind, view->row) != plan->masks[kind];
     }
     return PRAD_OK;
+}
+
+prad_status prad_row_zones_open(prad_view *view, prad_row_mask *opened, prad_error *error) {
+    PRAD_TRY(prad_row_mask_open(view, PRAD_MASK_ZONES, opened, error));
+    return prad_row_mask_blame(
+        view, opened, prad_mask_check_zones(&opened->mask, opened->reference, error), error);
 }
 
 prad_status prad_row_mask_region(const prad_view *view, const prad_row_mask *opened,

@@ -18,6 +18,9 @@ prad_status prad_view_open_file(prad_view *view, const char *cell, prad_column_k
 prad_status prad_row_mask_open(prad_view *view, prad_mask_kind kind, prad_row_mask *opened,
                                prad_error *error);
 
+/* Opens the row's zones, to tell them apart. */
+prad_status prad_row_zones_open(prad_view *view, prad_row_mask *opened, prad_error *error);
+
 /* Its segments together, on the grid that they were drawn on. */
 prad_status prad_row_mask_region(const prad_view *view, const prad_row_mask *opened,
                                  prad_region *region, prad_texts *notes, prad_error *error);

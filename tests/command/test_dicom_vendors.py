@@ -223,6 +223,28 @@ def test_a_scaled_exponential_adc_is_not_taken_for_adc(
     assert ("it is an exponential ADC" in message) == status
 
 
+def test_a_computed_b_value_is_left_out_of_its_series(read):
+    volumes = classic(voxels(3))
+    for dataset, b in each(volumes, [50, 800, 1400]):
+        siemens(dataset, b)
+        dataset.ImageType = ["DERIVED", "PRIMARY", "CALC_BVALUE" if b == 1400 else "TRACEW"]
+    result = read(flat(volumes))
+    assert result.b_values == [50, 800]
+    assert "left out 5 computed b-value pictures" in result.messages
+
+
+@pytest.mark.parametrize("ending", ["", ".nii"])
+def test_a_computed_b_value_does_not_join_a_series(prostrad, tmp_path, ending):
+    for b, name in [(50, "diff_CALC_BVAL_TRACEW"), (1400, "diffCALC_BVAL")]:
+        slices = flat(classic(voxels(), DiffusionBValue=b, SeriesDescription=name))
+        write(tmp_path / f"b{b}", slices)
+        prostrad("convert", tmp_path / f"b{b}", "-o", tmp_path / f"b{b}.nii")
+        (tmp_path / f"b{b}.json").write_text(f'{{"SeriesDescription": "{name}"}}')
+    parts = f"{tmp_path}/b50{ending}|{tmp_path}/b1400{ending}"
+    message = prostrad("fit", "adc", parts, "-o", tmp_path / "maps", status=1).stderr
+    assert "b1400" in message and "computed this b-value" in message
+
+
 def test_echo_times(read):
     volumes = classic(voxels(3))
     for dataset, echo in each(volumes, [120, 30, 75]):

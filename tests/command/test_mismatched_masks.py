@@ -7,9 +7,10 @@ import numpy as np
 import outline_samples as make
 import pydicom
 import pytest
-from dicom_samples import classic, flat, item, write
 from dicom_samples import affine as scan_affine
+from dicom_samples import classic, flat, item, write
 from outline_samples import GRID, box, load, noise, save
+from samples import RECIPE, read_rows, write_rows
 
 TO_LPS = np.diag([-1, -1, 1, 1])
 SCAN = TO_LPS @ scan_affine()
@@ -56,7 +57,7 @@ def test_a_mask_that_lies_at_the_sform(place, tmp_path):
     np.testing.assert_array_equal(place(with_two_forms(tmp_path / "both.nii", box()), image), box())
 
 
-@pytest.mark.parametrize("affine", [np.eye(4), TO_LPS])
+@pytest.mark.parametrize("affine", [np.eye(4), TO_LPS, np.diag([-2, -2, 3, 1])])
 def test_a_mask_that_lost_its_geometry(place, tmp_path, affine):
     image = save(tmp_path / "image.nii", noise(), make.shifted(np.diag([2, 2, 3, 1]), -16, -16, -1))
     nibabel.Nifti1Image(box(), affine).to_filename(tmp_path / "mask.nii")
@@ -97,3 +98,28 @@ def test_single_bits_that_are_padded_frame_by_frame(place, tmp_path):
     dataset.PixelData = np.packbits(frames, axis=1, bitorder="little").tobytes()
     dataset.save_as(path)
     assert "would be read shifted" in place(path, image, status=1)
+
+
+def test_a_contour_that_was_cut_short(place, tmp_path):
+    contour = make.contour(make.square(), 3)
+    contour.NumberOfContourPoints = 9
+    (tmp_path / "rs.dcm").write_bytes(make.rtstruct({"Lesion": [contour]}))
+    image = save(tmp_path / "image.nii", noise())
+    assert "points are missing" in place(tmp_path / "rs.dcm", image, status=1)
+
+
+def test_zones_whose_labels_are_swapped(prostrad, tmp_path):
+    behind, in_front = box((2, 30), (16, 30), (1, 8)), box((2, 30), (4, 16), (1, 8))
+    row = {
+        "t2w": save(tmp_path / "image.nii", noise()),
+        "lesion_mask": save(tmp_path / "lesion.nii", box()),
+    }
+    rows = [
+        {"patient": index, "zones_mask": save(tmp_path / f"zones{index}.nii", zones)} | row
+        for index, zones in enumerate([behind + 2 * in_front, 2 * behind + in_front])
+    ]
+    cohort, output = write_rows(tmp_path / "cohort.csv", rows), tmp_path / "features.csv"
+    prostrad("extract", cohort, *RECIPE, "--images", "T2W", "-o", output, status=3)
+    usual, swapped = read_rows(output)
+    assert (usual["status"], usual["zone"]) == ("ok", "PZ")
+    assert "6.5 mm in front of label 2's" in swapped["status"]

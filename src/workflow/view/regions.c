@@ -224,7 +224,7 @@ static prad_status open_zone(prad_view *view, prad_row_mask *opened, const char 
                              prad_error *error) {
     size_t segment = 0;
     *zone = "";
-    PRAD_TRY(prad_row_mask_open(view, PRAD_MASK_ZONES, opened, error));
+    PRAD_TRY(prad_row_zones_open(view, opened, error));
     if (opened->path == NULL) {
         return PRAD_OK;
     }
