@@ -76,8 +76,12 @@ static prad_status give_corrections(prad_arena *arena, const prad_plan *plan, pr
             return PRAD_OK;
         }
     }
-    return source->image->registration != PRAD_REGISTER_NONE ||
-                   source->image->bias_correction != PRAD_CORRECT_NEVER
+    /* Room for a bias field is more than a row's features take, so it is not set aside idly. */
+    const prad_bias_correction when = source->image->bias_correction;
+    const bool may_correct =
+        when == PRAD_CORRECT_ALWAYS ||
+        (when == PRAD_CORRECT_ENDORECTAL && prad_cohort_column(plan->cohort, "endorectal") != NULL);
+    return source->image->registration != PRAD_REGISTER_NONE || may_correct
                ? share_among_rows(arena, plan, source)
                : PRAD_OK;
 }
