@@ -20,17 +20,23 @@ typedef struct request {
     long number; /* -1 for any. */
 } request;
 
+const char *prad_dicom_series_mark(const char *path) {
+    const char *mark = strrchr(path, '#');
+    return mark != NULL && mark[1] != '\0' && mark[1 + strspn(mark + 1, "0123456789")] == '\0'
+               ? mark
+               : NULL;
+}
+
 static prad_status parse_request(prad_arena *arena, const char *path, request *wanted) {
     *wanted = (request){.path = path, .folder = path, .number = -1};
-    const char *mark = strrchr(path, '#');
+    const char *mark = prad_dicom_series_mark(path);
     if (prad_folder_exists(path)) {
         return PRAD_OK;
     }
     if (prad_file_exists(path)) {
         wanted->is_file = true;
         PRAD_ASSIGN_OR_RETURN(wanted->folder, prad_path_folder(arena, path));
-    } else if (mark != NULL && mark[1] != '\0' &&
-               mark[1 + strspn(mark + 1, "0123456789")] == '\0') {
+    } else if (mark != NULL) {
         wanted->number = strtol(mark + 1, NULL, 10);
         PRAD_ASSIGN_OR_RETURN(wanted->folder,
                               prad_arena_copy_text(arena, path, (size_t)(mark - path)));

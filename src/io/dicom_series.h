@@ -40,6 +40,9 @@ bool prad_dicom_detect(const char *bytes, size_t size);
 prad_status prad_dicom_list(prad_arena *arena, const prad_texts *files, prad_dicom_listing *listing,
                             prad_error *error);
 
+/* The '#' of a path that ends in #NUMBER, or NULL. */
+const char *prad_dicom_series_mark(const char *path);
+
 /* Reads the series in a folder and its subfolders; the series with that number, for FOLDER#NUMBER;
  * or, for a file, its whole series among the files beside it. Messages and notes name the path. A
  * lone volume read for PRAD_USE_SERIES is one part of a series, and its time is that of the day. */

@@ -34,7 +34,7 @@ bool prad_dicom_normal(const prad_dicom_frame *frame, double normal[3]) {
     return usable;
 }
 
-static bool shares_plane(const prad_dicom_frame *frame, const prad_dicom_frame *model) {
+bool prad_dicom_shares_plane(const prad_dicom_frame *frame, const prad_dicom_frame *model) {
     bool same = true;
     for (int i = 0; i < 6; i++) {
         same = same && fabs(frame->orientation[i] - model->orientation[i]) <= SAME_PLANE;
@@ -64,7 +64,7 @@ static prad_status check_plane(const prad_dicom_frame *frame, const prad_dicom_f
                          "the original series, not a screen capture",
                          name_of(frame));
     }
-    if (!shares_plane(frame, model)) {
+    if (!prad_dicom_shares_plane(frame, model)) {
         return PRAD_FAIL(
             error, PRAD_ERROR_INPUT,
             "%s and %s differ in orientation, size or pixel spacing, as the pictures of "

@@ -39,6 +39,9 @@ int prad_dicom_compare_volumes(const prad_dicom_frame *first, const prad_dicom_f
 /* A unit vector across the frame's plane. False, with zeros, if it has no usable orientation. */
 bool prad_dicom_normal(const prad_dicom_frame *frame, double normal[3]);
 
+/* Whether two frames agree, but for rounding, in orientation, size and pixel spacing. */
+bool prad_dicom_shares_plane(const prad_dicom_frame *frame, const prad_dicom_frame *model);
+
 /* How many different positions the frames have along `normal`. */
 prad_status prad_dicom_count_slices(const prad_dicom_frames *frames, const double normal[3],
                                     size_t *slices);

@@ -4,6 +4,7 @@
 #include "io/dicom_tags.h"
 #include "io/diffusivity.h"
 #include "io/payload.h"
+#include "io/remarks.h"
 #include "io/storage_order.h"
 
 #include <math.h>
@@ -316,9 +317,7 @@ prad_status prad_dicom_volume(prad_arena *arena, const char *path, const prad_di
     if (use == PRAD_USE_SERIES) {
         PRAD_TRY(add_time_of_day(&held, &state, volume));
     }
-    for (size_t i = 0; i < state.remarks.count; i++) {
-        PRAD_TRY(PRAD_NOTE(arena, notes, "%s: %s", path, state.remarks.items[i]));
-    }
+    PRAD_TRY(prad_remarks_note(arena, path, &state.remarks, notes));
     prad_arena_adopt(arena, &held);
     return PRAD_OK;
 }

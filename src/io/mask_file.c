@@ -4,6 +4,7 @@
 #include "io/dicom_tags.h"
 #include "io/imagej_shape.h"
 #include "io/nrrd.h"
+#include "io/remarks.h"
 #include "io/walk.h"
 #include "io/zip.h"
 
@@ -23,12 +24,6 @@ typedef enum mask_format {
     FORMAT_SEG,
     FORMAT_RTSTRUCT,
 } mask_format;
-
-prad_status prad_mask_blame(const char *path, prad_status status, prad_error *error) {
-    return status == PRAD_ERROR_INPUT || status == PRAD_ERROR_USAGE
-               ? PRAD_FAIL_AT(error, status, "%s", path)
-               : status;
-}
 
 static mask_format dicom_format(prad_arena *arena, prad_dicom_file *file) {
     const char *modality = prad_dicom_text(arena, prad_dicom_root(file), PRAD_TAG_MODALITY);
@@ -70,7 +65,7 @@ static prad_status open_label_map(prad_arena *arena, const char *path, prad_mask
     PRAD_NEW(arena, volume, 1);
     PRAD_NEW(arena, labels, 1);
     PRAD_TRY(prad_image_read(arena, path, volume, notes, error));
-    PRAD_TRY(prad_mask_blame(path, prad_labels_find(arena, volume, labels, error), error));
+    PRAD_TRY(prad_blame(path, prad_labels_find(arena, volume, labels, error), error));
     *mask =
         (prad_mask){.grid = volume->grid, .storage = volume->storage, .placing = volume->placing};
     for (size_t index = 0; index < labels->values.count; index++) {
@@ -86,7 +81,7 @@ static prad_status open_slicer(prad_arena *arena, const char *path, prad_mask *m
     prad_volume volume;
     prad_pairs pairs = {0};
     PRAD_TRY(prad_volume_file_read(arena, path, &volume, &pairs, notes, error));
-    return prad_mask_blame(path, prad_slicer_read(arena, &volume, &pairs, mask, error), error);
+    return prad_blame(path, prad_slicer_read(arena, &volume, &pairs, mask, error), error);
 }
 
 static prad_status open_file(prad_arena *arena, const char *path, prad_mask *mask,
@@ -105,14 +100,12 @@ static prad_status open_file(prad_arena *arena, const char *path, prad_mask *mas
     } else if (format == FORMAT_SEG) {
         PRAD_TRY(prad_seg_read(arena, path, file, mask, error));
     } else if (format == FORMAT_RTSTRUCT) {
-        PRAD_TRY(prad_mask_blame(
+        PRAD_TRY(prad_blame(
             path, prad_rtstruct_read(arena, prad_dicom_root(file), mask, &remarks, error), error));
     } else {
         return open_label_map(arena, path, mask, notes, error);
     }
-    for (size_t index = 0; index < remarks.count; index++) {
-        PRAD_TRY(PRAD_NOTE(arena, notes, "%s: %s", path, remarks.items[index]));
-    }
+    PRAD_TRY(prad_remarks_note(arena, path, &remarks, notes));
     return prad_mask_settle_names(arena, mask);
 }
 
@@ -201,8 +194,7 @@ prad_status prad_mask_open(prad_arena *arena, const char *path, prad_mask *mask,
     }
     PRAD_TRY(open_file(arena, named.file, mask, notes, error));
     return named.choice != NULL
-               ? prad_mask_blame(named.file, prad_mask_choose(arena, named.choice, mask, error),
-                                 error)
+               ? prad_blame(named.file, prad_mask_choose(arena, named.choice, mask, error), error)
                : PRAD_OK;
 }
 

@@ -6,9 +6,6 @@
 #include "io/mask_file.h"
 #include "io/text_header.h"
 
-/* Puts the path before the message of a failure that the file or the user caused. */
-prad_status prad_mask_blame(const char *path, prad_status status, prad_error *error);
-
 /* Refuses more segments than the limit. */
 prad_status prad_mask_check_count(size_t count, prad_error *error);
 

@@ -204,10 +204,10 @@ prad_status prad_imagej_read(prad_arena *arena, const char *path, prad_mask *mas
     shape_set set = {.arena = arena, .error = error, .points_left = PRAD_POINT_LIMIT};
     prad_bytes bytes;
     PRAD_TRY(prad_file_read(&scratch, path, SHAPES_BYTE_LIMIT, &bytes, error));
-    PRAD_TRY(prad_mask_blame(path,
-                             prad_zip_detect(&bytes) ? add_members(&set, &bytes)
-                                                     : add_shape(&set, &bytes, path, false),
-                             error));
+    PRAD_TRY(prad_blame(path,
+                        prad_zip_detect(&bytes) ? add_members(&set, &bytes)
+                                                : add_shape(&set, &bytes, path, false),
+                        error));
     join_repeats(&set);
     PRAD_TRY(join_stack(&set, notes));
     prad_texts names = {0};
@@ -215,7 +215,7 @@ prad_status prad_imagej_read(prad_arena *arena, const char *path, prad_mask *mas
     PRAD_NEW(arena, drawings, set.count);
     *mask = (prad_mask){.form = PRAD_MASK_SHAPES};
     for (size_t index = 0; index < set.count; index++) {
-        PRAD_TRY(prad_mask_blame(path, add_to_segment(&set, index, &names, drawings, mask), error));
+        PRAD_TRY(prad_blame(path, add_to_segment(&set, index, &names, drawings, mask), error));
     }
     return PRAD_OK;
 }

@@ -206,12 +206,12 @@ prad_status prad_seg_read(prad_arena *arena, const char *path, prad_dicom_file *
     PRAD_SCRATCH(scratch);
     reading at = {.scratch = &scratch, .error = error, .mask = mask};
     PRAD_TRY(prad_dicom_describe(file, &at.pixels, error));
-    PRAD_TRY(prad_mask_blame(path, prepare(arena, &at, path, prad_dicom_root(file)), error));
+    PRAD_TRY(prad_blame(path, prepare(arena, &at, path, prad_dicom_root(file)), error));
     for (size_t frame = 0; frame < at.pixels.frames; frame++) {
         PRAD_TRY(prad_dicom_decode(file, frame, at.values, error));
-        PRAD_TRY(prad_mask_blame(
+        PRAD_TRY(prad_blame(
             path, at.is_label_map ? add_label_frame(&at, frame) : add_segment_frame(&at, frame),
             error));
     }
-    return prad_mask_blame(path, stack_slices(arena, &at), error);
+    return prad_blame(path, stack_slices(arena, &at), error);
 }

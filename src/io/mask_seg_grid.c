@@ -24,15 +24,6 @@ typedef struct stack {
     double least_gap; /* Infinite if all frames are on one slice. */
 } stack;
 
-static bool is_parallel(const prad_dicom_frame *frame, const prad_dicom_frame *first) {
-    bool is = isfinite(prad_dot(frame->position_mm, frame->position_mm));
-    for (int term = 0; term < 6; term++) {
-        is &= fabs(frame->orientation[term] - first->orientation[term]) < 1e-3 &&
-              fabs(frame->spacing_mm[term / 3] / first->spacing_mm[term / 3] - 1) < 1e-3;
-    }
-    return is;
-}
-
 static prad_status survey(stack *at, prad_error *error) {
     PRAD_SCRATCH(scratch);
     const size_t count = at->frames->count;
@@ -44,7 +35,8 @@ static prad_status survey(stack *at, prad_error *error) {
     for (size_t index = 0; index < count; index++) {
         const double *position = first[index].position_mm;
         levels[index] = prad_dot(position, at->normal);
-        if (!has_normal || !is_parallel(&first[index], first) || !isfinite(levels[index])) {
+        if (!has_normal || !prad_dicom_shares_plane(&first[index], first) ||
+            !isfinite(prad_dot(position, position))) {
             return PRAD_FAIL(error, PRAD_ERROR_INPUT,
                              "frame %zu lacks a position, an orientation or a pixel size, or "
                              "differs from the first in them. Export it on one image's slices",

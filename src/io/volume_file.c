@@ -6,6 +6,7 @@
 #include "io/nifti.h"
 #include "io/nifti_header.h"
 #include "io/nrrd.h"
+#include "io/remarks.h"
 #include "io/series_join.h"
 #include "io/sidecar.h"
 #include "io/stored.h"
@@ -84,9 +85,8 @@ prad_status prad_volume_find_parts(prad_arena *arena, const char *path, prad_byt
 /* A folder, or FOLDER#NUMBER where no file has that name. */
 static prad_status names_folder(const char *path, bool *is_folder) {
     PRAD_SCRATCH(scratch);
-    const char *mark = strrchr(path, '#');
-    if (mark != NULL && !prad_file_exists(path) &&
-        mark[1 + strspn(mark + 1, "0123456789")] == '\0') {
+    const char *mark = prad_dicom_series_mark(path);
+    if (mark != NULL && !prad_file_exists(path)) {
         PRAD_ASSIGN_OR_RETURN(path, prad_arena_copy_text(&scratch, path, (size_t)(mark - path)));
     }
     *is_folder = prad_folder_exists(path);
@@ -123,9 +123,7 @@ static prad_status read_file(prad_arena *arena, const char *path, prad_volume *v
     if (volume != NULL) {
         PRAD_TRY(read_voxels(&held, &as_stored, file, &payload, bytes, volume, &remarks, error));
     }
-    for (size_t index = 0; index < remarks.count; index++) {
-        PRAD_TRY(PRAD_NOTE(arena, notes, "%s: %s", path, remarks.items[index]));
-    }
+    PRAD_TRY(prad_remarks_note(arena, path, &remarks, notes));
     *pairs = payload.pairs;
     prad_arena_adopt(arena, &held);
     return PRAD_OK;
