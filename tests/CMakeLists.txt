@@ -21,3 +21,11 @@ endforeach()
 if(NOT PROSTRAD_SANITIZE)
   add_subdirectory(docs)
 endif()
+
+# If this fails: cmake --build build --target update_reference
+add_test(NAME reference_is_current COMMAND sh -c "\"$0\" markdown | diff \"$1\" -"
+  $<TARGET_FILE:write_reference> ${PROJECT_SOURCE_DIR}/docs/reference/commands.md)
+
+# tests/package runs it against the installed library. Here it meets our warnings and the linter.
+add_executable(lesions ../examples/c/lesions.c)
+target_link_libraries(lesions PRIVATE prostrad_shared)
