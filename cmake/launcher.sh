@@ -11,6 +11,7 @@ for command in "$folder"/../lib/python3*/*-packages/prostrad/bin/prostrad \
   fi
 done
 if [ "$found" = 1 ]; then
-  exec "$native" "$@"
+  # Only where /proc is not mounted does the loader need to be told the command's folder.
+  LD_ORIGIN_PATH=${native%/*} exec "$native" "$@"
 fi
 PATH=$folder:$PATH exec python3 -P -m prostrad "$@"

@@ -4,6 +4,7 @@ set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 conda_prefix=$root/.conda
+PATH=$PATH:/usr/sbin # For debootstrap, and the daemons of Slurm.
 python=python3 # `require` makes it the one that has the modules.
 
 # Each need is: its group, how to look for it, its name, its apt package, its conda-forge package.
@@ -42,6 +43,12 @@ needs=(
   "slurm   program slurmd       slurmd          -"
   "slurm   program sbatch       slurm-client    -"
   "slurm   program munged       munge           -"
+  "package program debootstrap  debootstrap     -"
+  "package program git          git             -"
+  "package program groff        groff-base      -"
+  "package program fish         fish            -"
+  "package program zsh          zsh             -"
+  "ci      program ccache       ccache          ccache"
   "lint    program clang-format clang-format    clang-format"
   "lint    program clang-tidy   clang-tidy      clang-tools"
   "lint    program shellcheck   shellcheck      shellcheck"
@@ -182,15 +189,28 @@ configure() {
   fi
   cmake -S "$root" -B "$folder" -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=Release \
     -DPROSTRAD_WERROR="${PROSTRAD_WERROR:-OFF}" -DPROSTRAD_SANITIZE= -DPROSTRAD_TESTS=OFF \
-    -DPROSTRAD_BENCH=OFF "$@" >&2
+    -DPROSTRAD_BENCH=OFF -DPROSTRAD_PYTHON=OFF "$@" >&2
   echo "$toolchain" >"$folder/toolchain.txt"
+}
+
+configure_and_compile() {
+  configure "$@"
+  cmake --build "$root/$1" >&2
+}
+
+# exclusively FOLDER COMMAND...: scripts that run side by side take turns to change a folder.
+exclusively() {
+  mkdir -p "$1"
+  (
+    flock 9
+    "${@:2}"
+  ) 9<"$1"
 }
 
 # build FOLDER [CMAKE_OPTION...]: also points PROSTRAD_COMMAND at the command.
 build() {
   say "Building in $root/$1"
-  configure "$@"
-  cmake --build "$root/$1" >&2
+  exclusively "$root/$1" configure_and_compile "$@"
   export PROSTRAD_COMMAND=$root/$1/bin/prostrad
 }
 

@@ -11,9 +11,7 @@ import pydicom
 import pytest
 
 AS_ROOT = () if os.geteuid() == 0 else ("sudo",)
-# The loader needs /proc to find the command's folder. The mount ends with its namespace.
-ENTER = """mount -t proc proc "$0/proc" && exec chroot --userspec=65534:65534 "$0" \
-           env -i -C /study PATH=/tmp/venv/bin:/usr/bin:/bin HOME=/tmp "$@" """
+ENVIRONMENT = ("env", "-i", "-C", "/study", "PATH=/tmp/venv/bin:/usr/bin:/bin", "HOME=/tmp")
 EXTRACT = """import json, prostrad, sys
 print(json.dumps(prostrad.extract(sys.argv[1], sys.argv[2], recipe="ibsi")))"""
 
@@ -30,7 +28,7 @@ def root(call, tmp_path_factory):
     options = ("--variant=minbase", "--include=python3-venv")
     try:
         mirror = apt_mirror(call, release)
-        call(*AS_ROOT, "unshare", "--mount", "debootstrap", *options, release, folder, mirror)
+        call(*AS_ROOT, "debootstrap", *options, release, folder, mirror)
         call(*AS_ROOT, "install", "-d", "-m", "777", folder / "study")
         yield folder
     finally:
@@ -41,8 +39,8 @@ def root(call, tmp_path_factory):
 def inside(call, root, wheel):
     """Runs a program in that system's /study, once the wheel is installed there."""
 
-    def run(*words, **options):
-        return call(*AS_ROOT, "unshare", "--mount", "sh", "-c", ENTER, root, *words, **options)
+    def run(*words):
+        return call(*AS_ROOT, "chroot", "--userspec=65534:65534", root, *ENVIRONMENT, *words)
 
     version = run("python3", "-c", "import platform; print(platform.python_version())").strip()
     download = ("download", "--only-binary=:all:", "--python-version", version)
@@ -64,6 +62,7 @@ def test_the_system_has_none_of_what_we_build_with(root, inside):
 def test_the_main_job_gives_the_same_bytes(root, inside, demo, check_study):
     shutil.copytree(demo / "cohort", root / "study/cohort")
     inside("prostrad", "run", "cohort/cohort.csv", "-o", "command")
+    assert inside("python", "-m", "prostrad", "--version") == inside("prostrad", "--version")
     inside("python", "-c", "import prostrad; prostrad.run('cohort/cohort.csv', output='python')")
     check_study(root / "study/command")
     check_study(root / "study/python")

@@ -61,16 +61,24 @@ def test_python_chooses_among_several_copies(call, prostrad, programs):
         other.unlink()
 
 
+def test_the_workflow_and_the_man_page_come_too(checkout, programs):
+    share = programs.parent / "share"
+    for name in ("Snakefile", "config.yaml", "profiles/slurm/config.yaml"):
+        installed = share / "prostrad/workflow" / name
+        assert installed.read_bytes() == (checkout / "workflow" / name).read_bytes()
+    assert (share / "man/man1/prostrad.1").is_file()
+
+
 def test_pip_knows_the_version(call, prostrad, programs):
     script = "import importlib.metadata as m; print('prostrad', m.version('prostrad'))"
     assert call(programs / "python", "-c", script) == prostrad("--version").stdout
 
 
-def test_the_wheel_holds_the_workflow_types_and_licences(wheel):
+def test_the_wheel_holds_types_and_licences(wheel):
     assert "-abi3-manylinux" in wheel.name
     with zipfile.ZipFile(wheel) as archive:
         names = archive.namelist()
-    assert {"prostrad/workflow/Snakefile", "prostrad/py.typed"} <= set(names)
+    assert "prostrad/py.typed" in names
     licences = " ".join(name for name in names if ".dist-info/licenses/" in name)
     for owner in ("LICENSE", "dcmtk", "insighttoolkit", "qhull", "libssl", "Apache-2.0"):
         assert owner in licences
