@@ -45,7 +45,13 @@ def demo(prostrad, tmp_path_factory):
 @pytest.fixture(scope="session")
 def check_study(demo):
     def check(folder):
-        for name in ("features.csv", "predictions.csv", "results.json", "model.json", "report.html"):
+        for name in (
+            "features.csv",
+            "predictions.csv",
+            "results.json",
+            "model.json",
+            "report.html",
+        ):
             assert (folder / name).read_bytes() == (demo / "expected" / name).read_bytes(), name
 
     return check

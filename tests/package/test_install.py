@@ -35,7 +35,9 @@ def check_example(call, prostrad, demo, tmp_path):
         prostrad("extract", *inputs, "-r", "ibsi", "-o", tmp_path / "expected.csv")
         call(program, *inputs, tmp_path / "found.csv", **variables)
         assert (tmp_path / "found.csv").read_bytes() == (tmp_path / "expected.csv").read_bytes()
-        assert "absent.nii" in call(program, "absent.nii", inputs[1], "x.csv", status=1, **variables)
+        assert "absent.nii" in call(
+            program, "absent.nii", inputs[1], "x.csv", status=1, **variables
+        )
 
     return check
 
@@ -47,13 +49,17 @@ def test_the_command_does_the_main_job(call, prefix, demo, check_study, tmp_path
 
 def test_the_example_builds_through_pkg_config(call, checkout, library, check_example, tmp_path):
     folder = library.parent
-    flags = call("pkg-config", "--cflags", "--libs", "prostrad", PKG_CONFIG_PATH=folder / "pkgconfig")
+    flags = call(
+        "pkg-config", "--cflags", "--libs", "prostrad", PKG_CONFIG_PATH=folder / "pkgconfig"
+    )
     call("cc", checkout / "examples/c/lesions.c", *shlex.split(flags), "-o", tmp_path / "lesions")
     check_example(tmp_path / "lesions", LD_LIBRARY_PATH=folder)
 
 
 def test_the_example_builds_through_find_package(call, checkout, prefix, check_example, tmp_path):
-    call("cmake", "-GNinja", "-S", checkout / "examples/c", "-B", tmp_path, CMAKE_PREFIX_PATH=prefix)
+    call(
+        "cmake", "-GNinja", "-S", checkout / "examples/c", "-B", tmp_path, CMAKE_PREFIX_PATH=prefix
+    )
     call("cmake", "--build", tmp_path)
     check_example(tmp_path / "lesions")
 

@@ -83,24 +83,25 @@ def test_itk_corrects_bias(prostrad, root, inside, demo, tmp_path):
 # Implicit VR cannot be read without the dictionary.
 @pytest.mark.parametrize("recode", ["dcmconv +te", "dcmconv +ti", "dcmcjpeg", "dcmcjpls"])
 def test_real_dicom_is_read(call, prostrad, root, inside, data, tmp_path, recode):
-    source, name = data / "dicom/philips-sarcoma-mr-rtstruct", tmp_path.name
-    (root / "study" / name).mkdir()
+    source, exam = data / "dicom/philips-sarcoma-mr-rtstruct", root / "study" / tmp_path.name
+    (exam / "image").mkdir(parents=True)
+    exam.chmod(0o777)
     for path in (source / "image").iterdir():
-        call(*recode.split(), path, root / "study" / name / path.name)
-    (contours,) = (source / "mask").iterdir()
-    shutil.copyfile(contours, root / "study/contours.dcm")
-    prostrad("extract", source / "image", contours, "-r", "ibsi", "-o", tmp_path / "expected.csv")
+        call(*recode.split(), path, exam / "image" / path.name)
+    shutil.copytree(source / "mask", exam / "mask")
+    inputs = ("image", next((source / "mask").iterdir()).relative_to(source))
+    prostrad("extract", *inputs, "-r", "ibsi", "-o", tmp_path / "expected.csv", cwd=source)
+
+    inside("env", "-C", exam.name, "prostrad", "extract", *inputs, "-r", "ibsi", "-o", "found.csv")
+    assert (exam / "found.csv").read_bytes() == (tmp_path / "expected.csv").read_bytes()
+    found = json.loads(inside("env", "-C", exam.name, "python", "-c", EXTRACT, *inputs))
     with (tmp_path / "expected.csv").open() as file:
         (expected,) = csv.DictReader(file)
-
-    inside("prostrad", "extract", name, "contours.dcm", "-r", "ibsi", "-o", f"{name}.csv")
-    with (root / "study" / f"{name}.csv").open() as file:
-        assert list(csv.DictReader(file)) == [expected]
-    found = json.loads(inside("python", "-c", EXTRACT, name, "contours.dcm"))
     assert len(found) > 100
     assert found == {key: float(expected[key]) for key in found}
 
 
+@pytest.mark.filterwarnings("ignore:The value length")  # Of a text that the scanner wrote.
 def test_character_sets_are_converted(root, inside, data):
     folder = root / "study/cyrillic"
     folder.mkdir()
@@ -108,7 +109,7 @@ def test_character_sets_are_converted(root, inside, data):
     shutil.copytree(source / "image", folder / "image")
     contours = pydicom.dcmread(next((source / "mask").iterdir()))
     contours.SpecificCharacterSet = "ISO_IR 144"
-    contours.StructureSetROISequence[0].ROIName = "Очаг"
+    contours.StructureSetROISequence[0].ROIName = "Очаг".encode("iso-8859-5")
     contours.save_as(folder / "contours.dcm")
     table = "patient,t2w,lesion_mask,mask_label\nИван,image,contours.dcm,Очаг\n"
     (folder / "cohort.csv").write_bytes(table.encode("windows-1251"))
