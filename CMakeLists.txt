@@ -71,7 +71,7 @@ prostrad_add_kernels(prostrad)
 prostrad_embed(prostrad prad_builtin_recipes recipes/*.yaml)
 prostrad_embed(prostrad prad_report_assets src/report/assets/*)
 
-# The same objects again, for other people's programs. Ours link them in, and start sooner for it.
+# The same objects again, for other people's programs. Ours link them in, so that they can be copied.
 add_library(prostrad_shared SHARED $<TARGET_OBJECTS:prostrad>)
 target_link_libraries(prostrad_shared PRIVATE prostrad)
 target_include_directories(prostrad_shared INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)

@@ -13,7 +13,7 @@ def checkout(pytestconfig):
 
 @pytest.fixture(scope="session")
 def call(tmp_path_factory):
-    """Runs a program outside the checkout, with added variables, and returns all that it printed."""
+    """Runs a program outside the checkout, with added variables, and returns what it printed."""
     elsewhere = tmp_path_factory.mktemp("elsewhere")
     inherited = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
 
