@@ -13,7 +13,7 @@ import pytest
 
 SETTINGS = """
 ClusterName=test
-SlurmctldHost=localhost(127.0.0.1)
+SlurmctldHost=localhost({address})
 SlurmctldPort={ports[0]}
 SlurmdPort={ports[1]}
 CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
@@ -35,17 +35,19 @@ SelectType=select/cons_tres
 SelectTypeParameters=CR_CPU_Memory
 SchedulerParameters=batch_sched_delay=0,sched_interval=1
 SlurmdParameters=config_overrides
-NodeName=node NodeAddr=127.0.0.1 CPUs=2 RealMemory=4000
+NodeName=node NodeAddr={address} CPUs=2 RealMemory=4000
 PartitionName=all Nodes=node Default=YES State=UP
 """
 
 
-def free_ports():
-    with (
-        socket.create_server(("127.0.0.1", 0)) as one,
-        socket.create_server(("127.0.0.1", 0)) as two,
-    ):
-        return one.getsockname()[1], two.getsockname()[1]
+def write_settings(folder):
+    # NoInAddrAny has the daemons listen at the address of the machine's name.
+    address = socket.gethostbyname(socket.gethostname())
+    assert address.startswith("127."), "in /etc/hosts, give this machine a loopback address"
+    with socket.create_server((address, 0)) as one, socket.create_server((address, 0)) as two:
+        ports = one.getsockname()[1], two.getsockname()[1]
+    settings = SETTINGS.format(folder=folder, address=address, ports=ports, user=getpass.getuser())
+    (folder / "slurm.conf").write_text(settings)
 
 
 class Slurm:
@@ -94,8 +96,7 @@ def slurm():
         # Not tmp_path, which can be too long for a socket's name.
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="slurm-")))
         cluster = Slurm(folder)
-        settings = SETTINGS.format(folder=folder, ports=free_ports(), user=getpass.getuser())
-        (folder / "slurm.conf").write_text(settings)
+        write_settings(folder)
         (folder / "munge.key").touch(0o600)
         (folder / "munge.key").write_bytes(os.urandom(128))
         files = [f"--{kind}-file={folder}/munge.{kind}" for kind in ("key", "pid", "seed")]

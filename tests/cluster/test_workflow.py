@@ -85,18 +85,19 @@ def outputs(folder):
     }
 
 
-def check_against_one_process(prostrad, place, status=0):
+def check_against_one_process(prostrad, place, failed_rows=0):
+    status = 3 if failed_rows else 0
     shutil.rmtree(place / "alone", ignore_errors=True)
     prostrad("run", COHORT, "-r", RECIPE, *OPTIONS, "-o", "alone", cwd=place, status=status)
     made = outputs(place / OUTPUT)
     assert made == outputs(place / "alone")
     assert len(json.loads(made["results.json"])["null"]["aucs"]) == 6
-    assert b"landmarks" in made["features.settings.json"]
-    # The last job had nothing to compute: each entry is the very file that it found.
+    assert re.search(rb'"landmarks": \[\s*\d', made["features.settings.json"])
+    # The last job only tried failed rows again: each other entry is the very file that it found.
     entries = (place / OUTPUT / "cache").glob("?" * 64)
     left = {(str(entry.stat().st_ino), entry.name) for entry in entries}
     found = {tuple(line.split()) for line in (place / "found").read_text().splitlines()}
-    assert left and left <= found
+    assert len(left) > 16 and len(left - found) == failed_rows
     return made
 
 
@@ -119,7 +120,7 @@ def test_on_one_machine_and_again_after_images_change(prostrad, snakemake, place
     said = snakemake("--cores", "2")
     check_calls(place)
     assert str(images[0].relative_to(place / AWKWARD)) in said
-    assert check_against_one_process(prostrad, place, 3)["features.csv"] != first["features.csv"]
+    assert check_against_one_process(prostrad, place, 1)["features.csv"] != first["features.csv"]
 
 
 def test_on_slurm(prostrad, snakemake, place, slurm):
