@@ -62,7 +62,7 @@ prad_status prad_file_read(prad_arena *arena, const char *path, size_t limit, pr
 }
 
 /* Returns 0 or the errno of the first failure. */
-static int write_and_close(int descriptor, const char *data, size_t size) {
+static int write_all(int descriptor, const char *data, size_t size) {
     int cause = 0;
     for (size_t done = 0; done < size && cause == 0;) {
         const ssize_t count = write(descriptor, data + done, size - done);
@@ -71,25 +71,6 @@ static int write_and_close(int descriptor, const char *data, size_t size) {
         } else if (errno != EINTR) {
             cause = errno;
         }
-    }
-    return close(descriptor) != 0 && cause == 0 ? errno : cause;
-}
-
-static int write_through_draft(const char *path, const void *data, size_t size) {
-    char draft[PATH_MAX];
-    if (snprintf(draft, sizeof draft, "%s.%d.part", path, (int)gettid()) >= (int)sizeof draft) {
-        return ENAMETOOLONG;
-    }
-    const int descriptor = open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW, 0666);
-    if (descriptor < 0) {
-        return errno;
-    }
-    int cause = write_and_close(descriptor, data, size);
-    if (cause == 0 && rename(draft, path) != 0) {
-        cause = errno;
-    }
-    if (cause != 0) {
-        unlink(draft);
     }
     return cause;
 }
@@ -101,14 +82,53 @@ static prad_status tell_failure(const char *path, int cause, prad_error *error) 
                                   path, strerror(cause));
 }
 
-prad_status prad_file_write(const char *path, const void *data, size_t size, prad_error *error) {
+static prad_status write_pieces(int descriptor, const char *path, prad_next_piece next,
+                                void *source, prad_error *error) {
+    prad_bytes piece;
+    do {
+        PRAD_TRY(next(source, &piece, error));
+        PRAD_TRY(tell_failure(path, write_all(descriptor, piece.data, piece.size), error));
+    } while (piece.size > 0);
+    return PRAD_OK;
+}
+
+prad_status prad_file_write_pieces(const char *path, prad_next_piece next, void *source,
+                                   prad_error *error) {
     /* Renaming onto /dev/null or a pipe would replace it. */
     struct stat facts;
     if (stat(path, &facts) == 0 && !S_ISREG(facts.st_mode)) {
         return PRAD_FAIL(error, PRAD_ERROR_SYSTEM,
                          "%s: this is a folder or a device. Name a file to write", path);
     }
-    return tell_failure(path, write_through_draft(path, data, size), error);
+    char draft[PATH_MAX];
+    if (snprintf(draft, sizeof draft, "%s.%d.part", path, (int)gettid()) >= (int)sizeof draft) {
+        return tell_failure(path, ENAMETOOLONG, error);
+    }
+    const int descriptor = open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW, 0666);
+    if (descriptor < 0) {
+        return tell_failure(path, errno, error);
+    }
+    prad_status status = write_pieces(descriptor, path, next, source, error);
+    const bool is_closed = close(descriptor) == 0;
+    if (status == PRAD_OK && (!is_closed || rename(draft, path) != 0)) {
+        status = tell_failure(path, errno, error);
+    }
+    if (status != PRAD_OK) {
+        unlink(draft);
+    }
+    return status;
+}
+
+static prad_status take_whole(void *source, prad_bytes *piece, prad_error *error) {
+    (void)error;
+    prad_bytes *left = source;
+    *piece = *left;
+    left->size = 0;
+    return PRAD_OK;
+}
+
+prad_status prad_file_write(const char *path, const void *data, size_t size, prad_error *error) {
+    return prad_file_write_pieces(path, take_whole, &(prad_bytes){(char *)data, size}, error);
 }
 
 prad_status prad_file_append(const char *path, const void *data, size_t size, prad_error *error) {
@@ -117,7 +137,8 @@ prad_status prad_file_append(const char *path, const void *data, size_t size, pr
         return tell_failure(path, errno, error);
     }
     const off_t before = lseek(descriptor, 0, SEEK_END);
-    const int cause = write_and_close(descriptor, data, size);
+    int cause = write_all(descriptor, data, size);
+    cause = close(descriptor) != 0 && cause == 0 ? errno : cause;
     if (cause != 0 && before >= 0) {
         /* A device cannot be cut back, and need not be. */
         (void)!truncate(path, before);

@@ -20,6 +20,13 @@ size_t prad_file_read_start(const char *path, char *start, size_t size);
 /* The file appears whole or not at all. */
 prad_status prad_file_write(const char *path, const void *data, size_t size, prad_error *error);
 
+/* Gives the next part of a file, or an empty one at its end. */
+typedef prad_status (*prad_next_piece)(void *source, prad_bytes *piece, prad_error *error);
+
+/* The same for a file that need not be in memory all at once. */
+prad_status prad_file_write_pieces(const char *path, prad_next_piece next, void *source,
+                                   prad_error *error);
+
 /* Adds to a file, which need not exist. A failure leaves what was there. */
 prad_status prad_file_append(const char *path, const void *data, size_t size, prad_error *error);
 

@@ -7,17 +7,16 @@
 #include <math.h>
 #include <string.h>
 
-/* Each band of rows is written into a part of one buffer that is sure to hold it. */
-typedef struct band {
-    size_t offset;
-    size_t length;
-} band;
-
+/* A few bands of rows are turned into text at once, since the whole text is several times the size
+ * of the table. */
 typedef struct writing {
     const prad_table *table;
+    const prad_runtime *runtime;
     size_t band_rows;
-    band *bands;
-    char *buffer;
+    size_t band_count;
+    size_t next_band; /* To be written. */
+    size_t at_once;
+    prad_bytes *texts; /* Each has room for any band. */
 } writing;
 
 enum {
@@ -100,12 +99,46 @@ static prad_status put_band(void *shared, size_t index, const prad_runtime *runt
     (void)runtime;
     (void)error;
     const writing *job = shared;
-    char *start = job->buffer + job->bands[index].offset;
-    char *end = start;
-    for (size_t row = index * job->band_rows; row < end_of_band(job, index); row++) {
+    const size_t band = job->next_band + index;
+    prad_bytes *text = &job->texts[index];
+    char *end = band == 0 ? put_header(text->data, job->table) : text->data;
+    for (size_t row = band * job->band_rows; row < end_of_band(job, band); row++) {
         end = put_row(end, job->table, row);
     }
-    job->bands[index].length = (size_t)(end - start);
+    text->size = (size_t)(end - text->data);
+    return PRAD_OK;
+}
+
+static prad_status next_band(void *shared, prad_bytes *piece, prad_error *error) {
+    writing *job = shared;
+    const size_t left = job->band_count - job->next_band;
+    const size_t place = job->next_band % job->at_once;
+    *piece = (prad_bytes){0};
+    if (left == 0) {
+        return PRAD_OK;
+    }
+    if (place == 0) {
+        PRAD_TRY(prad_parallel_for(job->runtime, NULL, left < job->at_once ? left : job->at_once,
+                                   put_band, job, error));
+    }
+    *piece = job->texts[place];
+    job->next_band++;
+    return PRAD_OK;
+}
+
+static prad_status make_room(prad_arena *arena, writing *job) {
+    size_t room = 0;
+    for (size_t index = 0; index < job->band_count; index++) {
+        const size_t own = room_for_band(job, index);
+        room = own > room ? own : room;
+    }
+    for (size_t column = 0; column < job->table->column_count; column++) {
+        room += room_for_text(job->table->columns[column].name);
+    }
+    PRAD_NEW(arena, job->texts, job->at_once);
+    for (size_t index = 0; index < job->at_once && index < job->band_count; index++) {
+        PRAD_NEW_UNSET(arena, job->texts[index].data, room);
+    }
     return PRAD_OK;
 }
 
@@ -117,23 +150,12 @@ prad_status prad_table_write(const prad_runtime *runtime, const char *path, cons
                          path);
     }
     PRAD_SCRATCH(scratch);
-    writing job = {.table = table, .band_rows = BAND_CELLS / (table->column_count + 1) + 1};
-    const size_t band_count = (table->row_count + job.band_rows - 1) / job.band_rows;
-    PRAD_NEW(&scratch, job.bands, band_count);
-    size_t room = 0;
-    for (size_t column = 0; column < table->column_count; column++) {
-        room += room_for_text(table->columns[column].name);
-    }
-    for (size_t index = 0; index < band_count; index++) {
-        job.bands[index].offset = room;
-        room += room_for_band(&job, index);
-    }
-    PRAD_NEW_UNSET(&scratch, job.buffer, room);
-    size_t size = (size_t)(put_header(job.buffer, table) - job.buffer);
-    PRAD_TRY(prad_parallel_for(runtime, NULL, band_count, put_band, &job, error));
-    for (size_t index = 0; index < band_count; index++) {
-        memmove(job.buffer + size, job.buffer + job.bands[index].offset, job.bands[index].length);
-        size += job.bands[index].length;
-    }
-    return prad_stored_write(path, job.buffer, size, error);
+    writing job = {.table = table,
+                   .runtime = runtime,
+                   .band_rows = BAND_CELLS / (table->column_count + 1) + 1,
+                   .at_once = runtime->threads > 1 ? 2 * runtime->threads : 1};
+    /* The first band has the header, and so is there even without rows. */
+    job.band_count = table->row_count > 0 ? (table->row_count - 1) / job.band_rows + 1 : 1;
+    PRAD_TRY(make_room(&scratch, &job));
+    return prad_stored_write_pieces(path, next_band, &job, error);
 }

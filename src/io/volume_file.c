@@ -73,8 +73,12 @@ prad_status prad_volume_find_parts(prad_arena *arena, const char *path, prad_byt
     prad_texts notes = {0};
     prad_error unused;
     *parts = (prad_volume_parts){0};
-    const prad_status status =
-        describe(&scratch, path, bytes, &payload, &parts->is_dicom, &notes, &unused);
+    /* Only NIfTI may be gzipped, and its header is short. */
+    const unsigned nifti_header_bytes = 544;
+    prad_status status = prad_gzip_inflate_start(&scratch, nifti_header_bytes, &bytes, &unused);
+    if (status == PRAD_OK) {
+        status = describe(&scratch, path, bytes, &payload, &parts->is_dicom, &notes, &unused);
+    }
     parts->is_volume = status == PRAD_OK;
     if (parts->is_volume && payload.path != NULL) {
         PRAD_ASSIGN_OR_RETURN(parts->data_path, prad_arena_format(arena, "%s", payload.path));

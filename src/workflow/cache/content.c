@@ -120,9 +120,11 @@ static prad_status add_path(reading *work, const char *path, path_reach reach, b
         exam->digested = item;
     }
     work->content->is_sure &= item->is_read || (item->is_absent && may_be_absent);
-    work->content->stamp += item->stamp;
     PRAD_RECORD_ADD(&work->digests, item->digest);
-    prad_text_add_format(&work->watched, "%c%s%c", reach, path, '\0');
+    if (item->is_read) {
+        work->content->stamp += item->stamp;
+        prad_text_add_format(&work->watched, "%c%s%c", reach, path, '\0');
+    }
     *added = item;
     return PRAD_OK;
 }
