@@ -61,9 +61,10 @@ typedef struct prad_dicom_frame {
     double bits_allocated;
     bool is_signed;
     prad_dicom_scale declared;
-    double philips_slope; /* The gain that Philips chose for this picture. */
-    double adc_unit;      /* As in prad_volume. */
-    uint64_t scanner;     /* The same. */
+    bool has_curved_scale; /* Its values come from a table or from several lines, not from that. */
+    double philips_slope;  /* The gain that Philips chose for this picture. */
+    double adc_unit;       /* As in prad_volume. */
+    uint64_t scanner;      /* The same. */
 } prad_dicom_frame;
 
 typedef struct prad_dicom_frames {

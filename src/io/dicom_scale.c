@@ -20,6 +20,7 @@ typedef struct mapping {
     prad_dicom_scale scale;
     double adc_unit;
     bool has_unit;
+    double first_mapped;
 } mapping;
 
 static mapping read_real_world(const prad_dicom_source *source, prad_dicom_item *item) {
@@ -31,11 +32,27 @@ static mapping read_real_world(const prad_dicom_source *source, prad_dicom_item 
     return (mapping){{prad_dicom_number(item, PRAD_TAG_REAL_WORLD_SLOPE),
                       prad_dicom_number(item, PRAD_TAG_REAL_WORLD_INTERCEPT)},
                      adc_unit,
-                     adc_unit > 0 || (code[0] != '\0' && strcmp(code, "1") != 0)};
+                     adc_unit > 0 || (code[0] != '\0' && strcmp(code, "1") != 0),
+                     prad_dicom_number(item, PRAD_TAG_FIRST_VALUE_MAPPED)};
+}
+
+/* A mapping may be a table, or hold only for one range of the stored numbers (PS3.3 C.7.6.16.2.11).
+ */
+static bool is_curved(const prad_dicom_source *source, const prad_dicom_items *items,
+                      const mapping *chosen) {
+    bool curved = false;
+    for (size_t i = 0; i < items->count; i++) {
+        const mapping other = read_real_world(source, items->items[i]);
+        const bool is_other_range = other.adc_unit == chosen->adc_unit &&
+                                    fabs(other.first_mapped - chosen->first_mapped) > 0;
+        curved |= other.adc_unit > 0 && (chosen->adc_unit == 0 || is_other_range);
+    }
+    return curved;
 }
 
 /* Of several linear mappings, the first to a diffusivity, or else the first. */
-static prad_status choose_real_world(const prad_dicom_source *source, mapping *chosen) {
+static prad_status choose_real_world(const prad_dicom_source *source, mapping *chosen,
+                                     bool *curved) {
     prad_dicom_item *const holders[] = {source->own, source->shared, source->root};
     prad_dicom_items items = {0};
     for (size_t i = 0; i < PRAD_COUNT_OF(holders) && items.count == 0; i++) {
@@ -49,6 +66,7 @@ static prad_status choose_real_world(const prad_dicom_source *source, mapping *c
             *chosen = next;
         }
     }
+    *curved = is_curved(source, &items, chosen);
     return PRAD_OK;
 }
 
@@ -82,7 +100,7 @@ static mapping read_rescale(const prad_dicom_source *source, const mapping *real
 prad_status prad_source_scale(const prad_dicom_source *source, prad_dicom_frame *frame) {
     /* Both kinds of mapping start from the stored numbers, so only one applies. */
     mapping chosen;
-    PRAD_TRY(choose_real_world(source, &chosen));
+    PRAD_TRY(choose_real_world(source, &chosen, &frame->has_curved_scale));
     const mapping rescale = read_rescale(source, &chosen);
     if (!chosen.has_unit || (chosen.adc_unit == 0 && rescale.adc_unit > 0)) {
         chosen = rescale;

@@ -72,6 +72,12 @@ static prad_status choose_scale(assembly *state, prad_error *error) {
     for (size_t i = 0; i < state->frames.count; i++) {
         const prad_dicom_frame *frame = &state->frames.items[i];
         const prad_dicom_scale scale = scale_of(state, frame);
+        if (frame->has_curved_scale) {
+            return PRAD_FAIL(error, PRAD_ERROR_INPUT,
+                             "%s maps its pixels to an ADC through a table or several lines. "
+                             "Export the map with one slope, or as real numbers",
+                             prad_path_name(frame->path));
+        }
         if (!isfinite(scale.slope) || scale.slope == 0 || !isfinite(scale.intercept) ||
             frame->adc_unit != first->adc_unit) {
             return PRAD_FAIL(error, PRAD_ERROR_INPUT,

@@ -373,6 +373,18 @@ def test_a_finished_map_keeps_its_declared_units(read, elements, slope, units):
     np.testing.assert_array_equal(result.values, voxels() * slope)
 
 
+@pytest.mark.parametrize("is_table", [True, False])
+def test_an_adc_that_is_not_one_line_of_the_stored_numbers(refusal, is_table):
+    mappings = [real_world("um2/s", 1.0), real_world("um2/s", 2.0)]
+    for first, mapping in zip([0, 2000], mappings, strict=True):
+        mapping.add_new("RealWorldValueFirstValueMapped", "US", first)
+    if is_table:
+        del mappings[1], mappings[0].RealWorldValueSlope, mappings[0].RealWorldValueIntercept
+        mappings[0].RealWorldValueLUTData = [float(value**2) for value in range(4000)]
+    slices = flat(classic(voxels(), RealWorldValueMappingSequence=mappings))
+    assert "a table or several lines" in refusal(slices)
+
+
 def test_philips_rescaling_that_is_only_private(read):
     slices = flat(classic(voxels()))
     for dataset in slices:
