@@ -123,3 +123,16 @@ def test_zones_whose_labels_are_swapped(prostrad, tmp_path):
     usual, swapped = read_rows(output)
     assert (usual["status"], usual["zone"]) == ("ok", "PZ")
     assert "6.5 mm in front of label 2's" in swapped["status"]
+
+
+@pytest.mark.parametrize(("registration", "status"), [("rigid", 0), ("none", 1)])
+def test_a_registered_image_may_have_its_own_frame(prostrad, tmp_path, registration, status):
+    values = noise().T[None].astype("u2")
+    write(tmp_path / "t2w", flat(classic(values, FrameOfReferenceUID="2.25.7")))
+    write(tmp_path / "adc", flat(classic(values, FrameOfReferenceUID="2.25.8")))
+    mask = outline(tmp_path / "seg.dcm", "SEG", "2.25.7", make.shifted(SCAN, 0, 0, 0.3))
+    row = {"patient": 1, "t2w": "t2w", "adc": "adc", "lesion_mask": mask}
+    options = ("--images", "ADCm", "--set", f"extraction.images.ADCm.registration={registration}")
+    cohort, output = write_rows(tmp_path / "cohort.csv", [row]), tmp_path / "features.csv"
+    message = prostrad("extract", cohort, *RECIPE, *options, "-o", output, status=status).stderr
+    assert ("drawn on another scan" in message) == status
