@@ -44,6 +44,7 @@ typedef struct prad_options {
     const char *protocol;        /* "leak-free" or "published". */
     const char *seed;
     const char *encoding; /* Of the table, as iconv names it. */
+    const char *folder;   /* Where the table's paths start, if not from its own folder. */
     bool compare;
     const char *permutations; /* How many shuffles of the labels to analyse too. */
     const char *perturb;      /* How many perturbed copies of each lesion to extract too. */
@@ -60,13 +61,14 @@ typedef struct prad_options {
     const char *times;        /* A list or a file, in s. */
     const char *arrival;      /* The time in s of the first frame with contrast. */
     const char *reference;    /* The image that gives contours their grid. */
-    const char *segment;      /* The one label or segment of a mask to convert. */
+    const char *segment;      /* The one label or segment of a mask to use. */
     const char *labels;       /* The pathology sheet to join. */
     bool patient_from_header; /* Take patients from DICOM's patient ID rather than from folders. */
     size_t patients;          /* In the demo's cohort. */
 
     /* For prad_pyradiomics, where `set` holds NAME:VALUE and `label` is a mask's value. */
     const char *parameters;  /* A parameter file of PyRadiomics. */
+    const char *channel;     /* Of the mask, with `memory`. */
     const char *mode;        /* "segment" or "voxel". */
     const char *format;      /* "txt", "csv" or "json". */
     const char *format_path; /* "absolute", "relative" or "basename". */
@@ -81,7 +83,12 @@ typedef struct prad_options {
      * its total, and a long step of it may be reported as a stage within it. */
     void (*message)(void *listener, prad_message_kind kind, const char *text);
     void (*progress)(void *listener, const char *stage, size_t done, size_t total);
+    /* Optional. It is asked on the calling thread, between small steps of the work, so it should be
+     * quick. Once it says yes, the function soon returns PRAD_CANCELLED. Files stay whole. */
+    bool (*should_cancel)(void *listener);
     void *listener;
+
+    const struct prad_memory *memory; /* Optional; see memory.h. */
 } prad_options;
 
 typedef struct prad_outcome {

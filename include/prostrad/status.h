@@ -8,6 +8,7 @@ typedef enum prad_status {
     PRAD_ERROR_USAGE,  /* An option or setting is wrong. */
     PRAD_ERROR_SYSTEM, /* The system refused, as with a full disk. */
     PRAD_ERROR_MEMORY,
+    PRAD_CANCELLED, /* The caller asked to stop. */
 } prad_status;
 
 /* The place, the cause and the remedy, in UTF-8. */

@@ -1,10 +1,35 @@
 #include "base/parallel.h"
 
-#include "base/arena.h"
-
 #include <locale.h>
 #include <pthread.h>
 #include <stdatomic.h>
+#include <time.h>
+
+struct prad_stop {
+    bool (*should_cancel)(void *listener);
+    void *listener;
+    pthread_t caller;
+    atomic_bool is_asked;
+};
+
+prad_status prad_stop_create(prad_arena *arena, bool (*should_cancel)(void *listener),
+                             void *listener, prad_stop **stop) {
+    PRAD_NEW(arena, *stop, 1);
+    **stop = (prad_stop){should_cancel, listener, pthread_self(), false};
+    return PRAD_OK;
+}
+
+prad_status prad_runtime_status(const prad_runtime *runtime) {
+    prad_stop *stop = runtime->stop;
+    if (stop == NULL) {
+        return PRAD_OK;
+    }
+    if (!stop->is_asked && pthread_equal(stop->caller, pthread_self()) &&
+        stop->should_cancel(stop->listener)) {
+        stop->is_asked = true;
+    }
+    return stop->is_asked ? PRAD_CANCELLED : PRAD_OK;
+}
 
 typedef struct loop {
     const prad_runtime *outer;
@@ -43,7 +68,8 @@ static void *work(void *argument) {
         inner.progress = job->outer->progress;
         inner.listener = job->outer->listener;
     }
-    while (!job->failed && (self->index = job->next++) < job->count) {
+    while (!job->failed && prad_runtime_status(&inner) == PRAD_OK &&
+           (self->index = job->next++) < job->count) {
         self->status = job->task(job->shared, self->index, &inner, &self->error);
         if (self->status != PRAD_OK) {
             job->failed = true;
@@ -55,6 +81,22 @@ static void *work(void *argument) {
         }
     }
     return NULL;
+}
+
+/* The others learn of a wish to stop only from the calling thread, so it asks while it waits. */
+static void join(const prad_runtime *runtime, pthread_t thread) {
+    const long second_ns = 1000000000;
+    const long pause_ns = second_ns / 50;
+    while (runtime->stop != NULL && prad_runtime_status(runtime) == PRAD_OK) {
+        struct timespec until;
+        clock_gettime(CLOCK_REALTIME, &until);
+        until.tv_sec += (until.tv_nsec + pause_ns) / second_ns;
+        until.tv_nsec = (until.tv_nsec + pause_ns) % second_ns;
+        if (pthread_timedjoin_np(thread, NULL, &until) == 0) {
+            return;
+        }
+    }
+    pthread_join(thread, NULL);
 }
 
 static prad_status first_failure(const worker *workers, size_t count, prad_error *error) {
@@ -77,7 +119,7 @@ prad_status prad_parallel_for(const prad_runtime *runtime, const char *stage, si
     const size_t budget = runtime->threads > 0 ? runtime->threads : 1;
     const size_t threads = budget < count ? budget : count;
     loop job = {.outer = runtime,
-                .inner = {.threads = budget / threads, .isa = runtime->isa},
+                .inner = {.threads = budget / threads, .isa = runtime->isa, .stop = runtime->stop},
                 .stage = stage,
                 .count = count,
                 .task = task,
@@ -99,8 +141,9 @@ prad_status prad_parallel_for(const prad_runtime *runtime, const char *stage, si
     workers[0].is_caller = true;
     work(&workers[0]);
     for (size_t index = 1; index < started; index++) {
-        pthread_join(workers[index].thread, NULL);
+        join(runtime, workers[index].thread);
     }
+    PRAD_TRY(prad_runtime_status(runtime));
     PRAD_TRY(first_failure(workers, started, error));
     report(&job, count);
     return PRAD_OK;

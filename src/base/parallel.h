@@ -2,8 +2,11 @@
 #ifndef PRAD_BASE_PARALLEL_H
 #define PRAD_BASE_PARALLEL_H
 
+#include "base/arena.h"
 #include "base/cpu.h"
-#include "base/error.h"
+
+/* The wish of a caller to stop, which all the threads of its call share. */
+typedef struct prad_stop prad_stop;
 
 /* How to compute. None of it changes a result. */
 typedef struct prad_runtime {
@@ -12,7 +15,16 @@ typedef struct prad_runtime {
     /* Optional. It is called on the thread that entered the library. */
     void (*progress)(void *listener, const char *stage, size_t done, size_t total);
     void *listener;
+    prad_stop *stop; /* Optional. */
 } prad_runtime;
+
+/* `should_cancel` will be asked on this thread alone. */
+prad_status prad_stop_create(prad_arena *arena, bool (*should_cancel)(void *listener),
+                             void *listener, prad_stop **stop);
+
+/* PRAD_CANCELLED once the caller has asked to stop, and from then on. Every parallel loop asks
+ * between its tasks, so only a task that is long by itself needs to. */
+prad_status prad_runtime_status(const prad_runtime *runtime);
 
 /* `runtime` holds the threads that are left for loops inside the task. Those loops report progress
  * only from the tasks of the calling thread. */

@@ -8,20 +8,9 @@
 #include "data/placing.h"
 #include "data/stated_grid.h"
 
-#include <stdint.h>
+#include <prostrad/image.h>
 
-typedef enum prad_voxel_type {
-    PRAD_UINT8,
-    PRAD_INT8,
-    PRAD_UINT16,
-    PRAD_INT16,
-    PRAD_UINT32,
-    PRAD_INT32,
-    PRAD_UINT64,
-    PRAD_INT64,
-    PRAD_FLOAT32,
-    PRAD_FLOAT64,
-} prad_voxel_type;
+#include <stdint.h>
 
 /* How a file's axes lie on the grid's, so that a map can be written as its source was. All zeros
  * means that they are the same. */

@@ -70,6 +70,19 @@ prad_status prad_map_form_create(prad_arena *arena, const prad_volume *image,
     return find_stretches(arena, (const uint32_t *)(encoded.data + form->header.size), total, form);
 }
 
+void prad_map_spread(const prad_map_form *form, const float *values, float *voxels) {
+    const uint32_t *order = form->order;
+    for (size_t index = 0; index < form->stretch_count; index++) {
+        const prad_map_stretch stretch = form->stretches[index];
+        for (size_t voxel = 0; voxel < stretch.blank; voxel++) {
+            *voxels++ = NAN;
+        }
+        for (size_t voxel = 0; voxel < stretch.filled; voxel++) {
+            *voxels++ = values[*order++];
+        }
+    }
+}
+
 static const uint32_t not_a_number = 0x7FC00000;
 
 static void add_values(prad_gzip_runs *stream, const float *values, const uint32_t *order,

@@ -25,6 +25,9 @@ typedef struct prad_map_form {
 prad_status prad_map_form_create(prad_arena *arena, const prad_volume *image,
                                  const prad_region *region, prad_map_form *form);
 
+/* Fills the voxels that such a file would hold. */
+void prad_map_spread(const prad_map_form *form, const float *values, float *voxels);
+
 /* Writes a .nii.gz with a value for each of the region's voxels, and NaN elsewhere. */
 prad_status prad_map_write(const char *path, const prad_map_form *form, const float *values,
                            prad_error *error);

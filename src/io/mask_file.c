@@ -58,13 +58,10 @@ static prad_status find_format(const char *path, mask_format *format, prad_dicom
     return prad_arena_status(&scratch);
 }
 
-static prad_status open_label_map(prad_arena *arena, const char *path, prad_mask *mask,
-                                  prad_texts *notes, prad_error *error) {
-    prad_volume *volume = NULL;
+prad_status prad_mask_of_labels(prad_arena *arena, const char *path, const prad_volume *volume,
+                                prad_mask *mask, prad_error *error) {
     prad_labels *labels = NULL;
-    PRAD_NEW(arena, volume, 1);
     PRAD_NEW(arena, labels, 1);
-    PRAD_TRY(prad_image_read(arena, path, volume, notes, error));
     PRAD_TRY(prad_blame(path, prad_labels_find(arena, volume, labels, error), error));
     *mask =
         (prad_mask){.grid = volume->grid, .storage = volume->storage, .placing = volume->placing};
@@ -74,6 +71,14 @@ static prad_status open_label_map(prad_arena *arena, const char *path, prad_mask
         PRAD_TRY(prad_mask_add(arena, segment, mask, error));
     }
     return PRAD_OK;
+}
+
+static prad_status open_label_map(prad_arena *arena, const char *path, prad_mask *mask,
+                                  prad_texts *notes, prad_error *error) {
+    prad_volume *volume = NULL;
+    PRAD_NEW(arena, volume, 1);
+    PRAD_TRY(prad_image_read(arena, path, volume, notes, error));
+    return prad_mask_of_labels(arena, path, volume, mask, error);
 }
 
 static prad_status open_slicer(prad_arena *arena, const char *path, prad_mask *mask,

@@ -46,6 +46,10 @@ static inline bool prad_mask_has_grid(const prad_mask *mask) {
 prad_status prad_mask_open(prad_arena *arena, const char *path, prad_mask *mask, prad_texts *notes,
                            prad_error *error);
 
+/* The mask that a map of labels holds. It goes on pointing to the volume. */
+prad_status prad_mask_of_labels(prad_arena *arena, const char *path, const prad_volume *volume,
+                                prad_mask *mask, prad_error *error);
+
 /* The segments' names and labels alone, which need no reference. The regions are left empty. */
 prad_status prad_mask_list(prad_arena *arena, const char *path, prad_mask *mask, prad_error *error);
 

@@ -155,6 +155,12 @@ static const int *nearest_axes(const prad_grid *grid) {
     return best;
 }
 
+bool prad_grid_has_reversed_axis(const prad_grid *grid) {
+    const int *stored_axis = nearest_axes(grid);
+    return cosine(grid, stored_axis[0], 0) < 0 || cosine(grid, stored_axis[1], 1) < 0 ||
+           cosine(grid, stored_axis[2], 2) < 0;
+}
+
 prad_status prad_volume_to_lps(prad_arena *arena, prad_volume *volume) {
     volume->placing.stored = volume->grid;
     const int *stored_axis = nearest_axes(&volume->grid);

@@ -14,6 +14,9 @@ prad_status prad_volume_separate_frames(prad_arena *arena, prad_volume *volume, 
  * to a new block of `arena` if axes trade places. */
 prad_status prad_volume_to_lps(prad_arena *arena, prad_volume *volume);
 
+/* Whether that would change voxels in place. */
+bool prad_grid_has_reversed_axis(const prad_grid *grid);
+
 /* The inverse: copies the voxels to `stored` in storage order, and returns their grid. */
 prad_grid prad_volume_to_storage(const prad_volume *volume, void *stored);
 

@@ -154,7 +154,7 @@ static prad_status read_part(prad_arena *arena, const char *path, prad_volume_us
     return prad_sidecars_read(arena, path, use, is_alone, volume, notes, error);
 }
 
-static prad_status check_use(prad_arena *arena, const char *path, prad_volume_use use,
+prad_status prad_volume_check_use(prad_arena *arena, const char *path, prad_volume_use use,
                              const prad_volume *volume, prad_texts *notes, prad_error *error) {
     if (use == PRAD_USE_IMAGE && volume->frames > 1) {
         return PRAD_FAIL(error, PRAD_ERROR_INPUT,
@@ -204,7 +204,7 @@ prad_status prad_volume_read(prad_arena *arena, const prad_texts *paths, prad_vo
     }
     if (paths->count == 1) {
         PRAD_TRY(read_part(arena, paths->items[0], use, true, volume, notes, error));
-        PRAD_TRY(check_use(arena, paths->items[0], use, volume, notes, error));
+        PRAD_TRY(prad_volume_check_use(arena, paths->items[0], use, volume, notes, error));
     } else if (use == PRAD_USE_IMAGE) {
         return PRAD_FAIL(error, PRAD_ERROR_INPUT,
                          "%s: these are %zu paths, where one 3D image is needed. Name one of them",

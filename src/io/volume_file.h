@@ -33,6 +33,10 @@ typedef struct prad_volume_parts {
 prad_status prad_volume_find_parts(prad_arena *arena, const char *path, prad_bytes bytes,
                                    prad_volume_parts *parts);
 
+/* Refuses a volume that cannot serve that use. */
+prad_status prad_volume_check_use(prad_arena *arena, const char *path, prad_volume_use use,
+                                  const prad_volume *volume, prad_texts *notes, prad_error *error);
+
 /* Reads a 3D image, and refuses a series. */
 prad_status prad_image_read(prad_arena *arena, const char *path, prad_volume *volume,
                             prad_texts *notes, prad_error *error);

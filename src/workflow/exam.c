@@ -62,11 +62,8 @@ prad_status prad_cell_paths(prad_arena *arena, const char *folder, const char *c
     return prad_texts_add(arena, paths, path);
 }
 
-static prad_status read_series(const prad_exam *exam, const prad_texts *paths, prad_exam_file *file,
-                               prad_error *error) {
-    const prad_input_recipe *input = exam->plan->input;
-    prad_volume *series = &file->volume;
-    PRAD_TRY(prad_volume_read(exam->arena, paths, PRAD_USE_SERIES, series, &file->notes, error));
+/* The recipe gives what a series does not say of itself. */
+static void complete_series(const prad_input_recipe *input, prad_volume *series) {
     if (series->b_values.count == 0) {
         series->b_values = input->b_values;
     }
@@ -76,18 +73,26 @@ static prad_status read_series(const prad_exam *exam, const prad_texts *paths, p
     if (series->times_s.count == 0) {
         series->times_s = input->times_s;
     }
-    return PRAD_OK;
 }
 
 static prad_status read_file(const prad_exam *exam, const prad_texts *paths, prad_exam_file *file,
                              prad_error *error) {
-    if (file->kind == PRAD_COLUMN_SERIES) {
-        return read_series(exam, paths, file, error);
-    }
     if (file->kind == PRAD_COLUMN_MASK) {
         return prad_mask_open(exam->arena, file->path, &file->mask, &file->notes, error);
     }
-    return prad_volume_read(exam->arena, paths, PRAD_USE_IMAGE, &file->volume, &file->notes, error);
+    const prad_volume_use use = file->kind == PRAD_COLUMN_SERIES ? PRAD_USE_SERIES : PRAD_USE_IMAGE;
+    return prad_volume_read(exam->arena, paths, use, &file->volume, &file->notes, error);
+}
+
+static const prad_exam_file *find_opened(const prad_plan *plan, const char *cell,
+                                         prad_column_kind kind) {
+    for (size_t index = 0; index < plan->opened.count; index++) {
+        const prad_opened_file *opened = &plan->opened.items[index];
+        if (opened->file->kind == kind && strcmp(opened->cell, cell) == 0) {
+            return opened->file;
+        }
+    }
+    return NULL;
 }
 
 static prad_status name_file(const prad_exam *exam, const char *cell, prad_column_kind kind,
@@ -104,8 +109,9 @@ static prad_status name_file(const prad_exam *exam, const char *cell, prad_colum
 prad_status prad_exam_open(prad_exam *exam, const char *cell, prad_column_kind kind,
                            prad_exam_file **file, prad_error *error) {
     prad_texts paths = {0};
-    const char *path = NULL;
-    PRAD_TRY(name_file(exam, cell, kind, &paths, &path));
+    const prad_exam_file *opened = find_opened(exam->plan, cell, kind);
+    const char *path = opened != NULL ? opened->path : NULL;
+    PRAD_TRY(opened == NULL ? name_file(exam, cell, kind, &paths, &path) : PRAD_OK);
     for (size_t index = 0; index < exam->file_count; index++) {
         *file = exam->files[index];
         if ((*file)->kind == kind && strcmp((*file)->path, path) == 0) {
@@ -113,9 +119,11 @@ prad_status prad_exam_open(prad_exam *exam, const char *cell, prad_column_kind k
         }
     }
     PRAD_NEW(exam->arena, *file, 1);
-    (*file)->path = path;
-    (*file)->kind = kind;
-    PRAD_TRY(read_file(exam, &paths, *file, error));
+    **file = opened != NULL ? *opened : (prad_exam_file){.path = path, .kind = kind};
+    PRAD_TRY(opened == NULL ? read_file(exam, &paths, *file, error) : PRAD_OK);
+    if (kind == PRAD_COLUMN_SERIES) {
+        complete_series(exam->plan->input, &(*file)->volume);
+    }
     PRAD_GROW(exam->arena, exam->files, exam->file_count);
     exam->files[exam->file_count++] = *file;
     return PRAD_OK;

@@ -111,7 +111,7 @@ static prad_status keep_text(const prad_row_visit *visit, const char *image, con
 
 prad_status prad_visit_keep_problem(const prad_row_visit *visit, prad_status status,
                                     prad_texts *problems) {
-    return status == PRAD_OK || status == PRAD_ERROR_MEMORY
+    return status == PRAD_OK || status == PRAD_ERROR_MEMORY || status == PRAD_CANCELLED
                ? status
                : keep_text(visit, NULL, visit->error->message, problems);
 }

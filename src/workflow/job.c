@@ -31,6 +31,10 @@ static prad_status perform(prad_status (*work)(prad_job *job), prad_job *job) {
                                   .progress = options->progress,
                                   .listener = options->listener};
     PRAD_TRY(choose_isa(options->isa, &job->runtime.isa, job->error));
+    if (options->should_cancel != NULL) {
+        PRAD_TRY(prad_stop_create(job->arena, options->should_cancel, options->listener,
+                                  &job->runtime.stop));
+    }
     /* The host program's locale must not reach the numbers in our files. */
     locale_t neutral = (locale_t)0;
     PRAD_ASSIGN_OR_RETURN(neutral, newlocale(LC_ALL_MASK, "C", (locale_t)0));
@@ -38,6 +42,7 @@ static prad_status perform(prad_status (*work)(prad_job *job), prad_job *job) {
     const prad_status status = work(job);
     uselocale(host);
     freelocale(neutral);
+    PRAD_TRY(prad_runtime_status(&job->runtime));
     return status != PRAD_OK ? status : prad_arena_status(job->arena);
 }
 
@@ -54,10 +59,14 @@ prad_status prad_job_perform(prad_status (*work)(prad_job *job), const char *fir
     if (status == PRAD_ERROR_MEMORY) {
         prad_error_set(job.error, "out of memory. Use fewer threads (-j) or a larger machine");
     }
+    if (status == PRAD_CANCELLED) {
+        prad_error_set(job.error, "cancelled");
+    }
     return status;
 }
 
 prad_status prad_job_tell(prad_job *job, prad_message_kind kind, const char *text) {
+    PRAD_TRY(prad_runtime_status(&job->runtime));
     if (text == NULL) {
         return PRAD_ERROR_MEMORY;
     }
@@ -124,6 +133,8 @@ prad_status prad_job_guard_inputs(prad_job *job, const char *path) {
 }
 
 prad_status prad_job_output_path(prad_job *job, const char *name, const char **path) {
+    /* A study goes on without a step that failed, but none that was cut short may be written. */
+    PRAD_TRY(prad_runtime_status(&job->runtime));
     PRAD_ASSIGN_OR_RETURN(*path, prad_path_join(job->arena, job->options->output, name));
     return prad_job_guard_inputs(job, *path);
 }

@@ -5,6 +5,7 @@
 #include "io/table_file.h"
 #include "io/volume_file.h"
 #include "workflow/feature_columns.h"
+#include "workflow/memory.h"
 
 #include <string.h>
 
@@ -147,6 +148,9 @@ prad_status prad_map_list_create(prad_job *job, const prad_plan *plan, prad_map_
     if (list->names.count == 0) {
         return PRAD_FAIL(job->error, PRAD_ERROR_USAGE,
                          "--exclude leaves no map. Narrow its patterns");
+    }
+    if (!prad_job_writes_maps(job)) {
+        return PRAD_OK;
     }
     PRAD_TRY(name_files(job->arena, list));
     return claim_paths(job, list);

@@ -12,8 +12,8 @@ typedef struct prad_map_list {
     prad_texts paths;
 } prad_map_list;
 
-/* The maps of the plan's one image that --features and --exclude leave. It opens the output folder,
- * and refuses to overwrite an input or another program's file. */
+/* The maps of the plan's one image that --features and --exclude leave. If they are to be written,
+ * it opens the output folder, and refuses to overwrite an input or another program's file. */
 prad_status prad_map_list_create(prad_job *job, const prad_plan *plan, prad_map_list *list);
 
 #define PRAD_MAP_TABLE "maps.csv"

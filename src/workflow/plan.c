@@ -169,6 +169,7 @@ static prad_status start_plan(prad_job *job, const prad_cohort *cohort,
     PRAD_ASSIGN_OR_RETURN(plan->folder, cohort->table.lines != NULL
                                             ? prad_path_folder(job->arena, cohort->table.path)
                                             : ".");
+    plan->folder = job->options->folder != NULL ? job->options->folder : plan->folder;
     for (int kind = 0; kind < PRAD_MASK_KINDS; kind++) {
         plan->masks[kind] = prad_cohort_column(cohort, prad_mask_roles[kind]);
     }

@@ -23,6 +23,12 @@ typedef struct prad_source {
     prad_texts needed_zones;
 } prad_source;
 
+/* A file that is open already, or an image in memory, and the cell that names it. */
+typedef struct prad_opened_file {
+    const char *cell;
+    const struct prad_exam_file *file;
+} prad_opened_file;
+
 typedef struct prad_plan {
     const prad_cohort *cohort;
     const prad_input_recipe *input;
@@ -32,6 +38,7 @@ typedef struct prad_plan {
     prad_source *anatomy;       /* The T2w image, if others are registered to it. */
     const prad_column *masks[PRAD_MASK_KINDS];
     const prad_column *point[3];
+    PRAD_LIST_OF(prad_opened_file) opened;
     uint64_t seed;        /* Of perturbations. */
     bool is_of_voxels;    /* A row is seen through prad_exam_view_open. */
     bool rows_are_exams;  /* No column is about one lesion, so a row may have any number. */

@@ -1,7 +1,6 @@
 #include "workflow/single_image.h"
 
-#include "io/volume_file.h"
-#include "workflow/exam.h"
+#include "workflow/memory.h"
 
 prad_status prad_extraction_choose(prad_job *job, prad_extraction_choice *choice) {
     const prad_options *options = job->options;
@@ -62,6 +61,11 @@ static prad_status heading_for(prad_job *job, const prad_extraction *extraction,
     if (series == NULL) {
         return PRAD_OK;
     }
+    const prad_image *held = prad_job_held_image(job, job->inputs[0]);
+    if (held != NULL) {
+        *heading = held->size[3] > 1 ? series : *heading;
+        return PRAD_OK;
+    }
     PRAD_SCRATCH(scratch);
     prad_volume volume;
     prad_texts notes = {0};
@@ -95,8 +99,28 @@ static prad_status choose_image(prad_job *job, const prad_extraction_choice *cho
     return PRAD_OK;
 }
 
+static prad_status add_opened(prad_job *job, const char *cell, const prad_exam_file *file,
+                              prad_plan *plan) {
+    PRAD_GROW(job->arena, plan->opened.items, plan->opened.count);
+    plan->opened.items[plan->opened.count++] = (prad_opened_file){cell, file};
+    return PRAD_OK;
+}
+
+/* Files are left to the pass over the rows. */
+static prad_status open_if_held(prad_job *job, const char *cell, prad_column_kind kind,
+                                prad_plan *plan) {
+    prad_exam_file *file = NULL;
+    if (prad_job_held_image(job, cell) == NULL) {
+        return PRAD_OK;
+    }
+    PRAD_TRY(prad_job_open_input(job, cell, kind, &file));
+    return add_opened(job, cell, file, plan);
+}
+
 prad_status prad_plan_single_image(prad_job *job, const prad_extraction_choice *choice,
-                                   const char *mask, prad_cohort *cohort, prad_plan *plan) {
+                                   const prad_exam_file *lesions, prad_cohort *cohort,
+                                   prad_plan *plan) {
+    const char *mask = lesions != NULL ? job->inputs[1] : "";
     const char *gland = job->options->gland;
     const char *name = NULL;
     PRAD_TRY(choose_image(job, choice, &name));
@@ -114,5 +138,8 @@ prad_status prad_plan_single_image(prad_job *job, const prad_extraction_choice *
     PRAD_TRY(prad_plan_create(job, cohort, &choice->model.recipe.input, choice->extraction,
                               &(prad_texts){1, &used_name}, plan));
     plan->unprefixed = name == NULL;
-    return PRAD_OK;
+    PRAD_TRY(open_if_held(job, job->inputs[0], plan->sources->role->kind, plan));
+    PRAD_TRY(open_if_held(job, gland, PRAD_COLUMN_MASK, plan));
+    PRAD_TRY(open_if_held(job, job->options->zones, PRAD_COLUMN_MASK, plan));
+    return lesions != NULL ? add_opened(job, mask, lesions, plan) : PRAD_OK;
 }

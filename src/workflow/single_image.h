@@ -2,8 +2,8 @@
 #ifndef PRAD_WORKFLOW_SINGLE_IMAGE_H
 #define PRAD_WORKFLOW_SINGLE_IMAGE_H
 
+#include "workflow/exam.h"
 #include "workflow/model_file.h"
-#include "workflow/plan.h"
 
 /* The settings to extract under: a recipe's, or those that a model learned. */
 typedef struct prad_extraction_choice {
@@ -18,8 +18,9 @@ prad_status prad_extraction_choose(prad_job *job, prad_extraction_choice *choice
 prad_status prad_add_constant_column(prad_job *job, prad_table *table, const char *name,
                                      const char *cell);
 
-/* Gives each row of the cohort's table the job's image, `mask` and gland, and plans that image. */
+/* Gives each row of the cohort's table the job's image and gland, and plans that image. `lesions`
+ * is the job's second input, or NULL if the rows have no lesion. */
 prad_status prad_plan_single_image(prad_job *job, const prad_extraction_choice *choice,
-                                   const char *mask, prad_cohort *cohort, prad_plan *plan);
+                                   const prad_exam_file *lesions, prad_cohort *cohort, prad_plan *plan);
 
 #endif

@@ -33,7 +33,7 @@ static const char *const interpolator_names[] = {"", "sitkNearestNeighbor", "sit
 #define TEXTS_OF(array) (&(prad_texts){PRAD_COUNT_OF(array), (const char **)(array)})
 
 /* Our YAML reader leaves True and 3.0 as text. To Python, infinity and nan are words. */
-static prad_value *as_python(prad_arena *arena, const prad_value *value) {
+prad_value *prad_pyradiomics_typed(prad_arena *arena, const prad_value *value) {
     double number = value->number;
     if (value->kind == PRAD_VALUE_NUMBER) {
         return (number == floor(number) ? prad_python_int : prad_python_float)(arena, number);
@@ -49,7 +49,7 @@ static prad_value *as_python(prad_arena *arena, const prad_value *value) {
                                                       : prad_value_new(arena, value->kind);
     for (size_t index = 0; index < value->count; index++) {
         prad_value_add(arena, copy, value->items[index]->key,
-                       as_python(arena, value->items[index]));
+                       prad_pyradiomics_typed(arena, value->items[index]));
     }
     return copy;
 }
@@ -160,7 +160,7 @@ static prad_status read_type(prad_arena *arena, const prad_value *shared, const 
     PRAD_TRY(prad_pyradiomics_settings_read(arena, place, map, &type->settings, error));
     type->filter = filter_names[position];
     const prad_value *sigmas = prad_value_find(map, "sigma");
-    type->sigmas = sigmas != NULL ? as_python(arena, sigmas) : NULL;
+    type->sigmas = sigmas != NULL ? prad_pyradiomics_typed(arena, sigmas) : NULL;
     PRAD_TRY(prad_arena_status(arena));
     return sigmas == NULL || sigmas->count == type->settings.sigmas_mm.count
                ? PRAD_OK
@@ -182,7 +182,7 @@ static prad_status read_types(prad_arena *arena, const prad_value *shared, const
         PRAD_TRY(
             read_type(arena, shared, types->items[index], &parameters->types.items[index], error));
     }
-    parameters->shown_types = as_python(arena, types);
+    parameters->shown_types = prad_pyradiomics_typed(arena, types);
     return prad_arena_status(arena);
 }
 
@@ -259,7 +259,7 @@ prad_status prad_pyradiomics_read(prad_arena *arena, const prad_pyradiomics_file
     PRAD_TRY(read_types(arena, map, given.image_type, parameters, error));
     PRAD_TRY(read_classes(arena, given.feature_class, file != NULL, parameters, error));
     PRAD_TRY(update(arena, map, given.voxel_setting, &map));
-    parameters->shown_settings = as_python(arena, map);
+    parameters->shown_settings = prad_pyradiomics_typed(arena, map);
     PRAD_TRY(prad_arena_status(arena));
     return check_names(parameters, error);
 }

@@ -107,6 +107,9 @@ prad_status prad_pyradiomics_read(prad_arena *arena, const prad_pyradiomics_file
                                   const prad_texts *changes,
                                   prad_pyradiomics_parameters *parameters, prad_error *error);
 
+/* A copy of what our YAML reader gives, with the types that Python's would; see codec/python.h. */
+prad_value *prad_pyradiomics_typed(prad_arena *arena, const prad_value *value);
+
 static inline bool prad_pyradiomics_resamples(const prad_pyradiomics_parameters *parameters) {
     return parameters->interpolator != PRAD_SITK_NONE && parameters->settings.spacing_mm.count > 0;
 }

@@ -3,8 +3,8 @@
 #include "base/file.h"
 #include "base/number.h"
 #include "fit/kinetics.h"
-#include "io/volume_file.h"
-#include "workflow/exam.h"
+#include "io/storage_order.h"
+#include "workflow/memory.h"
 
 #include <math.h>
 #include <string.h>
@@ -14,7 +14,8 @@ static const char kinetic_model[] = "dce";
 typedef struct map_writing {
     const prad_volume *series;
     const prad_patch *maps;
-    prad_texts paths;
+    prad_texts paths; /* None if the maps are not written. */
+    float **rooms;    /* NULL unless the caller takes them in memory. */
 } map_writing;
 
 /* `*model` is NULL for the kinetic maps, which are no fit. */
@@ -61,9 +62,7 @@ static prad_status read_series(prad_job *job, const prad_signal_model *model, pr
                              job->inputs[0], axes[own].option, axes[axis].option);
         }
     }
-    prad_texts paths;
-    PRAD_TRY(prad_paths_resolve(job->arena, ".", job->inputs[1], &paths));
-    PRAD_TRY(prad_volume_read(job->arena, &paths, PRAD_USE_SERIES, series, notes, job->error));
+    PRAD_TRY(prad_job_read_volume(job, job->inputs[1], PRAD_USE_SERIES, series, notes));
     return axes[own].given == NULL ? PRAD_OK
                                    : (model == NULL ? prad_frame_times_read : prad_axis_read)(
                                          job->arena, axes[own].given, axes[own].values, job->error);
@@ -83,9 +82,10 @@ static prad_status place_mask(prad_job *job, const prad_mask *mask, const prad_v
 
 static prad_status read_mask(prad_job *job, const prad_volume *series, prad_region *region,
                              prad_texts *notes) {
-    prad_mask mask;
-    PRAD_TRY(prad_mask_open(job->arena, job->options->mask, &mask, notes, job->error));
-    const prad_status status = place_mask(job, &mask, series, region, notes);
+    prad_exam_file *file = NULL;
+    PRAD_TRY(prad_job_open_mask(job, job->options->mask, &file));
+    PRAD_TRY(prad_texts_add_new(job->arena, notes, &file->notes));
+    const prad_status status = place_mask(job, &file->mask, series, region, notes);
     return status == PRAD_OK ? status : PRAD_FAIL_AT(job->error, status, "%s", job->options->mask);
 }
 
@@ -107,20 +107,23 @@ static prad_status write_map(void *shared, size_t index,
                                 .type = PRAD_FLOAT32,
                                 .voxels = voxels,
                                 .slope = 1};
-    return prad_volume_write(work->paths.items[index], &volume, error);
+    if (work->rooms != NULL) {
+        prad_volume_to_storage(&volume, work->rooms[index]);
+    }
+    return index < work->paths.count ? prad_volume_write(work->paths.items[index], &volume, error)
+                                     : PRAD_OK;
 }
 
-/* Sets `*files` to a list of them, for a message. */
-static prad_status write_maps(prad_job *job, const prad_volume *series, const prad_patch *maps,
-                              const char *const *map_names, size_t count, const char **files) {
-    map_writing work = {.series = series, .maps = maps};
+/* Sets `*written` to a sentence about them, for a message. */
+static prad_status claim_paths(prad_job *job, const prad_texts *maps, prad_texts *paths,
+                               const char **written) {
     prad_texts names = {0};
     PRAD_TRY(prad_job_open_folder(job));
-    for (size_t index = 0; index < count; index++) {
+    for (size_t index = 0; index < maps->count; index++) {
         const char *path = NULL;
-        PRAD_TRY(PRAD_NOTE(job->arena, &names, "%s.nii.gz", map_names[index]));
+        PRAD_TRY(PRAD_NOTE(job->arena, &names, "%s.nii.gz", maps->items[index]));
         PRAD_TRY(prad_job_output_path(job, names.items[index], &path));
-        PRAD_TRY(prad_texts_add(job->arena, &work.paths, path));
+        PRAD_TRY(prad_texts_add(job->arena, paths, path));
         /* Exams often keep the scanner's own adc.nii.gz beside the series. */
         if (prad_file_exists(path) && !prad_volume_is_ours(path)) {
             return PRAD_FAIL(job->error, PRAD_ERROR_USAGE,
@@ -129,7 +132,19 @@ static prad_status write_maps(prad_job *job, const prad_volume *series, const pr
                              path);
         }
     }
-    *files = prad_texts_join(job->arena, &names, names.count);
+    PRAD_ASSIGN_OR_RETURN(*written, prad_arena_format(job->arena, ". Wrote %s in %s",
+                                                      prad_texts_join(job->arena, &names, names.count),
+                                                      job->options->output));
+    return PRAD_OK;
+}
+
+static prad_status write_maps(prad_job *job, const prad_volume *series, const prad_patch *maps,
+                              const char *const *map_names, size_t count, const char **written) {
+    map_writing work = {.series = series, .maps = maps};
+    const prad_texts names = {count, (const char **)map_names};
+    *written = "";
+    PRAD_TRY(prad_job_writes_maps(job) ? claim_paths(job, &names, &work.paths, written) : PRAD_OK);
+    PRAD_TRY(prad_job_rooms_for_maps(job, series, &names, &work.rooms));
     return prad_parallel_for(&job->runtime, NULL, count, write_map, &work, job->error);
 }
 
@@ -138,18 +153,17 @@ static prad_status fit_signal(prad_job *job, const prad_signal_model *model,
                               const prad_volume *series, const prad_region *region) {
     const prad_box whole = prad_grid_box(&series->grid);
     prad_fitted fitted;
-    const char *files = NULL;
+    const char *written = NULL;
     const prad_status status =
         prad_fit_series(job->arena, &job->runtime, model, series, &whole,
                         region->count > 0 ? region : NULL, &fitted, job->error);
     if (status != PRAD_OK) {
         return PRAD_FAIL_AT(job->error, status, "%s", job->inputs[1]);
     }
-    PRAD_TRY(write_maps(job, series, fitted.maps, model->maps, model->map_count, &files));
-    return PRAD_TELL(job, RESULT, "Fitted %zu of %zu voxels%s. Wrote %s in %s",
+    PRAD_TRY(write_maps(job, series, fitted.maps, model->maps, model->map_count, &written));
+    return PRAD_TELL(job, RESULT, "Fitted %zu of %zu voxels%s%s",
                      fitted.voxels - fitted.failures, fitted.voxels,
-                     fitted.failures > 0 ? "; the rest have no usable signal and are 0" : "", files,
-                     job->options->output);
+                     fitted.failures > 0 ? "; the rest have no usable signal and are 0" : "", written);
 }
 
 static void clear_outside(const prad_region *region, prad_patch *map) {
@@ -179,20 +193,20 @@ static prad_status map_kinetics(prad_job *job, const prad_volume *series,
                         job->error));
     const prad_box whole = prad_grid_box(&series->grid);
     prad_patch maps[PRAD_KINETIC_MAPS];
-    const char *files = NULL;
+    const char *written = NULL;
     PRAD_TRY(
         prad_kinetics_map(job->arena, &job->runtime, series, arrival, &whole, maps, job->error));
     for (int map = 0; region->count > 0 && map < PRAD_KINETIC_MAPS; map++) {
         clear_outside(region, &maps[map]);
     }
-    PRAD_TRY(write_maps(job, series, maps, prad_kinetic_names, PRAD_KINETIC_MAPS, &files));
+    PRAD_TRY(write_maps(job, series, maps, prad_kinetic_names, PRAD_KINETIC_MAPS, &written));
     return PRAD_TELL(job, RESULT,
-                     "The contrast arrives at %.1f s, in frame %zu of %zu (%s). Wrote %s in %s",
+                     "The contrast arrives at %.1f s, in frame %zu of %zu (%s)%s",
                      series->times_s.items[arrival], arrival + 1, series->frames,
                      typed != NULL       ? "by --arrival"
                      : region->count > 0 ? "by the mask's mean curve"
                                          : "by the mean curve of the image's middle",
-                     files, job->options->output);
+                     written);
 }
 
 static prad_status fit(prad_job *job) {

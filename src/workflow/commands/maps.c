@@ -5,12 +5,13 @@
 #include "workflow/exam_view.h"
 #include "workflow/image_settings.h"
 #include "workflow/map_list.h"
-#include "workflow/single_image.h"
+#include "workflow/memory.h"
 
 /* The maps that are held at once, but for one more. */
 static const size_t batch_bytes = (size_t)128 << 20;
 
 typedef struct mapping {
+    prad_exam_file *mask; /* NULL if there is none. */
     prad_view view;     /* Its lesion is the mask. */
     prad_region shown;  /* The mask on the file's own grid. */
     bool is_resampled;  /* The view has another grid. */
@@ -20,19 +21,20 @@ typedef struct mapping {
     prad_map_form form;
     size_t first; /* Of the maps that are in the columns. */
     prad_map_column *columns;
+    float **rooms; /* For each map, if the caller takes them in memory. */
 } mapping;
 
 /* All of the mask's labels or segments together, or the whole image if there is no mask. */
-static prad_status place_mask(prad_job *job, prad_view *view, const prad_grid *grid,
+static prad_status place_mask(prad_job *job, const mapping *work, const prad_grid *grid,
                               prad_texts *notes, prad_region *placed) {
+    const prad_view *view = &work->view;
+    const prad_exam_file *file = work->mask;
     const char *path = job->inputs[1];
-    if (path == NULL) {
+    if (file == NULL) {
         const prad_box whole = prad_grid_box(grid);
         return prad_region_of_box(job->arena, grid, &whole, placed);
     }
-    prad_exam_file *file = NULL;
     prad_region drawn;
-    PRAD_TRY(prad_exam_open(view->exam, path, PRAD_COLUMN_MASK, &file, job->error));
     for (size_t index = 0; index < file->notes.count; index++) {
         PRAD_TRY(prad_texts_add(job->arena, notes, file->notes.items[index]));
     }
@@ -66,7 +68,8 @@ static prad_status open_image(prad_job *job, prad_exam *exam, mapping *work) {
                       "Windows and filters are in the image's own pixels, although the recipe "
                       "resamples for its features. For the maps that a model sees, use --model"));
     }
-    PRAD_TRY(place_mask(job, view, own, &view->notes, &work->shown));
+    PRAD_TRY(job->inputs[1] != NULL ? prad_job_open_mask(job, job->inputs[1], &work->mask) : PRAD_OK);
+    PRAD_TRY(place_mask(job, work, own, &view->notes, &work->shown));
     view->lesion = work->voxels = work->shown;
     if (!work->is_resampled) {
         return PRAD_OK;
@@ -74,7 +77,7 @@ static prad_status open_image(prad_job *job, prad_exam *exam, mapping *work) {
     const prad_box box =
         prad_resample_reach(&view->grid, &(prad_resampling){0}, own, &work->shown.box);
     PRAD_TRY(prad_region_of_box(job->arena, &view->grid, &box, &work->voxels));
-    return place_mask(job, view, &view->grid, &(prad_texts){0}, &view->lesion);
+    return place_mask(job, work, &view->grid, &(prad_texts){0}, &view->lesion);
 }
 
 static prad_status learn_settings(prad_job *job, const prad_view *view) {
@@ -140,8 +143,13 @@ static prad_status write_map(void *shared, size_t index, const prad_runtime *run
         PRAD_NEW_UNSET(&scratch, shown.floats, work->shown.count);
         PRAD_TRY(prad_column_interpolate(&shown, &map, &work->shown));
     }
-    return prad_map_write(work->list.paths.items[work->first + index], &work->form, shown.floats,
-                          error);
+    const size_t map = work->first + index;
+    if (work->rooms != NULL) {
+        prad_map_spread(&work->form, shown.floats, work->rooms[map]);
+    }
+    return map < work->list.paths.count
+               ? prad_map_write(work->list.paths.items[map], &work->form, shown.floats, error)
+               : PRAD_OK;
 }
 
 static prad_status make_columns(prad_arena *arena, mapping *work, size_t *count) {
@@ -171,6 +179,7 @@ static prad_status write_maps(prad_job *job, mapping *work) {
     const size_t total = work->list.names.count;
     size_t most = 0;
     PRAD_TRY(prad_map_form_create(job->arena, &work->view.file->volume, &work->shown, &work->form));
+    PRAD_TRY(prad_job_rooms_for_maps(job, &work->view.file->volume, &work->list.names, &work->rooms));
     PRAD_TRY(make_columns(job->arena, work, &most));
     for (; work->first < total; work->first += most) {
         const size_t count = total - work->first < most ? total - work->first : most;
@@ -199,7 +208,7 @@ static prad_status maps(prad_job *job) {
     for (size_t index = 0; index < choice.extraction->images.count; index++) {
         choice.extraction->images.items[index].registration = PRAD_REGISTER_NONE;
     }
-    PRAD_TRY(prad_plan_single_image(job, &choice, "", &cohort, &plan));
+    PRAD_TRY(prad_plan_single_image(job, &choice, NULL, &cohort, &plan));
     prad_exam exam = {.arena = job->arena, .plan = &plan};
     mapping work = {0};
     PRAD_TRY(open_image(job, &exam, &work));
@@ -208,6 +217,9 @@ static prad_status maps(prad_job *job) {
     PRAD_TRY(set_scene(job, &work));
     PRAD_TRY(prad_job_tell_notes(job, &work.view.notes));
     PRAD_TRY(write_maps(job, &work));
+    if (!prad_job_writes_maps(job)) {
+        return PRAD_OK;
+    }
     PRAD_TRY(prad_map_list_write(job, &work.list));
     return PRAD_TELL(job, RESULT,
                      "Wrote %zu map%s of %zu voxels in %s; " PRAD_MAP_TABLE " is the list",

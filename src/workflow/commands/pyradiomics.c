@@ -1,5 +1,10 @@
 #include "base/file.h"
+#include "codec/python.h"
+#include "codec/yaml.h"
+#include "workflow/memory.h"
+#include "workflow/prepared.h"
 #include "workflow/pyradiomics/batch.h"
+#include "workflow/pyradiomics/in_memory.h"
 
 #include <string.h>
 
@@ -33,10 +38,11 @@ static prad_status read_options(prad_job *job, prad_case_list *batch, prad_case_
     return PRAD_OK;
 }
 
-static prad_status read_parameters(prad_job *job, prad_pyradiomics_parameters *parameters) {
+/* `file` is empty unless the caller gave its text, and gets that of the options' file. */
+static prad_status read_parameters(prad_job *job, prad_bytes *file,
+                                   prad_pyradiomics_parameters *parameters) {
     const prad_options *options = job->options;
-    const char *path = options->parameters;
-    prad_bytes file = {0};
+    const char *path = file->data == NULL ? options->parameters : NULL;
     prad_texts changes = {0};
     for (size_t index = 0; index < options->set.count; index++) {
         PRAD_TRY(prad_texts_add(job->arena, &changes, options->set.items[index]));
@@ -44,9 +50,9 @@ static prad_status read_parameters(prad_job *job, prad_pyradiomics_parameters *p
     PRAD_TRY(options->label != NULL ? PRAD_NOTE(job->arena, &changes, "label:%s", options->label)
                                     : PRAD_OK);
     PRAD_TRY(path != NULL
-                 ? prad_file_read(job->arena, path, PARAMETER_SIZE_LIMIT, &file, job->error)
+                 ? prad_file_read(job->arena, path, PARAMETER_SIZE_LIMIT, file, job->error)
                  : PRAD_OK);
-    const prad_status status = prad_extractor_parameters(job->arena, file.data, file.size, &changes,
+    const prad_status status = prad_extractor_parameters(job->arena, file->data, file->size, &changes,
                                                          parameters, job->error);
     if (status != PRAD_OK && path != NULL) {
         return PRAD_FAIL_AT(job->error, status, "%s%s", path, changes.count > 0 ? ", with -s" : "");
@@ -79,16 +85,44 @@ static prad_status write_cases(prad_job *job, const prad_case_list *batch,
 }
 
 static prad_status pyradiomics(prad_job *job) {
-    prad_pyradiomics_parameters parameters;
-    prad_case_list batch = {job->options, .parameters = &parameters};
+    prad_pyradiomics_parameters own;
+    const prad_memory *memory = job->options->memory;
+    const prad_prepared *prepared = prad_job_takes_rows(job) ? memory->prepared : NULL;
+    prad_case_list batch = {job->options, .parameters = prepared != NULL ? prepared->parameters : &own};
     prad_case_format format = PRAD_CASES_AS_TEXT;
     const bool only_checks = job->options->validate;
     PRAD_TRY(read_options(job, &batch, &format));
-    PRAD_TRY(read_parameters(job, &parameters));
+    PRAD_TRY(prepared != NULL ? prad_prepared_require(batch.parameters, job->error)
+                              : read_parameters(job, &(prad_bytes){0}, &own));
+    if (prad_job_takes_rows(job)) {
+        return prad_case_run_in_memory(job, batch.parameters, batch.wants_maps);
+    }
     PRAD_TRY(prad_case_list_read(job, &batch));
     PRAD_TRY(only_checks ? PRAD_OK : open_outputs(job));
     PRAD_TRY(prad_case_list_run(job, &batch));
     return only_checks ? PRAD_OK : write_cases(job, &batch, format);
+}
+
+static prad_status prepare(prad_job *job, prad_prepared *prepared) {
+    const char *text = job->inputs[0];
+    prad_bytes file = {(char *)text, text != NULL ? strlen(text) : 0};
+    prad_value *document = &(prad_value){.kind = PRAD_VALUE_MAP};
+    prad_text json = {.arena = job->arena};
+    PRAD_NEW(job->arena, prepared->parameters, 1);
+    PRAD_TRY(read_parameters(job, &file, prepared->parameters));
+    PRAD_TRY(file.data != NULL
+                 ? prad_yaml_parse(job->arena, file.data, file.size, &document, job->error)
+                 : PRAD_OK);
+    const prad_value *typed = prad_pyradiomics_typed(job->arena, document);
+    PRAD_TRY(prad_arena_status(job->arena));
+    prad_python_add_json(&json, typed);
+    prepared->parameters_json = prad_text_get(&json);
+    return PRAD_OK;
+}
+
+prad_status prad_prepare_pyradiomics(const char *text, const prad_options *options,
+                                     prad_prepared **prepared, prad_outcome *outcome) {
+    return prad_prepared_create(prepare, text, options, prepared, outcome);
 }
 
 prad_status prad_pyradiomics(const char *input, const char *mask, const prad_options *options,

@@ -186,7 +186,7 @@ static prad_status extract(case_run *run, const prad_runtime *runtime, prad_erro
                                       batch->parameters->settings.label,
                                       batch->parameters->settings.label_channel,
                                       batch->wants_maps ? write_map : NULL,
-                                      run};
+                                      .listener = run};
     PRAD_TRY(path_of(run->arenas, batch, batch->images, run->row, &run->paths[0]));
     PRAD_TRY(path_of(run->arenas, batch, batch->masks, run->row, &run->paths[1]));
     PRAD_TRY(read_whole(batch->labels, run->row, 1, &request.label, error));

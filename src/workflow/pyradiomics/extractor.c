@@ -97,6 +97,8 @@ static prad_status add_maps(execution *run, prad_value *values) {
     const size_t fitting = 1 + batch_bytes / sizeof(double) / region->count;
     const size_t most = fitting < total ? fitting : total;
     double *room = NULL;
+    prad_runtime takers = *run->runtime;
+    takers.threads = run->request->takes_in_turn ? 1 : takers.threads;
     PRAD_NEW(run->work.arena, run->columns, most);
     PRAD_NEW_UNSET(run->work.arena, room, most * region->count);
     for (size_t first = 0; first < total; first += most) {
@@ -109,7 +111,7 @@ static prad_status add_maps(execution *run, prad_value *values) {
         }
         PRAD_TRY(prad_bank_maps(run->runtime, run->bank, &run->scene, region, run->columns, count,
                                 run->error));
-        PRAD_TRY(prad_parallel_for(run->runtime, NULL, count, hand_over, run, run->error));
+        PRAD_TRY(prad_parallel_for(&takers, NULL, count, hand_over, run, run->error));
     }
     return PRAD_OK;
 }

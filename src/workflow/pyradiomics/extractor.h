@@ -30,6 +30,7 @@ typedef struct prad_extractor_request {
      * from several threads at once, and a map lasts only for the call. */
     prad_status (*take_map)(const void *listener, const prad_extractor_map *map, prad_error *error);
     const void *listener;
+    bool takes_in_turn; /* It is then called on the calling thread alone. */
 } prad_extractor_request;
 
 /* Appends the diagnostics and the features to the map `values`, in PyRadiomics' order and as
