@@ -28,7 +28,8 @@ prad_status prad_job_read_volume(prad_job *job, const char *name, prad_volume_us
 prad_status prad_job_open_input(prad_job *job, const char *name, prad_column_kind kind,
                                 prad_exam_file **file) {
     if (prad_job_held_image(job, name) == NULL) {
-        const prad_plan plan = {.folder = ".", .input = &(prad_input_recipe){0}};
+        static const prad_input_recipe no_defaults;
+        const prad_plan plan = {.folder = ".", .input = &no_defaults};
         return prad_exam_open(&(prad_exam){.arena = job->arena, .plan = &plan}, name, kind, file,
                               job->error);
     }

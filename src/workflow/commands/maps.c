@@ -6,6 +6,7 @@
 #include "workflow/image_settings.h"
 #include "workflow/map_list.h"
 #include "workflow/memory.h"
+#include "workflow/single_image.h"
 
 /* The maps that are held at once, but for one more. */
 static const size_t batch_bytes = (size_t)128 << 20;

@@ -1,0 +1,172 @@
+"""Between DataFrames and the table files that the library reads and writes."""
+
+import csv
+import gzip
+import math
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+
+from ._images import Held, hold, is_image
+from ._options import is_path
+from .errors import InputError
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+# A path, a DataFrame, or what DataFrame() takes: a dict of columns, or a list of rows.
+TableLike: TypeAlias = Any
+
+FINGERPRINT = "image_settings"
+IDENTIFIERS = ("patient", "exam", "lesion", "scan", "site", "status", "extraction_notes", FINGERPRINT)
+# Text that a spreadsheet would misread has an apostrophe before it; see docs/table-files.md.
+NEEDS_GUARD = r"'*(?![-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$)([-=+@\t\r]|[1-9]\d{0,2},\d{3}$)"
+NRRD_TYPES = {"f4": "float", "f8": "double"}
+
+# What the command saves beside a table of features, by that table's fingerprints. A DataFrame has
+# it in `attrs` too, for other processes, but loses those when it is merged with its labels.
+_learned_settings: dict[str, str] = {}
+
+
+def _settings_file(table: Path) -> Path:
+    return table.with_name(Path(table.name.removesuffix(".gz")).stem + ".settings.json")
+
+
+def _write_nrrd(image: Held, path: Path) -> None:
+    voxels, geometry = image.voxels, image.geometry
+    if (image.slope, image.intercept) != (1, 0):
+        voxels = voxels.astype(float) * image.slope + image.intercept
+    steps = np.reshape(geometry.direction, (3, 3)) * np.array(
+        1.0 if geometry.direction_has_spacing else geometry.spacing
+    )
+    *directions, origin = (
+        f"({','.join(repr(float(term)) for term in vector)})" for vector in (*steps.T, geometry.origin)
+    )
+    kind, is_series = voxels.dtype, len(voxels) > 1
+    header = (
+        f"NRRD0004\ntype: {NRRD_TYPES.get(kind.str[1:], kind.name)}\ndimension: {3 + is_series}\n"
+        f"sizes: {' '.join(map(str, voxels.shape[::-1][: 3 + is_series]))}\n"
+        f"kinds: domain domain domain{' list' * is_series}\nspace: left-posterior-superior\n"
+        f"space directions: {' '.join(directions)}{' none' * is_series}\nspace origin: {origin}\n"
+        f"endian: {'little' if np.little_endian else 'big'}\nencoding: raw\n\n"
+    )
+    with path.open("wb") as file:
+        file.write(header.encode())
+        file.write(voxels.data)
+
+
+def _guarded(text: str) -> str:
+    return "'" + text if text.startswith("'") and re.match(NEEDS_GUARD, text) else text
+
+
+def _unguarded(text: str) -> str:
+    return text[1:] if text.startswith("'") and re.match(NEEDS_GUARD, text[1:]) else text
+
+
+def _plain_text(value: Any) -> str:
+    if isinstance(value, bool | np.bool_):
+        return str(int(value))
+    if isinstance(value, float | np.floating):
+        return "" if math.isnan(value) else repr(float(value)).removesuffix(".0")
+    return str(value)
+
+
+class Source:
+    """A table as a file. The cells of a DataFrame go there as text, and come back as they were."""
+
+    def __init__(self, table: TableLike, options: dict[str, Any], scratch: Path) -> None:
+        self._options, self._scratch = options, scratch
+        self._image_files: dict[int, Path] = {}
+        self._frame = None if is_path(table) else self._as_frame(table)
+        self.path = table
+        if self._frame is not None:
+            self.path = scratch / "DataFrame.csv"
+            self._write(self._frame)
+            options.setdefault("folder", ".")
+            options["encoding"] = "utf-8"
+
+    @staticmethod
+    def _as_frame(table: TableLike) -> "DataFrame":
+        import pandas as pd
+
+        if isinstance(table, Mapping) and any(
+            np.isscalar(cell) or is_path(cell) or is_image(cell) for cell in table.values()
+        ):
+            table = [table]
+        if not isinstance(table, pd.DataFrame | Mapping | list):
+            raise TypeError(f"a table is a path or a DataFrame, not {type(table).__name__}")
+        frame = table if isinstance(table, pd.DataFrame) else pd.DataFrame(table)
+        if not frame.columns.is_unique:
+            twice = frame.columns[frame.columns.duplicated()][0]
+            raise InputError(f"the DataFrame has two columns called '{twice}'. Rename one")
+        named = [name for name in frame.index.names if name is not None and name not in frame]
+        return frame.reset_index(named) if named else frame
+
+    def _text(self, value: Any) -> str:
+        if not is_image(value):
+            return _guarded(_plain_text(value))
+        if id(value) not in self._image_files:
+            path = self._scratch / f"image-{len(self._image_files) + 1}.nrrd"
+            _write_nrrd(hold(value, self._options), path)
+            self._image_files[id(value)] = path
+        return str(self._image_files[id(value)])
+
+    def _texts(self, column: Any) -> list[str]:
+        if isinstance(column.dtype, np.dtype) and column.dtype.kind == "f":
+            texts = map(repr, column.tolist())
+            return ["" if text == "nan" else text.removesuffix(".0") for text in texts]
+        cells = zip(column.tolist(), column.isna().tolist(), strict=True)
+        return ["" if is_missing else self._text(value) for value, is_missing in cells]
+
+    def _write(self, frame: "DataFrame") -> None:
+        columns = [[_guarded(str(name)), *self._texts(column)] for name, column in frame.items()]
+        with self.path.open("w", encoding="utf-8", errors="surrogateescape", newline="") as file:
+            csv.writer(file).writerows(zip(*columns, strict=True))
+        marks = frame[FINGERPRINT].dropna().tolist() if FINGERPRINT in frame else []
+        settings = _learned_settings.get(marks[0], frame.attrs.get(FINGERPRINT)) if marks else None
+        if settings is not None:
+            _settings_file(self.path).write_text(settings, encoding="utf-8")
+
+    def _column(self, name: str, texts: list[str]) -> Any:
+        """With the caller's own values where they fit, so that the two tables can be merged."""
+        import pandas as pd
+
+        if self._frame is not None and name in self._frame:
+            own = self._frame[name]
+            rows = {_unguarded(text): row for row, text in enumerate(self._texts(own))}
+            if all(text in rows for text in texts):
+                return own.iloc[[rows[text] for text in texts]].reset_index(drop=True)
+        if name not in IDENTIFIERS and not any(re.match(r"0\d|.*_", text) for text in texts):
+            for kind in (int, float):
+                try:
+                    return pd.Series([kind(text or "nan") for text in texts], dtype=kind)
+                except (ValueError, OverflowError):
+                    continue
+        return pd.Series(texts, dtype=str)
+
+    def read(self, path: Path, has_features: bool = False) -> "DataFrame":
+        """A table that the library wrote from this one."""
+        import pandas as pd
+
+        with (gzip.open if path.suffix == ".gz" else open)(
+            path, "rt", encoding="utf-8", errors="replace", newline=""
+        ) as file:
+            headings, *rows = csv.reader(file)
+        names = list(map(_unguarded, headings))
+        lead = names.index("status") + 1 if has_features else len(names)
+        frame = pd.DataFrame(
+            {
+                name: self._column(name, [_unguarded(row[index]) for row in rows])
+                for index, name in enumerate(names[:lead])
+            }
+        )
+        if not has_features:
+            return frame
+        values = np.array([[float(text or "nan") for text in row[lead:]] for row in rows])
+        frame = pd.concat([frame, pd.DataFrame(values, columns=names[lead:])], axis=1)
+        settings = _settings_file(path).read_text(encoding="utf-8")
+        frame.attrs[FINGERPRINT] = _learned_settings[frame[FINGERPRINT][0]] = settings
+        return frame
