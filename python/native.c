@@ -67,10 +67,10 @@ static PyObject *perform(const function *chosen, const char *const inputs[2], re
     prad_outcome outcome;
     listener_attach(hearer, asked, chosen->gives_rows);
     hearer->thread = PyEval_SaveThread();
-    const prad_status status =
-        chosen->of_one != NULL   ? chosen->of_one(inputs[0], options, &outcome)
-        : chosen->of_two != NULL ? chosen->of_two(inputs[0], inputs[1], options, &outcome)
-                                 : chosen->prepare(inputs[0], options, &prepared, &outcome);
+    const prad_status status = chosen->of_one != NULL ? chosen->of_one(inputs[0], options, &outcome)
+                               : chosen->of_two != NULL
+                                   ? chosen->of_two(inputs[0], inputs[1], options, &outcome)
+                                   : chosen->prepare(inputs[0], options, &prepared, &outcome);
     PyEval_RestoreThread(hearer->thread);
     if (hearer->has_raised || hearer->is_exhausted) {
         prad_prepared_free(prepared);
@@ -86,7 +86,8 @@ static int optional_text(PyObject *object, void *text) {
 }
 
 static int optional_prepared(PyObject *object, void *prepared) {
-    *(const void **)prepared = object != Py_None ? PyCapsule_GetPointer(object, capsule_name) : NULL;
+    *(const void **)prepared =
+        object != Py_None ? PyCapsule_GetPointer(object, capsule_name) : NULL;
     return PyErr_Occurred() == NULL;
 }
 
@@ -106,10 +107,10 @@ static PyObject *call(PyObject *Py_UNUSED(module), PyObject *arguments) {
     }
     hearer.hears_signals = hears_signals;
     const function *chosen = find_function(name);
-    PyObject *result =
-        chosen != NULL && request_read_options(&asked, options) && request_read_images(&asked, images)
-            ? perform(chosen, inputs, &asked, &hearer)
-            : NULL;
+    PyObject *result = chosen != NULL && request_read_options(&asked, options) &&
+                               request_read_images(&asked, images)
+                           ? perform(chosen, inputs, &asked, &hearer)
+                           : NULL;
     request_release(&asked);
     listener_release(&hearer);
     return result;

@@ -16,18 +16,45 @@ typedef struct option_row {
     option_type type;
 } option_row;
 
-#define OPTION(field, type) {#field, offsetof(prad_options, field), OPTION_##type}
+#define OPTION(field, type)                                                                        \
+    { #field, offsetof(prad_options, field), OPTION_##type }
 
 static const option_row option_rows[] = {
-    OPTION(output, TEXT), OPTION(recipe, TEXT), OPTION(set, REPEATED), OPTION(images, TEXT),
-    OPTION(label, TEXT), OPTION(positive, TEXT), OPTION(column, REPEATED), OPTION(features, TEXT),
-    OPTION(exclude, TEXT), OPTION(unit, TEXT), OPTION(protocol, TEXT), OPTION(seed, TEXT),
-    OPTION(encoding, TEXT), OPTION(folder, TEXT), OPTION(compare, FLAG), OPTION(permutations, TEXT),
-    OPTION(perturb, TEXT), OPTION(shard, TEXT), OPTION(stage, TEXT), OPTION(model, TEXT),
-    OPTION(image_name, TEXT), OPTION(gland, TEXT), OPTION(zones, TEXT), OPTION(mask, TEXT),
-    OPTION(b_values, TEXT), OPTION(echo_times, TEXT), OPTION(times, TEXT), OPTION(arrival, TEXT),
-    OPTION(segment, TEXT), OPTION(parameters, TEXT), OPTION(channel, TEXT), OPTION(mode, TEXT),
-    OPTION(threads, COUNT), OPTION(isa, TEXT), {0},
+    OPTION(output, TEXT),
+    OPTION(recipe, TEXT),
+    OPTION(set, REPEATED),
+    OPTION(images, TEXT),
+    OPTION(label, TEXT),
+    OPTION(positive, TEXT),
+    OPTION(column, REPEATED),
+    OPTION(features, TEXT),
+    OPTION(exclude, TEXT),
+    OPTION(unit, TEXT),
+    OPTION(protocol, TEXT),
+    OPTION(seed, TEXT),
+    OPTION(encoding, TEXT),
+    OPTION(folder, TEXT),
+    OPTION(compare, FLAG),
+    OPTION(permutations, TEXT),
+    OPTION(perturb, TEXT),
+    OPTION(shard, TEXT),
+    OPTION(stage, TEXT),
+    OPTION(model, TEXT),
+    OPTION(image_name, TEXT),
+    OPTION(gland, TEXT),
+    OPTION(zones, TEXT),
+    OPTION(mask, TEXT),
+    OPTION(b_values, TEXT),
+    OPTION(echo_times, TEXT),
+    OPTION(times, TEXT),
+    OPTION(arrival, TEXT),
+    OPTION(segment, TEXT),
+    OPTION(parameters, TEXT),
+    OPTION(channel, TEXT),
+    OPTION(mode, TEXT),
+    OPTION(threads, COUNT),
+    OPTION(isa, TEXT),
+    {0},
 };
 
 static bool read_repeated(PyObject *value, prad_repeated_option *option) {
@@ -100,9 +127,10 @@ static bool read_layout(const Py_buffer *buffer, prad_image *image) {
         PyErr_SetString(PyExc_TypeError, "voxels must be real numbers, along four axes");
         return false;
     }
-    image->type = code == 'f'   ? PRAD_FLOAT32
-                  : code == 'd' ? PRAD_FLOAT64
-                                : (prad_voxel_type)(2 * __builtin_ctzl((size_t)buffer->itemsize) + is_signed);
+    image->type = code == 'f' ? PRAD_FLOAT32
+                  : code == 'd'
+                      ? PRAD_FLOAT64
+                      : (prad_voxel_type)(2 * __builtin_ctzl((size_t)buffer->itemsize) + is_signed);
     image->voxels = buffer->buf;
     for (int axis = 0; axis < 4; axis++) {
         image->size[axis] = (size_t)buffer->shape[3 - axis];

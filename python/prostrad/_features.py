@@ -41,7 +41,9 @@ class _Settings:
     def __init__(self, options: Mapping[str, Any]) -> None:
         with scratch_folder() as scratch:
             files = with_files(options, scratch)
-            self.prepared = call("prepare_extraction", (None, None), files, scratch=scratch).prepared
+            self.prepared = call(
+                "prepare_extraction", (None, None), files, scratch=scratch
+            ).prepared
         self.names = Names()
 
 

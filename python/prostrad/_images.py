@@ -87,8 +87,8 @@ def _space_axes(shape: Sequence[int], spacing: Sequence[float]) -> str:
     is_thick = axes == "xyz" or first > 1.25 * max(middle, last)
     if is_thick and 2 * length["x"] <= min(length["y"], length["z"]):
         raise UsageError(
-            f"a spacing of {tuple(spacing)} looks reversed for the shape {tuple(shape)}. Give it in "
-            "the order of the array's axes, which for SimpleITK's arrays is GetSpacing()[::-1]. "
+            f"a spacing of {tuple(spacing)} looks reversed for the shape {tuple(shape)}. Give it "
+            "in the order of the array's axes, which for SimpleITK's arrays is GetSpacing()[::-1]. "
             f"If it is right, say so with axes='{axes}'"
         )
     return axes
@@ -153,7 +153,11 @@ def _from_array(image: Image, frames: int | None, is_series: bool) -> Held:
 
 
 def _three_by_three(direction: Any) -> Sequence[float]:
-    terms = direction if isinstance(direction, tuple) and len(direction) > 3 else np.ravel(direction).tolist()
+    terms = (
+        direction
+        if isinstance(direction, tuple) and len(direction) > 3
+        else np.ravel(direction).tolist()
+    )
     if len(terms) == 4:
         return (*terms[:2], 0.0, *terms[2:], 0.0, 0.0, 0.0, 1.0)
     return (*terms[0:3], *terms[4:7], *terms[8:11]) if len(terms) == 16 else terms
@@ -184,10 +188,11 @@ def _nibabel_geometry(image: Any, dimensions: int) -> Geometry:
     spacing = [unit * float(size) for size in (*header.get_zooms()[:dimensions], 1 / unit)[:3]]
     if is_nifti and int(header["sform_code"]) > 0:
         affine = (header.get_sform() if affine is None else affine).astype(header["srow_x"].dtype)
-    elif affine is None or (is_nifti and int(header["qform_code"]) <= 0):
+    elif affine is None or (
+        is_nifti and header["qform_code"] <= 0 and np.allclose(affine, header.get_base_affine())
+    ):
         # With no orientation nibabel makes one up, which is not the one that ITK and we take.
-        if affine is None or np.allclose(affine, header.get_base_affine()):
-            return Geometry(dimensions, spacing, (0.0, 0.0, 0.0), IDENTITY)
+        return Geometry(dimensions, spacing, (0.0, 0.0, 0.0), IDENTITY)
     x, y, z = (affine[:3] * (unit * RAS_TO_LPS)).tolist()
     return Geometry(dimensions, spacing, (x[3], y[3], z[3]), (*x[:3], *y[:3], *z[:3]), True)
 
@@ -231,8 +236,8 @@ def hold(image: ImageLike, options: Mapping[str, Any], is_series: bool = False) 
 def _on_grid_of(image: Held | None, mask: ArrayLike, role: str) -> Held:
     if image is None:
         raise UsageError(
-            f"the {role} is a bare array and the image a file, so nothing says how they lie on each "
-            "other. Load the image too, with SimpleITK or nibabel"
+            f"the {role} is a bare array and the image a file, so nothing says how they lie on "
+            "each other. Load the image too, with SimpleITK or nibabel"
         )
     array, axes = np.asarray(mask), image.axes.replace("t", "")
     shape = tuple(image.voxels.shape["tzyx".index(axis)] for axis in axes)

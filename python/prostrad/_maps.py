@@ -27,8 +27,8 @@ class Rooms:
         self._free_bytes -= array.nbytes
         if self._free_bytes < 0:
             raise OutOfMemoryError(
-                f"only {len(self.arrays)} maps of this size fit this machine's memory. Choose fewer "
-                "features, crop the image, or write files with the command"
+                f"only {len(self.arrays)} maps of this size fit this machine's memory. Choose "
+                "fewer features, crop the image, or write files with the command"
             )
         self.arrays[name], self.geometries[name] = array, Geometry(*grid)
         return array

@@ -3,7 +3,7 @@ from collections.abc import Callable
 def version() -> str: ...
 def parameters(prepared: object, /) -> bytes: ...
 
-# Returns the status, the error, the messages, the features' names and values, and what was prepared.
+# Returns the status, the error, the messages, the features' names and values, and any preparation.
 def call(
     function: str,
     first: bytes | None,

@@ -147,7 +147,7 @@ def assignments(value: Any) -> tuple[bytes, ...]:
     """KEY=VALUE for each item of a mapping, or those texts themselves."""
     if not isinstance(value, Mapping):
         return tuple(map(text_of, [value] if isinstance(value, str) else value))
-    nested = list | tuple | Mapping | np.ndarray
+    nested = (list, tuple, Mapping, np.ndarray)
     return tuple(
         text_of(key)
         + b"="

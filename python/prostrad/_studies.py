@@ -65,7 +65,8 @@ def _study(
         results["predictions"] = source.read(folder / "predictions.csv")
         results["model"] = _read_json(folder / "model.json")
         results["report"] = (folder / "report.html").read_text(encoding="utf-8")
-        if function == "run" and "detection" not in results["model"]:
+        is_of_voxels = results["model"]["recipe"].get("detection", {}).get("regions")
+        if function == "run" and not is_of_voxels:
             results["features"] = source.read(folder / "features.csv", has_features=True)
         return results
 
@@ -82,8 +83,8 @@ def train(
 ) -> dict[str, Any]:
     """Validates and trains on a table of features.
 
-    Returns what results.json holds, with the held-out "predictions" as a DataFrame, the "model" as a
-    dict and the "report" as HTML. With `output`, the command's files stay in that folder.
+    Returns what results.json holds, with the held-out "predictions" as a DataFrame, the "model" as
+    a dict and the "report" as HTML. With `output`, the command's files stay in that folder.
     """
     return _study("train", table, output, given("train", TrainOptions, options))
 

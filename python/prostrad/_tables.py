@@ -3,6 +3,7 @@
 import csv
 import gzip
 import math
+import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -11,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 
 from ._images import Held, hold, is_image
-from ._options import is_path
+from ._options import assignments, is_path
 from .errors import InputError
 
 if TYPE_CHECKING:
@@ -21,7 +22,16 @@ if TYPE_CHECKING:
 TableLike: TypeAlias = Any
 
 FINGERPRINT = "image_settings"
-IDENTIFIERS = ("patient", "exam", "lesion", "scan", "site", "status", "extraction_notes", FINGERPRINT)
+IDENTIFIERS = (
+    "patient",
+    "exam",
+    "lesion",
+    "scan",
+    "site",
+    "status",
+    "extraction_notes",
+    FINGERPRINT,
+)
 # Text that a spreadsheet would misread has an apostrophe before it; see docs/table-files.md.
 NEEDS_GUARD = r"'*(?![-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$)([-=+@\t\r]|[1-9]\d{0,2},\d{3}$)"
 NRRD_TYPES = {"f4": "float", "f8": "double"}
@@ -43,7 +53,8 @@ def _write_nrrd(image: Held, path: Path) -> None:
         1.0 if geometry.direction_has_spacing else geometry.spacing
     )
     *directions, origin = (
-        f"({','.join(repr(float(term)) for term in vector)})" for vector in (*steps.T, geometry.origin)
+        f"({','.join(repr(float(term)) for term in vector)})"
+        for vector in (*steps.T, geometry.origin)
     )
     kind, is_series = voxels.dtype, len(voxels) > 1
     header = (
@@ -86,7 +97,7 @@ class Source:
             self.path = scratch / "DataFrame.csv"
             self._write(self._frame)
             options.setdefault("folder", ".")
-            options["encoding"] = "utf-8"
+            options["encoding"] = ""  # UTF-8, whatever the recipe says of its files.
 
     @staticmethod
     def _as_frame(table: TableLike) -> "DataFrame":
@@ -130,12 +141,22 @@ class Source:
         if settings is not None:
             _settings_file(self.path).write_text(settings, encoding="utf-8")
 
+    def _own_columns(self, heading: str) -> list[Any]:
+        """Roles ignore case, so an output's `patient` may have been `Patient`."""
+        if self._frame is None:
+            return []
+        return [self._frame[name] for name in self._frame if str(name).lower() == heading.lower()]
+
     def _column(self, name: str, texts: list[str]) -> Any:
         """With the caller's own values where they fit, so that the two tables can be merged."""
         import pandas as pd
 
-        if self._frame is not None and name in self._frame:
-            own = self._frame[name]
+        roles = (
+            os.fsdecode(item).partition("=")
+            for item in assignments(self._options.get("column", ()))
+        )
+        heading = {role.lower(): heading for role, _, heading in roles}.get(name, name)
+        for own in self._own_columns(heading):
             rows = {_unguarded(text): row for row, text in enumerate(self._texts(own))}
             if all(text in rows for text in texts):
                 return own.iloc[[rows[text] for text in texts]].reset_index(drop=True)

@@ -43,9 +43,10 @@ static prad_stated_grid state_steps(const prad_image *image, const prad_grid *gr
 /* What a file's header would claim. */
 static prad_payload payload_of(const prad_image *image) {
     const size_t *size = image->size;
-    prad_payload payload = {.size = {(double)size[0], (double)size[1], (double)size[2], (double)size[3]},
-                            .stated.dimensions = image->dimensions,
-                            .type = image->type};
+    prad_payload payload = {
+        .size = {(double)size[0], (double)size[1], (double)size[2], (double)size[3]},
+        .stated.dimensions = image->dimensions,
+        .type = image->type};
     for (int row = 0; row < 3; row++) {
         memcpy(payload.stated.axes.rows[row], image->direction[row], sizeof image->direction[row]);
         payload.stated.axes.rows[row][3] = image->origin_mm[row];
@@ -69,13 +70,14 @@ prad_status prad_held_read_as_stored(prad_arena *arena, const prad_image *image,
         PRAD_TRY(PRAD_NOTE(arena, notes, "%s: %s", image->name, remarks.items[index]));
     }
     const size_t *size = image->size;
-    *volume = (prad_volume){.grid = {{(int)size[0], (int)size[1], (int)size[2]}, payload.index_to_world},
-                            .stated = payload.stated,
-                            .frames = size[3],
-                            .type = image->type,
-                            .voxels = (void *)image->voxels,
-                            .slope = image->slope != 0 ? image->slope : 1,
-                            .intercept = image->slope != 0 ? image->intercept : 0};
+    *volume =
+        (prad_volume){.grid = {{(int)size[0], (int)size[1], (int)size[2]}, payload.index_to_world},
+                      .stated = payload.stated,
+                      .frames = size[3],
+                      .type = image->type,
+                      .voxels = (void *)image->voxels,
+                      .slope = image->slope != 0 ? image->slope : 1,
+                      .intercept = image->slope != 0 ? image->intercept : 0};
     memcpy(volume->stated.size, volume->grid.size, sizeof volume->grid.size);
     return PRAD_OK;
 }
@@ -85,7 +87,8 @@ prad_status prad_held_read(prad_arena *arena, const prad_image *image, prad_volu
     PRAD_TRY(prad_held_read_as_stored(arena, image, volume, notes, error));
     if (prad_grid_has_reversed_axis(&volume->grid)) {
         const prad_box whole = prad_grid_box(&volume->grid);
-        const size_t bytes = prad_box_count(&whole) * volume->frames * prad_voxel_size(volume->type);
+        const size_t bytes =
+            prad_box_count(&whole) * volume->frames * prad_voxel_size(volume->type);
         PRAD_ASSIGN_OR_RETURN(volume->voxels, prad_arena_unset(arena, bytes, 1));
         memcpy(volume->voxels, image->voxels, bytes);
     }

@@ -4,7 +4,8 @@
 
 #include "io/volume_file.h"
 
-/* As prad_volume_read. The volume may go on pointing to the caller's voxels, and never changes them. */
+/* As prad_volume_read. The volume may go on pointing to the caller's voxels, and never changes
+ * them. */
 prad_status prad_held_read(prad_arena *arena, const prad_image *image, prad_volume_use use,
                            prad_volume *volume, prad_texts *notes, prad_error *error);
 

@@ -155,7 +155,7 @@ static prad_status read_part(prad_arena *arena, const char *path, prad_volume_us
 }
 
 prad_status prad_volume_check_use(prad_arena *arena, const char *path, prad_volume_use use,
-                             const prad_volume *volume, prad_texts *notes, prad_error *error) {
+                                  const prad_volume *volume, prad_texts *notes, prad_error *error) {
     if (use == PRAD_USE_IMAGE && volume->frames > 1) {
         return PRAD_FAIL(error, PRAD_ERROR_INPUT,
                          "%s: this is a series of %zu volumes, where one 3D image is needed. Make "

@@ -1,4 +1,5 @@
-/* A job's inputs, whether they are files or in the caller's memory, and the results that go there. */
+/* A job's inputs, whether they are files or in the caller's memory, and the results that go there.
+ */
 #ifndef PRAD_WORKFLOW_MEMORY_H
 #define PRAD_WORKFLOW_MEMORY_H
 

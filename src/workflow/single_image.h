@@ -21,6 +21,7 @@ prad_status prad_add_constant_column(prad_job *job, prad_table *table, const cha
 /* Gives each row of the cohort's table the job's image and gland, and plans that image. `lesions`
  * is the job's second input, or NULL if the rows have no lesion. */
 prad_status prad_plan_single_image(prad_job *job, const prad_extraction_choice *choice,
-                                   const prad_exam_file *lesions, prad_cohort *cohort, prad_plan *plan);
+                                   const prad_exam_file *lesions, prad_cohort *cohort,
+                                   prad_plan *plan);
 
 #endif

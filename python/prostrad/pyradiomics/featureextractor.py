@@ -17,7 +17,17 @@ from .._options import Document, FilePath, is_path, to_json
 from ..errors import UsageError
 
 CLASSES = ("firstorder", "glcm", "gldm", "glrlm", "glszm", "ngtdm", "shape", "shape2D")
-IMAGE_TYPES = ("Exponential", "Gradient", "LBP2D", "LoG", "Logarithm", "Original", "Square", "SquareRoot", "Wavelet")
+IMAGE_TYPES = (
+    "Exponential",
+    "Gradient",
+    "LBP2D",
+    "LoG",
+    "Logarithm",
+    "Original",
+    "Square",
+    "SquareRoot",
+    "Wavelet",
+)
 VOXEL_SETTINGS = ("kernelRadius", "maskedKernel", "initValue", "voxelBatch")
 # Older scripts pass these, and PyRadiomics no longer reads them.
 IDLE_SETTINGS = ("verbose", "enableCExtensions", "voxelBased")

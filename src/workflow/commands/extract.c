@@ -116,7 +116,8 @@ static prad_status extract_cohort(prad_job *job) {
 
 /* One image and its mask become a cohort with a row per label or segment. */
 
-static prad_status start_table_of_labels(prad_job *job, const prad_mask *labels, prad_table *table) {
+static prad_status start_table_of_labels(prad_job *job, const prad_mask *labels,
+                                         prad_table *table) {
     *table =
         (prad_table){.path = job->inputs[1], .row_count = labels->count > 0 ? labels->count : 1};
     PRAD_TRY(prad_add_constant_column(job, table, "image", job->inputs[0]));
@@ -144,13 +145,13 @@ static prad_status hand_over_rows(prad_job *job, const prad_feature_table *table
         for (size_t feature = 0; feature < table->names.count; feature++) {
             values[feature] = table->values[feature][row];
         }
-        job->options->memory->take_row(job->options->listener,
-                                       &(prad_row){.label = prad_cell(table->cohort->mask_label, row),
-                                                   .count = table->names.count,
-                                                   .names = table->names.items,
-                                                   .values = values,
-                                                   .note_count = table->notes[row].count,
-                                                   .notes = table->notes[row].items});
+        job->options->memory->take_row(
+            job->options->listener, &(prad_row){.label = prad_cell(table->cohort->mask_label, row),
+                                                .count = table->names.count,
+                                                .names = table->names.items,
+                                                .values = values,
+                                                .note_count = table->notes[row].count,
+                                                .notes = table->notes[row].items});
     }
     return PRAD_OK;
 }
@@ -164,7 +165,8 @@ static prad_status extract_image(prad_job *job) {
     prad_extraction_choice own;
     const prad_prepared *prepared = options->memory != NULL ? options->memory->prepared : NULL;
     const prad_extraction_choice *choice = prepared != NULL ? prepared->choice : &own;
-    PRAD_TRY(prepared != NULL ? prad_prepared_require(choice, job->error) : choose_extraction(job, &own));
+    PRAD_TRY(prepared != NULL ? prad_prepared_require(choice, job->error)
+                              : choose_extraction(job, &own));
     prad_exam_file *mask = NULL;
     prad_cohort cohort = {0};
     prad_plan plan;

@@ -132,9 +132,10 @@ static prad_status claim_paths(prad_job *job, const prad_texts *maps, prad_texts
                              path);
         }
     }
-    PRAD_ASSIGN_OR_RETURN(*written, prad_arena_format(job->arena, ". Wrote %s in %s",
-                                                      prad_texts_join(job->arena, &names, names.count),
-                                                      job->options->output));
+    PRAD_ASSIGN_OR_RETURN(*written,
+                          prad_arena_format(job->arena, ". Wrote %s in %s",
+                                            prad_texts_join(job->arena, &names, names.count),
+                                            job->options->output));
     return PRAD_OK;
 }
 
@@ -161,9 +162,9 @@ static prad_status fit_signal(prad_job *job, const prad_signal_model *model,
         return PRAD_FAIL_AT(job->error, status, "%s", job->inputs[1]);
     }
     PRAD_TRY(write_maps(job, series, fitted.maps, model->maps, model->map_count, &written));
-    return PRAD_TELL(job, RESULT, "Fitted %zu of %zu voxels%s%s",
-                     fitted.voxels - fitted.failures, fitted.voxels,
-                     fitted.failures > 0 ? "; the rest have no usable signal and are 0" : "", written);
+    return PRAD_TELL(
+        job, RESULT, "Fitted %zu of %zu voxels%s%s", fitted.voxels - fitted.failures, fitted.voxels,
+        fitted.failures > 0 ? "; the rest have no usable signal and are 0" : "", written);
 }
 
 static void clear_outside(const prad_region *region, prad_patch *map) {
@@ -200,8 +201,7 @@ static prad_status map_kinetics(prad_job *job, const prad_volume *series,
         clear_outside(region, &maps[map]);
     }
     PRAD_TRY(write_maps(job, series, maps, prad_kinetic_names, PRAD_KINETIC_MAPS, &written));
-    return PRAD_TELL(job, RESULT,
-                     "The contrast arrives at %.1f s, in frame %zu of %zu (%s)%s",
+    return PRAD_TELL(job, RESULT, "The contrast arrives at %.1f s, in frame %zu of %zu (%s)%s",
                      series->times_s.items[arrival], arrival + 1, series->frames,
                      typed != NULL       ? "by --arrival"
                      : region->count > 0 ? "by the mask's mean curve"

@@ -13,10 +13,10 @@ static const size_t batch_bytes = (size_t)128 << 20;
 
 typedef struct mapping {
     prad_exam_file *mask; /* NULL if there is none. */
-    prad_view view;     /* Its lesion is the mask. */
-    prad_region shown;  /* The mask on the file's own grid. */
-    bool is_resampled;  /* The view has another grid. */
-    prad_region voxels; /* Where maps are computed: `shown`, or the view's box under it. */
+    prad_view view;       /* Its lesion is the mask. */
+    prad_region shown;    /* The mask on the file's own grid. */
+    bool is_resampled;    /* The view has another grid. */
+    prad_region voxels;   /* Where maps are computed: `shown`, or the view's box under it. */
     prad_scene scene;
     prad_map_list list;
     prad_map_form form;
@@ -69,7 +69,8 @@ static prad_status open_image(prad_job *job, prad_exam *exam, mapping *work) {
                       "Windows and filters are in the image's own pixels, although the recipe "
                       "resamples for its features. For the maps that a model sees, use --model"));
     }
-    PRAD_TRY(job->inputs[1] != NULL ? prad_job_open_mask(job, job->inputs[1], &work->mask) : PRAD_OK);
+    PRAD_TRY(job->inputs[1] != NULL ? prad_job_open_mask(job, job->inputs[1], &work->mask)
+                                    : PRAD_OK);
     PRAD_TRY(place_mask(job, work, own, &view->notes, &work->shown));
     view->lesion = work->voxels = work->shown;
     if (!work->is_resampled) {
@@ -180,7 +181,8 @@ static prad_status write_maps(prad_job *job, mapping *work) {
     const size_t total = work->list.names.count;
     size_t most = 0;
     PRAD_TRY(prad_map_form_create(job->arena, &work->view.file->volume, &work->shown, &work->form));
-    PRAD_TRY(prad_job_rooms_for_maps(job, &work->view.file->volume, &work->list.names, &work->rooms));
+    PRAD_TRY(
+        prad_job_rooms_for_maps(job, &work->view.file->volume, &work->list.names, &work->rooms));
     PRAD_TRY(make_columns(job->arena, work, &most));
     for (; work->first < total; work->first += most) {
         const size_t count = total - work->first < most ? total - work->first : most;

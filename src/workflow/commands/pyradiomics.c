@@ -49,11 +49,10 @@ static prad_status read_parameters(prad_job *job, prad_bytes *file,
     }
     PRAD_TRY(options->label != NULL ? PRAD_NOTE(job->arena, &changes, "label:%s", options->label)
                                     : PRAD_OK);
-    PRAD_TRY(path != NULL
-                 ? prad_file_read(job->arena, path, PARAMETER_SIZE_LIMIT, file, job->error)
-                 : PRAD_OK);
-    const prad_status status = prad_extractor_parameters(job->arena, file->data, file->size, &changes,
-                                                         parameters, job->error);
+    PRAD_TRY(path != NULL ? prad_file_read(job->arena, path, PARAMETER_SIZE_LIMIT, file, job->error)
+                          : PRAD_OK);
+    const prad_status status = prad_extractor_parameters(job->arena, file->data, file->size,
+                                                         &changes, parameters, job->error);
     if (status != PRAD_OK && path != NULL) {
         return PRAD_FAIL_AT(job->error, status, "%s%s", path, changes.count > 0 ? ", with -s" : "");
     }
@@ -88,7 +87,8 @@ static prad_status pyradiomics(prad_job *job) {
     prad_pyradiomics_parameters own;
     const prad_memory *memory = job->options->memory;
     const prad_prepared *prepared = prad_job_takes_rows(job) ? memory->prepared : NULL;
-    prad_case_list batch = {job->options, .parameters = prepared != NULL ? prepared->parameters : &own};
+    prad_case_list batch = {job->options,
+                            .parameters = prepared != NULL ? prepared->parameters : &own};
     prad_case_format format = PRAD_CASES_AS_TEXT;
     const bool only_checks = job->options->validate;
     PRAD_TRY(read_options(job, &batch, &format));

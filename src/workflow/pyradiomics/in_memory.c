@@ -71,7 +71,8 @@ static prad_status hand_over(prad_job *job, const prad_value *results, const pra
     prad_text json = {.arena = job->arena};
     prad_python_add_json(&json, &diagnostics);
     PRAD_TRY(prad_arena_status(job->arena));
-    const prad_row row = {"", count, names, values, notes->count, notes->items, prad_text_get(&json)};
+    const prad_row row = {
+        "", count, names, values, notes->count, notes->items, prad_text_get(&json)};
     job->options->memory->take_row(job->options->listener, &row);
     return PRAD_OK;
 }
