@@ -11,4 +11,4 @@ if __name__ == "__main__":
     command = Path(__file__).parent / "bin" / "prostrad"
     # Only where /proc is not mounted does the loader need to be told the command's folder.
     os.environ["LD_ORIGIN_PATH"] = str(command.parent)
-    os.execv(command, [command, *sys.argv[1:]])
+    os.execv(command, [str(command), *sys.argv[1:]])
