@@ -72,7 +72,8 @@ prad_status prad_delong_estimate(const double *scores, const bool *positive, siz
                                  prad_estimate *estimate) {
     measured auc;
     PRAD_TRY(measure_scores(scores, NULL, positive, rows, &auc));
-    *estimate = isnan(auc.error) ? (prad_estimate){auc.value, NAN, NAN} : interval_of(&auc);
+    /* Perfect separation shows no spread, which is not to say that there is none. */
+    *estimate = !(auc.error > 0) ? (prad_estimate){auc.value, NAN, NAN} : interval_of(&auc);
     return PRAD_OK;
 }
 

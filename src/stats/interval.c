@@ -62,14 +62,24 @@ static double score_bound(double auc, double limit, const variance_model *model)
     return inside;
 }
 
+/* The estimate's interval, or else the wider one from `ratio` times the typical variance. */
+static prad_estimate at_least(prad_estimate estimate, cohort_size tested, double ratio) {
+    const variance_model typical = {.size = tested, .ratio = ratio};
+    estimate.low = fmin(estimate.low, score_bound(estimate.auc, 0, &typical));
+    estimate.high = fmax(estimate.high, score_bound(estimate.auc, 1, &typical));
+    return estimate;
+}
+
 /* Perfect separation, or scores that are all equal, show no spread however few the patients. */
 static prad_estimate with_width(prad_estimate estimate, cohort_size tested) {
-    if (estimate.low == estimate.high) {
-        const variance_model typical = {.size = tested, .ratio = 1};
-        estimate.low = score_bound(estimate.auc, 0, &typical);
-        estimate.high = score_bound(estimate.auc, 1, &typical);
-    }
-    return estimate;
+    return estimate.low == estimate.high ? at_least(estimate, tested, 1) : estimate;
+}
+
+/* Resampling a few patients shows too little of their class's spread, and one shows none. The floor
+ * fades as the smaller class grows and its draws can be trusted. */
+static prad_estimate allow_for_few(prad_estimate estimate, cohort_size tested) {
+    const double few = 20;
+    return at_least(estimate, tested, fmin(1, few / fmin(tested.positives, tested.negatives)));
 }
 
 static prad_status estimate_from_influence(const prad_ranking *ranking, const prad_dataset *dataset,
@@ -213,6 +223,7 @@ prad_status prad_estimate_bootstrap(const prad_runtime *runtime, const prad_rank
         const double low = fmin(auc, prad_quantile(job.aucs, count, 0.025));
         const double high = fmax(auc, prad_quantile(job.aucs, count, 0.975));
         *estimate = with_width((prad_estimate){auc, low, high}, tested);
+        *estimate = bootstrap->is_stratified ? *estimate : allow_for_few(*estimate, tested);
     }
     return PRAD_OK;
 }
@@ -238,6 +249,10 @@ prad_status prad_find_sources_of_error(prad_arena *arena, const prad_ranking *ra
     return PRAD_OK;
 }
 
+static bool is_perfect(double auc) {
+    return auc == 0 || auc == 1;
+}
+
 prad_estimate prad_estimate_difference(const prad_evaluation *first,
                                        const prad_evaluation *second) {
     const double difference = first->estimate.auc - second->estimate.auc;
@@ -251,6 +266,15 @@ prad_estimate prad_estimate_difference(const prad_evaluation *first,
             first->errors.influences.items[patient] - second->errors.influences.items[patient];
         variance += pull * pull * (double)patients / (double)(patients - 1);
     }
-    const double reach = prad_student_critical(0.025, (double)(patients - 1)) * sqrt(variance);
-    return (prad_estimate){difference, fmax(-1, difference - reach), fmin(1, difference + reach)};
+    double below = prad_student_critical(0.025, (double)(patients - 1)) * sqrt(variance);
+    double above = below;
+    /* No patient pulls a perfect AUC, which is uncertain all the same. Newcombe (1998) adds the
+     * reaches of two intervals in squares. */
+    const prad_estimate *one = &first->estimate;
+    const prad_estimate *other = &second->estimate;
+    if (variance == 0 || is_perfect(one->auc) || is_perfect(other->auc)) {
+        below = fmax(below, hypot(one->auc - one->low, other->high - other->auc));
+        above = fmax(above, hypot(one->high - one->auc, other->auc - other->low));
+    }
+    return (prad_estimate){difference, fmax(-1, difference - below), fmin(1, difference + above)};
 }

@@ -33,8 +33,8 @@ typedef struct prad_training_variation {
 typedef struct prad_bootstrap {
     size_t draws;
     uint64_t seed;
-    /* NULL for scores of a model that was trained elsewhere, which get the plain interval from
-     * percentiles. */
+    /* NULL for scores of a model that was trained elsewhere, whose interval is from percentiles,
+     * widened for a small class. */
     const prad_training_variation *training;
     bool is_stratified; /* It resamples the compared rows of each class, in place of patients. */
 } prad_bootstrap;

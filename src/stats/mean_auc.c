@@ -5,6 +5,7 @@
 #include "num/present.h"
 #include "num/running.h"
 #include "stats/distribution.h"
+#include "stats/proportion.h"
 
 #include <math.h>
 
@@ -53,5 +54,10 @@ prad_status prad_estimate_mean_auc(const prad_numbers *aucs, const prad_mean_boo
     const double above = fmax(0, prad_quantile(means, bootstrap->draws, 1 - tail) - mean);
     estimate->low = fmax(0, mean - stretch * below);
     estimate->high = fmin(1, mean + stretch * above);
+    /* Equal AUCs show no spread. None between 0 and 1 varies more than a yes or a no. */
+    if (prad_quantile(present, count, 0) == prad_quantile(present, count, 1)) {
+        const prad_proportion widest = prad_wilson(mean, patients);
+        *estimate = (prad_estimate){mean, widest.low, widest.high};
+    }
     return PRAD_OK;
 }

@@ -197,10 +197,10 @@ static void introduce(const prad_scan_test *test, prad_chapter *chapter) {
             ? " and a perturbed copy of each, which shows robustness and not test-retest agreement"
         : test->scored == 2 ? " that have both scans"
                             : "",
-        test->is_published ? "Intervals are DeLong's, and a pooled one counts each lesion twice."
-                           : "An interval takes its model as given. It is DeLong's for one scan at "
-                             "one site; otherwise it resamples patients, and only scores of one "
-                             "model and site are compared.");
+        test->is_published
+            ? "Intervals are DeLong's, and a pooled one counts each lesion twice."
+            : "An interval takes its model as given. It resamples patients, and only "
+              "scores of one model and site are compared.");
     prad_chapter_aside(
         chapter,
         "The p-values are from DeLong's paired test, which takes lesions for independent. "

@@ -152,7 +152,7 @@ static prad_status estimate(const trial *own, size_t first, size_t count, prad_e
         scored.scores[index] = own->model->scores[repeat][lesion];
         scored.positive[index] = own->model->positive[lesion];
     }
-    return own->test->is_published || (count == 1 && own->dataset.sites == 1)
+    return own->test->is_published
                ? prad_delong_estimate(scored.scores, scored.positive, scored.count, found)
                : bootstrap(own, &scored, count == 1 ? 1 : own->model->design_count, found);
 }
