@@ -6,8 +6,9 @@
 
 typedef enum prad_class {
     PRAD_CLASS_UNLABELLED,
-    PRAD_CLASS_LEFT_OUT,  /* It has a grade that the task does not compare. */
-    PRAD_CLASS_ELSEWHERE, /* It has a class, in a zone that the task is not for. */
+    PRAD_CLASS_LEFT_OUT,   /* It has a grade that the task does not compare. */
+    PRAD_CLASS_ELSEWHERE,  /* It has a class, in a zone that the task is not for. */
+    PRAD_CLASS_TRAINED_ON, /* It has a class, but the saved model learned from its patient. */
     PRAD_CLASS_NEGATIVE,
     PRAD_CLASS_POSITIVE,
     PRAD_CLASS_COUNT,

@@ -155,6 +155,7 @@ const char *prad_sample_cause_of_exclusion(const prad_sample *sample,
            : class == PRAD_CLASS_UNLABELLED     ? "It has no label"
            : class == PRAD_CLASS_LEFT_OUT       ? "Its grade is in neither class"
            : class == PRAD_CLASS_ELSEWHERE      ? "Its zone has no model"
+           : class == PRAD_CLASS_TRAINED_ON     ? "The model was trained on its patient"
            : prad_row_has_features(sample->table, selection, row)
                ? NULL
                : "None of its features is defined";

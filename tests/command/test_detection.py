@@ -111,7 +111,7 @@ def test_zone_models_learn_opposite_rules_and_the_files_agree(trained, rows):
     assert results(trained)["detection"]["cancer_voxels_outside_gland"] == 9 * 6
     assert sorted(path.name for path in trained.iterdir()) == [
         *("cache", "candidates.csv", "figures", "model.json", "predictions.csv"),
-        *("recipe.yaml", "report.html", "results.json"),
+        *("recipe.yaml", "report.html", "results.json", "training.digests"),
     ]
     assert "case0" not in (trained / "model.json").read_text()
 

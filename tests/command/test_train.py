@@ -29,6 +29,7 @@ def test_outputs_have_their_documented_form(train):
         "model.json",
         "predictions.csv",
         "recipe.yaml",
+        "training.digests",
         "report.html",
         "results.json",
     }

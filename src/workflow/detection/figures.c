@@ -3,6 +3,7 @@
 
 #include "stats/mean_auc.h"
 #include "workflow/results_file.h"
+#include "workflow/training_record.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -226,13 +227,21 @@ static prad_status name_protocol(prad_detection *study) {
     const char *digest = NULL;
     PRAD_ASSIGN_OR_RETURN(digest, prad_detection_digest(study));
     report->is_external = true;
-    const bool is_in_sample = strcmp(digest, study->saved->training_digest) == 0;
+    prad_name_index record;
+    PRAD_TRY(prad_training_record_read(study->job, study->saved, &record));
+    const bool is_whole = strcmp(digest, study->saved->training_digest) == 0;
+    size_t trained = 0;
+    for (size_t row = 0; row < prad_detection_rows(study); row++) {
+        trained += prad_exam_is_at(study, row, PRAD_ALL_SITES) &&
+                   (is_whole || prad_training_record_holds(&record, study->exams[row].digest));
+    }
+    const bool is_in_sample = trained > 0;
     report->protocol = is_in_sample ? "in-sample" : "external";
     return !is_in_sample
                ? PRAD_OK
                : PRAD_NOTE(study->job->arena, &report->leaks,
-                           "These are the exams that the model was trained on, so this is no "
-                           "validation.");
+                           "The model was trained on %zu of these exams, so this is no validation.",
+                           trained);
 }
 
 prad_status prad_detection_estimate(prad_detection *study) {

@@ -1,5 +1,6 @@
 /* What model.json holds for detection, besides each territory's predictor. */
 #include "workflow/detection/study.h"
+#include "workflow/training_record.h"
 
 #include <string.h>
 
@@ -53,6 +54,18 @@ static prad_status save_part(const prad_detection *study, prad_territory territo
     return prad_arena_status(arena);
 }
 
+static prad_status record_exams(const prad_detection *study, const prad_model *model) {
+    PRAD_SCRATCH(scratch);
+    prad_texts record = {0};
+    for (size_t row = 0; row < prad_detection_rows(study); row++) {
+        /* Only an exam with cancer has a digest, or an AUC. */
+        if (prad_exam_is_at(study, row, PRAD_ALL_SITES) && study->exams[row].digest != 0) {
+            PRAD_TRY(prad_training_record_add(&scratch, &record, study->exams[row].digest));
+        }
+    }
+    return prad_training_record_write(study->job, model, &record);
+}
+
 prad_status prad_detection_write_model(prad_detection *study) {
     prad_arena *arena = study->job->arena;
     const prad_training_set *set = study->sets.items;
@@ -67,7 +80,8 @@ prad_status prad_detection_write_model(prad_detection *study) {
     }
     model.training_digest = prad_detection_digest(study);
     PRAD_TRY(prad_arena_status(arena));
-    return prad_model_write(study->job, &model);
+    PRAD_TRY(prad_model_write(study->job, &model));
+    return record_exams(study, &model);
 }
 
 static prad_status load_part(prad_detection *study, const prad_model_part *part) {

@@ -3,6 +3,7 @@
 
 #include "base/digest.h"
 #include "base/name_index.h"
+#include "workflow/study/overlap.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -72,5 +73,6 @@ prad_status prad_findings_write_model(const prad_findings *findings) {
     PRAD_TRY(keep_image_settings(findings, &model));
     PRAD_TRY(prad_findings_digest(findings, &model.training_digest));
     PRAD_TRY(prad_arena_status(arena));
-    return prad_model_write(findings->job, &model);
+    PRAD_TRY(prad_model_write(findings->job, &model));
+    return prad_overlap_record(findings, &model);
 }

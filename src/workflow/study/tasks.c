@@ -3,6 +3,7 @@
 
 #include "learn/classes.h"
 #include "workflow/row_files.h"
+#include "workflow/study/overlap.h"
 
 #include <string.h>
 
@@ -122,10 +123,12 @@ static prad_status measure_part(prad_findings *findings, const prad_predictor *p
     return status;
 }
 
-static prad_status recognise_training_rows(prad_findings *findings, const prad_model *model) {
+static prad_status recognise_training_rows(prad_findings *findings, const prad_model *model,
+                                           bool is_recorded) {
     const char *digest = NULL;
     PRAD_TRY(prad_findings_digest(findings, &digest));
-    if (findings->table->names.count == 0 || strcmp(digest, model->training_digest) != 0) {
+    if (!is_recorded &&
+        (findings->table->names.count == 0 || strcmp(digest, model->training_digest) != 0)) {
         return PRAD_OK;
     }
     for (size_t index = 0; index < findings->studies.count; index++) {
@@ -134,7 +137,7 @@ static prad_status recognise_training_rows(prad_findings *findings, const prad_m
         study->headline.method_name = "the model's own training rows";
         PRAD_TRY(prad_texts_add(
             findings->job->arena, &study->report.leaks,
-            "These are the rows that the model was trained on, so this is no validation."));
+            "These are patients that the model was trained on, so this is no validation."));
     }
     return PRAD_OK;
 }
@@ -142,6 +145,8 @@ static prad_status recognise_training_rows(prad_findings *findings, const prad_m
 prad_status prad_study_external(prad_job *job, const prad_model *model,
                                 const prad_feature_table *table, const prad_verdicts *verdicts) {
     prad_findings findings = {.job = job, .recipe = &model->recipe, .table = table};
+    bool is_recorded = false;
+    PRAD_TRY(prad_overlap_leave_out(job, model, table, verdicts, &is_recorded));
     PRAD_TRY(start_findings(&findings, verdicts->count));
     for (size_t index = 0; index < verdicts->count; index++) {
         PRAD_TRY(
@@ -152,7 +157,7 @@ prad_status prad_study_external(prad_job *job, const prad_model *model,
     }
     /* A part that these labels cannot validate still has its say in grading. */
     findings.verdicts = *verdicts;
-    PRAD_TRY(recognise_training_rows(&findings, model));
+    PRAD_TRY(recognise_training_rows(&findings, model, is_recorded));
     PRAD_TRY(prad_findings_describe(&findings));
     PRAD_TRY(prad_analyses_run(&findings));
     return prad_findings_write_report(&findings);
