@@ -96,7 +96,9 @@ static void undo_change(const contour_change *change, double voxel[3]) {
         outwards += change->amplitudes_mm[order] * cos(order * angle + change->phases[order]);
     }
     const double radius = hypot(across, down);
-    const double share = radius > 0 ? fmax(1 - outwards / radius, 0) : 1;
+    /* A radius r becomes sqrt(r^2 + 2 r outwards). With r + outwards, areas would grow on average.
+     */
+    const double share = radius > 0 ? (hypot(radius, outwards) - outwards) / radius : 1;
     for (int axis = 0; axis < 2; axis++) {
         voxel[axis] = change->centre[axis] + (voxel[axis] - change->centre[axis]) * share;
     }
