@@ -88,7 +88,7 @@ else()
   add_library(prostrad::prostrad ALIAS prostrad)
 endif()
 
-file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
+file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c cli/*.cpp)
 list(FILTER command_sources EXCLUDE REGEX "/main\\.c$")
 add_library(command_line OBJECT ${command_sources})
 target_include_directories(command_line PUBLIC include)

@@ -1,6 +1,7 @@
 /* The prostrad command: options in, one call to the library, result out. */
 #include "commands.h"
 #include "options.h"
+#include "out_of_memory.h"
 #include "terminal.h"
 
 #include <malloc.h>
@@ -152,6 +153,7 @@ int main(int count, char **words) {
     mallopt(M_TRIM_THRESHOLD, 64 << 20);
     /* A file size limit then fails the write, which removes its draft, rather than killing us. */
     signal(SIGXFSZ, SIG_IGN);
+    exit_when_new_fails();
     setvbuf(stderr, NULL, _IOLBF, 0);
     const int status = dispatch(count, words);
     if (fflush(stdout) != 0 || ferror(stdout)) {

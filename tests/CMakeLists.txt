@@ -29,3 +29,9 @@ add_test(NAME reference_is_current COMMAND sh -c "\"$0\" markdown | diff \"$1\" 
 # tests/package runs it against the installed library. Here it meets our warnings and the linter.
 add_executable(lesions ../examples/c/lesions.c)
 target_link_libraries(lesions PRIVATE prostrad_shared)
+
+# It is loaded ahead of any sanitizer, and so cannot use one.
+add_library(inject MODULE faults/inject.c)
+set_target_properties(inject PROPERTIES LINK_OPTIONS "")
+target_compile_options(inject PRIVATE -fno-sanitize=all)
+target_link_libraries(inject PRIVATE ${CMAKE_DL_LIBS})

@@ -36,9 +36,14 @@ typedef struct prad_arena {
     PRAD_ASSIGN_OR_RETURN(pointer, prad_arena_unset((arena), (count), sizeof *(pointer)))
 
 /* Makes room for one more zeroed element after the `count` that `items` holds. `items` must have
- * been NULL at first and grown by this macro alone. */
+ * been NULL at first and grown by this macro alone. A failure leaves the list as it was. */
 #define PRAD_GROW(arena, items, count)                                                             \
-    PRAD_ASSIGN_OR_RETURN(items, prad_arena_grow((arena), (items), (count), sizeof *(items)))
+    do {                                                                                           \
+        void *prad_grown = NULL;                                                                   \
+        PRAD_ASSIGN_OR_RETURN(prad_grown,                                                          \
+                              prad_arena_grow((arena), (items), (count), sizeof *(items)));        \
+        (items) = (__typeof__(&*(items)))prad_grown;                                               \
+    } while (0)
 
 /* Blocks are aligned to 64 bytes. These return NULL when memory runs out or the size overflows. */
 void *prad_arena_zeroed(prad_arena *arena, size_t count, size_t size);

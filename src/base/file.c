@@ -131,7 +131,14 @@ prad_status prad_file_write(const char *path, const void *data, size_t size, pra
     return prad_file_write_pieces(path, take_whole, &(prad_bytes){(char *)data, size}, error);
 }
 
+/* A link counts, even one that leads nowhere. */
+static bool has_entry(const char *path) {
+    struct stat facts;
+    return lstat(path, &facts) == 0;
+}
+
 prad_status prad_file_append(const char *path, const void *data, size_t size, prad_error *error) {
+    const bool is_new = !has_entry(path);
     const int descriptor = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
     if (descriptor < 0) {
         return tell_failure(path, errno, error);
@@ -139,11 +146,22 @@ prad_status prad_file_append(const char *path, const void *data, size_t size, pr
     const off_t before = lseek(descriptor, 0, SEEK_END);
     int cause = write_all(descriptor, data, size);
     cause = close(descriptor) != 0 && cause == 0 ? errno : cause;
-    if (cause != 0 && before >= 0) {
+    if (cause != 0 && is_new) {
+        unlink(path);
+    } else if (cause != 0 && before >= 0) {
         /* A device cannot be cut back, and need not be. */
         (void)!truncate(path, before);
     }
     return tell_failure(path, cause, error);
+}
+
+prad_status prad_file_try_appending(const char *path, prad_error *error) {
+    const bool is_new = !has_entry(path);
+    PRAD_TRY(prad_file_append(path, "", 0, error));
+    if (is_new) {
+        unlink(path);
+    }
+    return PRAD_OK;
 }
 
 bool prad_file_exists(const char *path) {

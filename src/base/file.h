@@ -30,6 +30,9 @@ prad_status prad_file_write_pieces(const char *path, prad_next_piece next, void 
 /* Adds to a file, which need not exist. A failure leaves what was there. */
 prad_status prad_file_append(const char *path, const void *data, size_t size, prad_error *error);
 
+/* Fails as prad_file_append would, and leaves no new file. */
+prad_status prad_file_try_appending(const char *path, prad_error *error);
+
 bool prad_file_exists(const char *path);
 bool prad_folder_exists(const char *path);
 bool prad_file_is_same(const char *first, const char *second);

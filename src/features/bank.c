@@ -152,6 +152,7 @@ prad_status prad_bank_create(prad_arena *arena, const prad_instances *families,
     prad_layout layout = {.arena = arena, .scale = scale, .error = error};
     PRAD_NEW(arena, layout.bank, 1);
     PRAD_TRY(prad_layout_families(&layout, families));
+    PRAD_TRY(prad_arena_status(arena));
     *bank = layout.bank;
     return refuse_repeats(&layout.bank->names, error);
 }

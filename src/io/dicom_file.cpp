@@ -7,6 +7,8 @@
 #include <dcmtk/dcmjpeg/djdecode.h>
 #include <dcmtk/dcmjpls/djdecode.h>
 #include <dcmtk/oflog/oflog.h>
+
+#include <cerrno>
 #include <dlfcn.h>
 
 #include <filesystem>
@@ -14,6 +16,8 @@
 using namespace dicom_adapter;
 
 namespace {
+
+constexpr size_t dictionary_room = 8 << 20;
 
 // A wheel carries the dictionary beside this library, for machines that have no DCMTK.
 bool load_carried_dictionary() {
@@ -31,6 +35,8 @@ bool load_carried_dictionary() {
 // DCMTK's settings and codecs belong to the process. They are set on first use.
 bool start_dcmtk() {
     static const bool has_dictionary = [] {
+        // DCMTK loads its dictionary without checking its allocations, so first see that it fits.
+        ::operator delete(::operator new(dictionary_room));
         OFLog::getLogger("dcmtk").setLogLevel(OFLogger::OFF_LOG_LEVEL);
         DcmRLEDecoderRegistration::registerCodecs();
         DJDecoderRegistration::registerCodecs();
@@ -59,6 +65,10 @@ prad_status load(prad_dicom_file &file, prad_error *error) {
                          path);
     }
     bounded_stream<DcmInputFileStream> stream(path);
+    // When DCMTK cannot copy the path, it opens a null one.
+    if (stream.status().bad() && (errno == ENOMEM || errno == EFAULT)) {
+        return PRAD_ERROR_MEMORY;
+    }
     if (stream.status().bad()) {
         return PRAD_FAIL(error, PRAD_ERROR_INPUT, "%s: cannot read: %s", path,
                          stream.status().text());
@@ -72,6 +82,9 @@ prad_status load(prad_dicom_file &file, prad_error *error) {
     if (stream.too_long) {
         return PRAD_FAIL(error, PRAD_ERROR_INPUT, "%s: it is larger than the limit of %zu GiB",
                          path, PRAD_IMAGE_BYTE_LIMIT >> 30);
+    }
+    if (result == EC_MemoryExhausted) {
+        return PRAD_ERROR_MEMORY;
     }
     if (result.bad()) {
         return PRAD_FAIL(error, PRAD_ERROR_INPUT,

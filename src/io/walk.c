@@ -71,6 +71,9 @@ static prad_status list_names(prad_arena *arena, const char *folder, prad_texts 
     if (stream != NULL) {
         closedir(stream);
     }
+    if (cause == ENOMEM) {
+        return PRAD_ERROR_MEMORY;
+    }
     if (cause != 0) {
         return PRAD_FAIL(error, PRAD_ERROR_INPUT, "%s: cannot list the folder: %s", folder,
                          strerror(cause));

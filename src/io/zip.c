@@ -2,6 +2,7 @@
 
 #include "codec/gzip.h"
 
+#include <errno.h>
 #include <string.h>
 #include <strings.h>
 #include <zip.h>
@@ -70,9 +71,14 @@ prad_status prad_zip_open(prad_arena *arena, const prad_bytes *bytes, prad_zip *
     PRAD_TRY(check_member_count(bytes, error));
     zip_error_t cause;
     zip_error_init(&cause);
+    errno = 0;
     zip_source_t *source = zip_source_buffer_create(bytes->data, bytes->size, 0, &cause);
     archive->handle = source != NULL ? zip_open_from_source(source, ZIP_RDONLY, &cause) : NULL;
     if (archive->handle == NULL) {
+        /* libzip blames the archive for some of its own failed allocations. */
+        if (errno == ENOMEM) {
+            zip_error_set(&cause, ZIP_ER_MEMORY, 0);
+        }
         zip_source_free(source);
     }
     const prad_status status =

@@ -18,6 +18,7 @@
 #include <itkN4BiasFieldCorrectionImageFilter.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <cmath>
 #include <memory>
 #include <mutex>
@@ -44,6 +45,7 @@ void start_itk() {
 }
 
 template <typename Work> prad_status guarded(const Work &work) {
+    errno = 0;
     try {
         start_itk();
         work();
@@ -53,7 +55,8 @@ template <typename Work> prad_status guarded(const Work &work) {
     } catch (const itk::MemoryAllocationError &) {
         return PRAD_ERROR_MEMORY;
     } catch (const std::exception &) {
-        return PRAD_ERROR_INPUT;
+        /* ITK's threaders pass on every exception as one of their own. */
+        return errno == ENOMEM ? PRAD_ERROR_MEMORY : PRAD_ERROR_INPUT;
     }
 }
 
@@ -136,6 +139,7 @@ unsigned parameter_of(unsigned row, unsigned column) {
 struct prad_itk_match {
     Metric::Pointer metric = Metric::New();
     Transform::Pointer transform = Transform::New();
+    bool is_exhausted = false;
 };
 
 prad_status prad_itk_match_create(const prad_itk_array *fixed, const prad_itk_array *moving,
@@ -178,11 +182,14 @@ double prad_itk_match_measure(prad_itk_match *match, const prad_affine *map, pra
             slope->rows[term / 4][term % 4] = descent[parameter_of(term / 4, term % 4)];
         }
     });
+    match->is_exhausted |= status == PRAD_ERROR_MEMORY;
     return status == PRAD_OK && match->metric->GetNumberOfValidPoints() > 0 ? -cost : NAN;
 }
 
-void prad_itk_match_free(prad_itk_match *match) {
+prad_status prad_itk_match_free(prad_itk_match *match) {
+    const bool is_exhausted = match != nullptr && match->is_exhausted;
     delete match;
+    return is_exhausted ? PRAD_ERROR_MEMORY : PRAD_OK;
 }
 
 prad_status prad_itk_bias_field(const prad_itk_array *image, const prad_itk_n4 *settings,

@@ -30,7 +30,8 @@ prad_status prad_itk_match_create(const prad_itk_array *fixed, const prad_itk_ar
  * one, or NaN if they barely overlap. `slope`, unless NULL, gets its derivative by each term. */
 double prad_itk_match_measure(prad_itk_match *match, const prad_affine *map, prad_affine *slope);
 
-void prad_itk_match_free(prad_itk_match *match);
+/* Fails if some measure was NaN for want of memory. */
+prad_status prad_itk_match_free(prad_itk_match *match);
 
 typedef struct prad_itk_n4 {
     int levels;     /* The first has one span of the spline along each axis, and each doubles it. */

@@ -146,6 +146,6 @@ double prad_match_measure(const prad_match *match, const prad_affine *transform,
     return information;
 }
 
-void prad_match_free(prad_match *match) {
-    prad_itk_match_free(match->metric);
+prad_status prad_match_free(prad_match *match) {
+    return prad_itk_match_free(match->metric);
 }

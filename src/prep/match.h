@@ -27,6 +27,7 @@ prad_status prad_match_create(const prad_patch *fixed, const prad_affine *ball,
 double prad_match_measure(const prad_match *match, const prad_affine *transform,
                           prad_affine *slope);
 
-void prad_match_free(prad_match *match);
+/* Fails if some measure was NaN for want of memory. */
+prad_status prad_match_free(prad_match *match);
 
 #endif

@@ -126,7 +126,7 @@ static prad_status align(const prad_patch *fixed, const prad_box *gland, const p
     double inverse[PRAD_ASCENT_TERMS][PRAD_ASCENT_TERMS] = {0};
     prad_affine transform = identity;
     for (const stage *each = stages; each < stages + PRAD_COUNT_OF(stages); each++) {
-        prad_match_free(&state.match);
+        PRAD_TRY(prad_match_free(&state.match));
         PRAD_TRY(prad_match_create(fixed, &ball, moving, &transform, &each->level, &state.match));
         prad_ascend(&(prad_ascent){measure, &state,
                                    kind == PRAD_REGISTER_RIGID ? RIGID_TERMS : each->terms,
@@ -138,7 +138,7 @@ static prad_status align(const prad_patch *fixed, const prad_box *gland, const p
         (prad_alignment){.shift_mm = prad_distance(terms, (double[3]){0}),
                          .information_before = prad_match_measure(&state.match, &identity, NULL),
                          .information_after = prad_match_measure(&state.match, &transform, NULL)};
-    prad_match_free(&state.match);
+    PRAD_TRY(prad_match_free(&state.match));
     alignment->rejection = judge(&state, terms, alignment);
     alignment->transform = alignment->rejection == NULL ? transform : identity;
     return PRAD_OK;

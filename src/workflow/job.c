@@ -43,7 +43,9 @@ static prad_status perform(prad_status (*work)(prad_job *job), prad_job *job) {
     uselocale(host);
     freelocale(neutral);
     PRAD_TRY(prad_runtime_status(&job->runtime));
-    return status != PRAD_OK ? status : prad_arena_status(job->arena);
+    /* Text that was cut short can make good input look bad. */
+    PRAD_TRY(prad_arena_status(job->arena));
+    return status;
 }
 
 prad_status prad_job_perform(prad_status (*work)(prad_job *job), const char *first,
@@ -129,7 +131,8 @@ prad_status prad_job_guard_inputs(prad_job *job, const char *path) {
                              path);
         }
     }
-    return PRAD_OK;
+    /* Every output comes this way, and none may hold text that was cut short. */
+    return prad_arena_status(job->arena);
 }
 
 prad_status prad_job_output_path(prad_job *job, const char *name, const char **path) {

@@ -5,6 +5,7 @@
 #include "workflow/results_file.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -34,7 +35,7 @@ prad_status prad_figure_files_remove(prad_job *job) {
     PRAD_TRY(prad_job_output_path(job, "figures", &folder));
     DIR *listing = opendir(folder);
     if (listing == NULL) {
-        return PRAD_OK;
+        return errno == ENOMEM ? PRAD_ERROR_MEMORY : PRAD_OK;
     }
     prad_status status = PRAD_OK;
     for (const struct dirent *entry; status == PRAD_OK && (entry = readdir(listing)) != NULL;) {

@@ -64,7 +64,7 @@ static prad_status read_parameters(prad_job *job, prad_bytes *file,
 static prad_status open_outputs(prad_job *job) {
     const prad_options *options = job->options;
     PRAD_TRY(options->out_dir != NULL ? prad_folder_create(options->out_dir, job->error) : PRAD_OK);
-    return options->output != NULL ? prad_file_append(options->output, "", 0, job->error) : PRAD_OK;
+    return options->output != NULL ? prad_file_try_appending(options->output, job->error) : PRAD_OK;
 }
 
 static prad_status write_cases(prad_job *job, const prad_case_list *batch,
