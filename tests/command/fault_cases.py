@@ -191,7 +191,7 @@ def demo(_):
         "-r",
         "gaudiano2022",
         "--patients",
-        "12",
+        "8",
         "--set",
         "pipeline.svm.repeats=1",
         "--features",

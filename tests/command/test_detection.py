@@ -268,6 +268,8 @@ def test_training_exams_are_no_external_validation(predict, rows):
     folder, _ = predict("out", rows)
     assert results(folder)["results"][0]["protocol"] == "in-sample"
     assert "PZ" in aucs(folder, "baselines")
+    folder, _ = predict("some", rows[:3])
+    assert results(folder)["results"][0]["protocol"] == "in-sample"
 
 
 def test_failed_rows_are_listed_and_leave_no_old_map(run, predict, rows):

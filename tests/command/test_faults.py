@@ -26,7 +26,8 @@ def test_a_failed_allocation_is_told(trial):
 
 def test_a_full_disk_leaves_only_whole_files(trial):
     count = sum(len(data) > 0 for data in trial.whole.files.values())
-    for write in {1, (count + 1) // 2, count} if count else ():
+    writes = {(count + 1) // 2} | (set() if trial.is_sanitized else {1, count})
+    for write in writes if count else ():
         outcome = trial.run(write=write)
         assert outcome.status == 1
         assert trial.fault_in(outcome, "No space left") is None

@@ -332,6 +332,14 @@ def test_perturbed_copies_follow_their_lesion_in_any_order(extract, exam):
     assert copies_of(extract(rows, images, "--perturb", 3, "--seed", 5), "a")[1:] != first[1:]
 
 
+def test_perturbed_outlines_keep_their_area_on_average(extract, slope):
+    """Radii that moved evenly in and out would add 8% here. The standard error is about 1%."""
+    rows = [slope | {"lesion": lesion} for lesion in range(12)]
+    found = extract(rows, [ktrans("A")], perturbation={"copies": 100, "contour_mm": 1.5})
+    sizes = [value(row, "A", "count") for row in found]
+    assert np.mean(sizes) == pytest.approx(box_mask().sum(), rel=0.03)
+
+
 def test_each_kind_of_perturbation_has_the_size_that_is_set(extract, slope, tmp_path):
     def copies(statistic, **sizes):
         still = {"noise": 0, "shift_voxels": 0, "rotation_degrees": 0, "contour_mm": 0}

@@ -29,8 +29,11 @@
 /* The function that this library hides: a sanitizer's, or else the C library's. */
 #define NEXT(name)                                                                                 \
     ({                                                                                             \
-        static __typeof__(name) *_Atomic next;                                                     \
-        next != NULL ? next : (next = (__typeof__(name) *)dlsym(RTLD_NEXT, #name));                \
+        static void *_Atomic next;                                                                 \
+        if (next == NULL) {                                                                        \
+            next = dlsym(RTLD_NEXT, #name);                                                        \
+        }                                                                                          \
+        (__typeof__(name) *)atomic_load(&next);                                                    \
     })
 
 enum {
@@ -193,7 +196,7 @@ static int failing_main(int count, char **words, char **environment) {
     return status;
 }
 
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): glibc's way into main. */
+/* glibc's way into main. */
 int __libc_start_main(main_function *start, int count, char **words, void *first, void *last,
                       void *unload, void *stack);
 int __libc_start_main(main_function *start, int count, char **words, void *first, void *last,
@@ -201,4 +204,3 @@ int __libc_start_main(main_function *start, int count, char **words, void *first
     real_main = start;
     return NEXT(__libc_start_main)(failing_main, count, words, first, last, unload, stack);
 }
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */

@@ -247,6 +247,14 @@ TEST(intervals_cover_the_truth_with_and_without_signal) {
     assert_between(coverage(60, 1), 0.92, 0.98);
 }
 
+TEST(five_perfect_patients_leave_room_for_doubt) {
+    prad_estimate estimate;
+    assert_ok(prad_estimate_mean_auc(&(prad_numbers){5, (double[]){1, 1, 1, 1, 1}},
+                                     &(prad_mean_bootstrap){200, 0, false}, &estimate));
+    /* Wilson's bound for five out of five. */
+    assert_near(estimate.low, 5 / (5 + 1.959964 * 1.959964), 1e-6);
+}
+
 TEST(hills_stop_at_a_share_of_their_peak_and_shoulders_are_left_out) {
     PRAD_SCRATCH(arena);
     double values[] = {0, 1, 5, 8, 3, 3.5, 0, NAN, 2, 2, 0.9, 0};
@@ -271,6 +279,7 @@ int main(void) {
         cmocka_unit_test(weighted_statistics_are_those_of_repeated_rows),
         cmocka_unit_test(designs_that_would_leak_or_ignore_weights_are_refused),
         cmocka_unit_test(intervals_cover_the_truth_with_and_without_signal),
+        cmocka_unit_test(five_perfect_patients_leave_room_for_doubt),
         cmocka_unit_test(hills_stop_at_a_share_of_their_peak_and_shoulders_are_left_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -80,7 +80,9 @@ static prad_status find_trained(prad_job *job, const prad_model *model,
         uint64_t *digests = NULL;
         PRAD_TRY(digest_inputs(&scratch, model->parts.items[part].predictor, table, &digests));
         for (size_t row = 0; row < cohort->table.row_count; row++) {
-            if (prad_training_record_holds(&record, with_patient(cohort, row, digests[row]))) {
+            /* A row with no values is like any other such. */
+            if (digests[row] != 0 &&
+                prad_training_record_holds(&record, with_patient(cohort, row, digests[row]))) {
                 is_trained[row] = true;
                 PRAD_TRY(prad_texts_add(&scratch, &names, prad_cell(cohort->patient, row)));
             }
