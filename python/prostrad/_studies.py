@@ -64,6 +64,7 @@ def _study(
         results: dict[str, Any] = _read_json(folder / "results.json")
         results["predictions"] = source.read(folder / "predictions.csv")
         results["model"] = _read_json(folder / "model.json")
+        results["training_digests"] = (folder / "training.digests").read_text(encoding="ascii")
         results["report"] = (folder / "report.html").read_text(encoding="utf-8")
         is_of_voxels = results["model"]["recipe"].get("detection", {}).get("regions")
         if function == "run" and not is_of_voxels:
@@ -84,7 +85,8 @@ def train(
     """Validates and trains on a table of features.
 
     Returns what results.json holds, with the held-out "predictions" as a DataFrame, the "model" as
-    a dict and the "report" as HTML. With `output`, the command's files stay in that folder.
+    a dict and the "report" as HTML. By its "training_digests", `predict` knows the training
+    patients. With `output`, the command's files stay in that folder.
     """
     return _study("train", table, output, given("train", TrainOptions, options))
 
@@ -104,6 +106,8 @@ def predict(
     chosen = given("predict", PredictOptions, options)
     with scratch_folder() as scratch:
         file = with_files({"model": model}, scratch)["model"]
+        if isinstance(model, dict) and "training_digests" in model:
+            (scratch / "training.digests").write_text(model["training_digests"], encoding="ascii")
         source = Source(table, chosen, scratch)
         folder = _output(chosen, output, scratch / "results")
         call("predict", (file, source.path), chosen, scratch=scratch)

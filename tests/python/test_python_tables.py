@@ -65,6 +65,13 @@ def test_run_gives_the_commands_results(study, tmp_path, monkeypatch):
         assert predictions.attrs["results"] == results(study / "scored")
 
 
+def test_predict_knows_the_patients_of_a_run_in_memory(study, monkeypatch):
+    monkeypatch.chdir(study)
+    found = package.run("cohort.csv", set=SETTINGS)
+    predictions = package.predict(found, pd.read_csv("cohort.csv")[:8])
+    assert predictions.attrs["results"]["results"][0]["protocol"] == "in-sample"
+
+
 def test_a_cohort_may_hold_its_images(study):
     cohort = pd.read_csv(study / "cohort.csv")
     rows = cohort.to_dict("records")
