@@ -101,7 +101,8 @@ prad_status prad_file_write_pieces(const char *path, prad_next_piece next, void 
                          "%s: this is a folder or a device. Name a file to write", path);
     }
     char draft[PATH_MAX];
-    if (snprintf(draft, sizeof draft, "%s.%d.part", path, (int)gettid()) >= (int)sizeof draft) {
+    if (snprintf(draft, sizeof draft, "%s.%d" PRAD_DRAFT_ENDING, path, (int)gettid()) >=
+        (int)sizeof draft) {
         return tell_failure(path, ENAMETOOLONG, error);
     }
     const int descriptor = open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW, 0666);

@@ -17,6 +17,9 @@ prad_status prad_file_read(prad_arena *arena, const char *path, size_t limit, pr
 /* Reads up to `size` bytes, to tell a format by. Returns how many: 0 if the file cannot be read. */
 size_t prad_file_read_start(const char *path, char *start, size_t size);
 
+/* A file is written under a name with this ending, which only a killed process leaves behind. */
+#define PRAD_DRAFT_ENDING ".prostrad.part"
+
 /* The file appears whole or not at all. */
 prad_status prad_file_write(const char *path, const void *data, size_t size, prad_error *error);
 

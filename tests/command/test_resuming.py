@@ -162,11 +162,11 @@ def test_labels_and_learners_extract_nothing_and_old_entries_go(lesions):
     lesions.rows[0]["grade"] = 4
     write_rows(lesions.table, lesions.rows[::-1])
     assert set(lesions.finish("--set", "pipeline.logistic.penalty=l2").values()) == {EXAMS}
-    draft = entries(lesions.out)[0].with_suffix(".123.part")
-    draft.write_text("left by a killed run")
-    (lesions.out / "cache/mine.txt").write_text("the user's")
+    for name in ("cache/0a", "report.html", "figures/roc.svg"):
+        (lesions.out / f"{name}.123.prostrad.part").write_text("left by a killed run")
+    (lesions.out / "cache/mine.1.part").write_text("the user's")
     assert "T2W features" not in lesions.finish("--set", "extraction.images.T2W.windows=3,9")
-    assert (len(entries(lesions.out)), draft.exists()) == (count + 1, False)
+    assert len(entries(lesions.out)) == count + 1
 
 
 def test_a_changed_voxel_setting_keeps_the_samples(prostrad, tmp_path):

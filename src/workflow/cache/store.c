@@ -137,40 +137,58 @@ static bool is_earlier(struct timespec first, struct timespec second) {
                                          : first.tv_nsec < second.tv_nsec;
 }
 
-/* Only files with our names are touched, in case the folder is the user's too. */
-static bool remove_entries(const prad_cache *cache, bool keeps_used) {
-    DIR *folder = cache->folder != NULL && flock(cache->lock, LOCK_EX | LOCK_NB) == 0
-                      ? opendir(cache->folder)
-                      : NULL;
+typedef enum sweep {
+    DRAFTS,
+    UNUSED_ENTRIES,
+    ALL_ENTRIES,
+} sweep;
+
+/* Only files with our names are touched, since the folder may be the user's too. A draft that was
+ * written to during this run is that of a command without a cache, which may still be at work. */
+static void sweep_folder(const prad_cache *cache, const char *path, sweep goal) {
+    DIR *folder = path != NULL ? opendir(path) : NULL;
     if (folder == NULL) {
-        return false;
+        return;
     }
-    for (const struct dirent *entry; (entry = readdir(folder)) != NULL;) {
-        const char *name = entry->d_name;
+    for (const struct dirent *file; (file = readdir(folder)) != NULL;) {
+        const char *name = file->d_name;
+        const bool is_draft = prad_path_ends_with(name, PRAD_DRAFT_ENDING);
+        const bool is_entry =
+            goal != DRAFTS && strspn(name, hex_digits) == NAME_LENGTH && name[NAME_LENGTH] == '\0';
         struct stat facts;
-        if (strspn(name, hex_digits) != NAME_LENGTH ||
-            fstatat(dirfd(folder), name, &facts, AT_SYMLINK_NOFOLLOW) != 0) {
-            continue;
-        }
-        const bool is_entry = name[NAME_LENGTH] == '\0';
-        if (is_entry ? !keeps_used || is_earlier(facts.st_mtim, cache->opened)
-                     : prad_path_ends_with(name, ".part")) {
+        if ((is_draft || is_entry) &&
+            fstatat(dirfd(folder), name, &facts, AT_SYMLINK_NOFOLLOW) == 0 &&
+            (goal == ALL_ENTRIES || is_earlier(facts.st_mtim, cache->opened))) {
             unlinkat(dirfd(folder), name, 0);
         }
     }
-    if (!keeps_used) {
-        unlinkat(dirfd(folder), lock_name, 0);
-    }
     closedir(folder);
+}
+
+/* False if another run has the cache open. */
+static bool tidy(const prad_cache *cache, sweep goal) {
+    static const char *const outputs[] = {"..", "../figures", "../maps"};
+    if (cache->folder == NULL || flock(cache->lock, LOCK_EX | LOCK_NB) != 0) {
+        return false;
+    }
+    PRAD_SCRATCH(scratch);
+    for (size_t index = 0; index < PRAD_COUNT_OF(outputs); index++) {
+        sweep_folder(cache, prad_path_join(&scratch, cache->folder, outputs[index]), DRAFTS);
+    }
+    sweep_folder(cache, cache->folder, goal);
     return true;
 }
 
 void prad_cache_prune(const prad_cache *cache) {
-    remove_entries(cache, true);
+    tidy(cache, UNUSED_ENTRIES);
 }
 
 void prad_cache_discard(const prad_cache *cache) {
-    if (remove_entries(cache, false)) {
+    PRAD_SCRATCH(scratch);
+    const char *lock =
+        tidy(cache, ALL_ENTRIES) ? prad_path_join(&scratch, cache->folder, lock_name) : NULL;
+    if (lock != NULL) {
+        unlink(lock);
         rmdir(cache->folder);
     }
 }

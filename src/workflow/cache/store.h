@@ -33,8 +33,9 @@ prad_status prad_cache_get(prad_arena *arena, const prad_cache *cache, const pra
 prad_status prad_cache_put(const prad_cache *cache, const prad_cache_key *key, const void *data,
                            size_t size, prad_error *error);
 
-/* Removes the entries that were neither got nor put since the cache was opened, and the drafts of
- * killed runs. It does nothing while another run has the cache open. */
+/* Removes the entries that were neither got nor put since the cache was opened, and the drafts that
+ * killed runs left in it and among the outputs beside it. It does nothing while another run has the
+ * cache open. */
 void prad_cache_prune(const prad_cache *cache);
 
 /* Removes the whole cache, on the same condition. */

@@ -6,6 +6,7 @@
 #include "learn/survey.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
     FEATURES_CORRELATED = 12
@@ -90,7 +91,14 @@ static prad_status survey_image(prad_study *study, const char *image) {
     if (selection.count == 0) {
         return PRAD_OK;
     }
-    PRAD_TRY(prad_sample_dataset(&scratch, &study->sample, &selection, &dataset));
+    /* A study of one image needs no further copy of its features. */
+    if (selection.count == study->selection.count &&
+        memcmp(selection.items, study->selection.items,
+               selection.count * sizeof *selection.items) == 0) {
+        dataset = study->dataset;
+    } else {
+        PRAD_TRY(prad_sample_dataset(&scratch, &study->sample, &selection, &dataset));
+    }
     const char **families = NULL;
     bool *is_first_order = NULL;
     PRAD_NEW(&scratch, families, dataset.features);
