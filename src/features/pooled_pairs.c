@@ -51,7 +51,8 @@ prad_status prad_pooled_plan_create(prad_arena *arena, int side, int levels,
     for (uint64_t level = 0; level < (uint64_t)levels; level++) {
         level_terms[level] = (level * level) << PRAD_POOLED_LEVEL_BITS | level;
     }
-    *plan = (prad_pooled_plan){side, {.levels = (size_t)levels, .gap_terms = gap_terms, .level_terms = level_terms}};
+    *plan = (prad_pooled_plan){
+        side, {.levels = (size_t)levels, .gap_terms = gap_terms, .level_terms = level_terms}};
     return tabulate_cells(arena, prad_pooled_pair_count(side), &plan->tables);
 }
 

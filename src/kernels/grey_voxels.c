@@ -138,7 +138,10 @@ static void last_cell(const uint16_t *rows, const uint32_t *columns, size_t coun
 /* Neighbours often share a cell and would wait for each other, so four parts take turns. */
 static void count_cells(const uint16_t *rows, const uint32_t *columns, size_t count, uint32_t width,
                         uint32_t *table) {
-    enum { TURNS = 4, BLOCK = 64 };
+    enum {
+        TURNS = 4,
+        BLOCK = 64
+    };
     const size_t part = count / TURNS / BLOCK * BLOCK;
     for (size_t first = 0; first < part; first += BLOCK) {
         uint32_t places[TURNS][BLOCK];

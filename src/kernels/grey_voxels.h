@@ -51,7 +51,8 @@ typedef struct prad_grey_voxels_kernels {
     void (*last_cell)(const uint16_t *rows, const uint32_t *columns, size_t count,
                       uint32_t last[2]);
     /* Adds 1 at each row and column of a table, whose cells can be numbered in 32 bits. */
-    void (*count)(const uint16_t *rows, const uint32_t *columns, size_t count, uint32_t width, uint32_t *table);
+    void (*count)(const uint16_t *rows, const uint32_t *columns, size_t count, uint32_t width,
+                  uint32_t *table);
     /* In bits, of the weights' shares of `total`. They are followed by room for a vector. */
     double (*entropy)(const double *weights, size_t count, double total);
 } prad_grey_voxels_kernels;

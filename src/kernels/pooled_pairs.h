@@ -29,7 +29,8 @@ typedef struct prad_pooled_tables {
     const prad_two_terms *cell_gains;
     /* By |i - j|: its square above PRAD_POOLED_GAP_BITS bits of itself, and the closeness. */
     const prad_two_terms *gap_terms;
-    const uint64_t *level_terms; /* By level: its square above PRAD_POOLED_LEVEL_BITS bits of itself. */
+    const uint64_t
+        *level_terms; /* By level: its square above PRAD_POOLED_LEVEL_BITS bits of itself. */
 } prad_pooled_tables;
 
 /* What those tables add up to in one window. */
@@ -42,14 +43,16 @@ typedef struct prad_pooled_totals {
 } prad_pooled_totals;
 
 static inline void prad_pooled_record(const prad_information_table *table, size_t pairs,
-                                      prad_pooled_totals totals, double *const *of, size_t position) {
+                                      prad_pooled_totals totals, double *const *of,
+                                      size_t position) {
     of[PRAD_SUM_DIFFERENCE][position] =
         prad_number_of(totals.gap_terms[0] & ((1U << PRAD_POOLED_GAP_BITS) - 1));
     of[PRAD_SUM_SQUARED_DIFFERENCE][position] =
         prad_number_of(totals.gap_terms[0] >> PRAD_POOLED_GAP_BITS);
     of[PRAD_SUM_LEVEL][position] =
         prad_number_of(totals.level_terms & ((1U << PRAD_POOLED_LEVEL_BITS) - 1));
-    of[PRAD_SUM_SQUARED_LEVEL][position] = prad_number_of(totals.level_terms >> PRAD_POOLED_LEVEL_BITS);
+    of[PRAD_SUM_SQUARED_LEVEL][position] =
+        prad_number_of(totals.level_terms >> PRAD_POOLED_LEVEL_BITS);
     of[PRAD_SUM_CLOSENESS][position] =
         prad_number_of(totals.gap_terms[1]) * PRAD_POOLED_CLOSENESS_DIVISOR;
     of[PRAD_SUM_SQUARED_COUNT][position] = prad_number_of(totals.squared_counts);

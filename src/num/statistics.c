@@ -86,7 +86,8 @@ static double median_deviation(prad_observations *seen) {
     return seen->count % 2 == 1 ? distance : (previous + distance) / 2;
 }
 
-/* The values from one percentile to another, both included. Of their moments, only the mean is found. */
+/* The values from one percentile to another, both included. Of their moments, only the mean is
+ * found. */
 static prad_observations between(prad_observations *seen, int lowest, int highest) {
     const double *values = sorted(seen);
     const prad_span kept = {percentile(seen, lowest), percentile(seen, highest)};
@@ -98,8 +99,11 @@ static prad_observations between(prad_observations *seen, int lowest, int highes
     while (first < end && values[end - 1] > kept.high) {
         end--;
     }
-    return (prad_observations){.values = seen->values + first, .count = end - first,
-        .conventions = seen->conventions, .is_sorted = true,
+    return (prad_observations){
+        .values = seen->values + first,
+        .count = end - first,
+        .conventions = seen->conventions,
+        .is_sorted = true,
         .moments.mean = first < end ? prad_mean_of_sorted(values + first, end - first) : NAN};
 }
 

@@ -22,7 +22,8 @@ static prad_status count_in_table(prad_isa isa, const items *listed, prad_grey_c
     const size_t width = listed->width;
     uint32_t *table = NULL;
     PRAD_NEW(&scratch, table, listed->height * width);
-    prad_grey_voxels_kernels_for(isa)->count(listed->rows, listed->columns, listed->count, (uint32_t)width, table);
+    prad_grey_voxels_kernels_for(isa)->count(listed->rows, listed->columns, listed->count,
+                                             (uint32_t)width, table);
     size_t found = 0;
     for (uint32_t row = 1; row < listed->height; row++) {
         for (uint32_t column = 1; column < width; column++) {
@@ -91,7 +92,8 @@ prad_status prad_count_cells(prad_arena *arena, prad_isa isa, const uint16_t *ro
     const size_t area = listed.height * listed.width;
     PRAD_TRY(prad_grey_counts_create(arena, area < count ? area : count, counts));
     /* Both give the same cells in the same order. */
-    return area <= 4 * count && area <= UINT32_MAX ? count_in_table(isa, &listed, counts) : count_by_sorting(&listed, counts);
+    return area <= 4 * count && area <= UINT32_MAX ? count_in_table(isa, &listed, counts)
+                                                   : count_by_sorting(&listed, counts);
 }
 
 static uint64_t place_of(const prad_grey_counts *counts, size_t index) {
