@@ -116,6 +116,34 @@ static PyObject *call(PyObject *Py_UNUSED(module), PyObject *arguments) {
     return result;
 }
 
+/* Quicker than dict(zip()), which counts with thousands of features of a small lesion. */
+static PyObject *row_of(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    PyObject *names = NULL;
+    PyObject *values = NULL;
+    Py_ssize_t number = 0;
+    if (!PyArg_ParseTuple(arguments, "O!Sn", &PyDict_Type, &names, &values, &number)) {
+        return NULL;
+    }
+    const Py_ssize_t row_size = PyDict_Size(names) * (Py_ssize_t)sizeof(double);
+    if (number < 0 || (row_size > 0 && number >= PyBytes_Size(values) / row_size)) {
+        return PyErr_Format(PyExc_IndexError, "there is no row %zd", number);
+    }
+    const char *next = PyBytes_AsString(values) + number * row_size;
+    PyObject *row = PyDict_Copy(names);
+    PyObject *name = NULL;
+    for (Py_ssize_t position = 0; row != NULL && PyDict_Next(names, &position, &name, NULL);) {
+        double value = 0;
+        memcpy(&value, next, sizeof value);
+        next += sizeof value;
+        PyObject *item = PyFloat_FromDouble(value);
+        if (item == NULL || PyDict_SetItem(row, name, item) != 0) {
+            Py_CLEAR(row);
+        }
+        Py_XDECREF(item);
+    }
+    return row;
+}
+
 static PyObject *parameters(PyObject *Py_UNUSED(module), PyObject *capsule) {
     const prad_prepared *prepared = PyCapsule_GetPointer(capsule, capsule_name);
     return prepared != NULL ? Py_BuildValue("y", prad_prepared_parameters(prepared)) : NULL;
@@ -126,6 +154,7 @@ static PyObject *version(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(nothin
 }
 
 static PyMethodDef methods[] = {{"call", call, METH_VARARGS, NULL},
+                                {"row_of", row_of, METH_VARARGS, NULL},
                                 {"parameters", parameters, METH_O, NULL},
                                 {"version", version, METH_NOARGS, NULL},
                                 {0}};

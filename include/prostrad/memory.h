@@ -42,7 +42,8 @@ typedef struct prad_memory {
     void *(*room_for_map)(void *listener, const prad_image *map);
 } prad_memory;
 
-/* For prad_extract_image: reads `recipe` or `model`, with `set` and its short forms. */
+/* For prad_extract_image: reads `recipe` or `model`, with `set` and its short forms. Calls are
+ * quickest if they have the same `image_name`, and a `gland` only if there is one here. */
 PRAD_API prad_status prad_prepare_extraction(const prad_options *options, prad_prepared **prepared,
                                              prad_outcome *outcome);
 

@@ -9,6 +9,7 @@ from typing import Any, Unpack
 
 import numpy as np
 
+from . import _native
 from ._call import Names, call, model_of, scratch_folder, with_files
 from ._images import ImageLike, Inputs
 from ._options import Document, ImageOptions, assignments, given, is_path, text_of, to_json
@@ -61,9 +62,9 @@ def _identity(document: Any) -> tuple[Any, ...] | None:
         return (path, facts.st_ino, facts.st_size, facts.st_ctime_ns, file.read(COMPARED_BYTES))
 
 
-@functools.lru_cache(maxsize=8)
-def _settings(recipe: Any, model: Any, changes: tuple[bytes, ...], seed: int | None) -> _Settings:
-    options: dict[str, Any] = {"set": changes} if seed is None else {"set": changes, "seed": seed}
+@functools.lru_cache(maxsize=16)
+def _settings(recipe: Any, model: Any, **others: Any) -> _Settings:
+    options = {name: value for name, value in others.items() if value is not None}
     for name, identity in (("recipe", recipe), ("model", model)):
         if identity is not None:
             options[name] = json.loads(identity[1]) if identity[0] is None else identity[0]
@@ -79,18 +80,23 @@ def features_by_label(
     options = with_series_settings(options)
     inputs.place_masks(options)
     model = model_of(options["model"]) if "model" in options else None
-    changes = assignments(options.pop("set")) if "set" in options else ()
-    settings = _settings(_identity(recipe), _identity(model), changes, options.get("seed"))
+    settings = _settings(
+        _identity(recipe),
+        _identity(model),
+        set=assignments(options.pop("set")) if "set" in options else None,
+        seed=options.get("seed"),
+        image_name=options.get("image_name"),
+        gland="<gland>" if "gland" in options else None,
+        quiet=True,  # Each call gives the same notes again.
+    )
     if model is not None:
         options["model"] = model if is_path(model) else "<model>"
     reply = call("extract_image", (inputs.image, lesions), options, inputs.held, settings.prepared)
-    names, values = settings.names.of(reply), memoryview(reply.values).cast("d")
-    rows = {}
-    for number, label in enumerate(reply.labels):
-        row = values[number * len(names) : (number + 1) * len(names)].tolist()
-        rows[label] = names.copy()
-        rows[label].update(zip(names, row, strict=True))
-    return rows
+    names = settings.names.of(reply)
+    return {
+        label: _native.row_of(names, reply.values, number)
+        for number, label in enumerate(reply.labels)
+    }
 
 
 def extract_labels(

@@ -292,6 +292,9 @@ prad_status prad_plan_copy(prad_arena *arena, const prad_plan *plan, prad_plan *
 }
 
 prad_status prad_source_make_bank(prad_job *job, const prad_plan *plan, prad_source *source) {
+    if (source->keeps_bank) {
+        return PRAD_OK;
+    }
     const prad_image_recipe *image = source->image;
     prad_texture_scale scale = {.windows = image->windows};
     if (image->grey_range.count > 0) {

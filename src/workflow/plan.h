@@ -18,6 +18,7 @@ typedef struct prad_source {
     const prad_role *role;
     const prad_column *own_masks[PRAD_MASK_KINDS];
     const prad_bank *bank;                /* NULL until the image's settings are learned. */
+    bool keeps_bank;                      /* It was made in advance. */
     struct prad_correction **corrections; /* Of each row; NULL if the image needs none. */
     /* If it lists any, a lesion that is known to lie in another zone can do without this image. */
     prad_texts needed_zones;

@@ -25,8 +25,9 @@ static prad_status keep_texts(prad_arena *arena, prad_repeated_option *option) {
 
 /* Settings may point into the options that changed them, which the caller is free to discard. */
 static prad_status keep_options(prad_arena *arena, prad_options *options) {
-    const char **texts[] = {&options->images,   &options->label,   &options->positive,
-                            &options->features, &options->exclude, &options->encoding};
+    const char **texts[] = {&options->images,    &options->label,   &options->positive,
+                            &options->features,  &options->exclude, &options->encoding,
+                            &options->image_name};
     for (size_t index = 0; index < PRAD_COUNT_OF(texts); index++) {
         PRAD_TRY(keep_text(arena, texts[index]));
     }
@@ -51,6 +52,7 @@ prad_status prad_prepared_create(prad_status (*read)(prad_job *job, prad_prepare
                                  prad_prepared **prepared, prad_outcome *outcome) {
     preparation work = {*options, read, prepared};
     work.options.should_cancel = NULL;
+    work.options.memory = NULL;
     *prepared = NULL;
     return prad_job_perform(prepare, input, NULL, &work.options, outcome);
 }

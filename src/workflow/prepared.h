@@ -11,6 +11,7 @@
 struct prad_prepared {
     prad_arena arena;
     prad_extraction_choice *choice;
+    prad_plan *plan; /* With a choice: that of a call with the same options, and maybe its bank. */
     prad_pyradiomics_parameters *parameters;
     const char *parameters_json;
 };

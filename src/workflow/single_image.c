@@ -58,7 +58,7 @@ static prad_status heading_for(prad_job *job, const prad_extraction *extraction,
                                const char **heading) {
     const char *series = series_of(prad_extraction_image(extraction, name));
     PRAD_ASSIGN_OR_RETURN(*heading, prad_arena_format(job->arena, "image:%s", name));
-    if (series == NULL) {
+    if (series == NULL || *job->inputs[0] == '\0') {
         return PRAD_OK;
     }
     const prad_image *held = prad_job_held_image(job, job->inputs[0]);

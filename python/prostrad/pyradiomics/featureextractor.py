@@ -5,7 +5,7 @@ import json
 import logging
 from collections import OrderedDict
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from .. import _native
 from .._call import LOGGER, Names, call
 from .._images import ImageLike, Inputs
 from .._maps import Rooms
-from .._options import Document, FilePath, is_path, to_json
+from .._options import Common, Document, FilePath, given, is_path, to_json
 from ..errors import UsageError
 
 CLASSES = ("firstorder", "glcm", "gldm", "glrlm", "glszm", "ngtdm", "shape", "shape2D")
@@ -169,15 +169,17 @@ class RadiomicsFeatureExtractor:
         label: int | None = None,
         label_channel: int | None = None,
         voxelBased: bool = False,
-        *,
-        threads: int | None = None,
+        **common: Unpack[Common],
     ) -> OrderedDict[str, Any]:
         """The diagnostics, then the features. With `voxelBased` each is an image of SimpleITK."""
         prepared, names = _prepare(self._parameters())
-        asked = {"label": label, "channel": label_channel, "threads": threads}
-        options: dict[str, Any] = {name: own for name, own in asked.items() if own is not None}
+        options = given("execute", Common, common)
+        if label is not None:
+            options["label"] = label
+        if label_channel is not None:
+            options["channel"] = label_channel
         options["mode"] = "voxel" if voxelBased else "segment"
-        options["quiet"] = LOGGER.level > logging.WARNING
+        options.setdefault("quiet", LOGGER.level > logging.WARNING)
         inputs, rooms = Inputs(imageFilepath, options), Rooms() if voxelBased else None
         mask = inputs.mask(maskFilepath)
         reply = call("pyradiomics", (inputs.image, mask), options, inputs.held, prepared, rooms)
@@ -185,6 +187,8 @@ class RadiomicsFeatureExtractor:
             (name, tuple(value) if isinstance(value, list) else value)
             for name, value in json.loads(reply.diagnostics).items()
         )
+        if not self.enabledImagetypes and result:
+            result["diagnostics_Configuration_EnabledImageTypes"] = {}
         if self._classes():
             result.update(zip(names.of(reply), np.frombuffer(reply.values), strict=True))
         if self._classes() and rooms is not None:

@@ -9,6 +9,7 @@
 #include "workflow/single_image.h"
 
 #include <math.h>
+#include <string.h>
 
 static prad_status check_output(prad_job *job) {
     const char *path = job->options->output;
@@ -156,6 +157,19 @@ static prad_status hand_over_rows(prad_job *job, const prad_feature_table *table
     return PRAD_OK;
 }
 
+/* The same image with the same families has the same bank, unless it has settings to learn. */
+static void reuse_bank(const prad_plan *prepared, prad_plan *plan) {
+    const prad_source *earlier = prepared->sources;
+    prad_source *source = plan->sources;
+    const prad_instances *known = prad_image_families(&prepared->extraction, earlier->image);
+    const prad_instances *wanted = prad_image_families(&plan->extraction, source->image);
+    source->keeps_bank =
+        earlier->bank != NULL && strcmp(earlier->image->name, source->image->name) == 0 &&
+        known->count == wanted->count &&
+        memcmp(known->items, wanted->items, known->count * sizeof *known->items) == 0;
+    source->bank = source->keeps_bank ? earlier->bank : NULL;
+}
+
 static prad_status extract_image(prad_job *job) {
     const prad_options *options = job->options;
     if (options->images != NULL) {
@@ -174,14 +188,32 @@ static prad_status extract_image(prad_job *job) {
     PRAD_TRY(prad_job_open_mask(job, job->inputs[1], &mask));
     PRAD_TRY(start_table_of_labels(job, &mask->mask, &cohort.table));
     PRAD_TRY(prad_plan_single_image(job, choice, mask, &cohort, &plan));
+    if (prepared != NULL) {
+        reuse_bank(prepared->plan, &plan);
+    }
     PRAD_TRY(writes_table(job) ? check_output(job) : PRAD_OK);
     PRAD_TRY(extract_plan(job, &choice->model.recipe, &plan, &table));
     return prad_job_takes_rows(job) ? hand_over_rows(job, &table) : PRAD_OK;
 }
 
 static prad_status prepare(prad_job *job, prad_prepared *prepared) {
+    prad_cohort *cohort = NULL;
+    prad_exam_file *mask = NULL;
     PRAD_NEW(job->arena, prepared->choice, 1);
-    return choose_extraction(job, prepared->choice);
+    PRAD_NEW(job->arena, prepared->plan, 1);
+    PRAD_NEW(job->arena, cohort, 1);
+    PRAD_NEW(job->arena, mask, 1);
+    PRAD_TRY(choose_extraction(job, prepared->choice));
+    /* A plan asks only whether there is a mask. Laying out features takes longer than computing
+     * them for a small lesion, so that is done here. */
+    prad_plan *plan = prepared->plan;
+    job->inputs[0] = "";
+    job->inputs[1] = "mask";
+    PRAD_TRY(start_table_of_labels(job, &mask->mask, &cohort->table));
+    PRAD_TRY(prad_plan_single_image(job, prepared->choice, mask, cohort, plan));
+    return prad_image_is_open(&plan->extraction, plan->sources->image)
+               ? PRAD_OK
+               : prad_source_make_bank(job, plan, plan->sources);
 }
 
 prad_status prad_prepare_extraction(const prad_options *options, prad_prepared **prepared,
