@@ -1,4 +1,4 @@
-"""The Python package: what it adds to the C call and to NumPy's import, and a lesion beside peers."""
+"""What the Python package adds to the C call and to NumPy's import, and a lesion beside peers."""
 
 import functools
 import sys
@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 import prostrad
 import SimpleITK as sitk
+from radiomics.glcm import RadiomicsGLCM
 
 import harness
 import maps
 import standard
 import standard_peers
 
-REPEATS = 300
+REPEATS = 1000
 
 
 def import_row(setup: harness.Setup) -> harness.Row:
@@ -47,7 +48,11 @@ def overhead_row(setup: harness.Setup, scan: maps.Scan, recipe: str) -> harness.
 
 def peer_row(scan: maps.Scan, peer: str, job: str) -> list[harness.Row]:
     extractor = standard_peers.extractor_of("prostrad.pyradiomics")
-    extractor.enableFeatureClassByName("shape", job != "shapeless")
+    if job == "shapeless":
+        # As near as can be to pictologics' set, which has no maximal correlation coefficient.
+        pairs = [name for name, is_old in RadiomicsGLCM.getFeatureNames().items() if not is_old]
+        extractor.enableFeaturesByName(glcm=[name for name in pairs if name != "MCC"])
+        extractor.enableFeatureClassByName("shape", False)
     images = (sitk.ReadImage(scan.folder / f"{name}.nii") for name in ("image", "lesion"))
     ours = harness.time_call(functools.partial(extractor.execute, *images, threads=1), REPEATS)
     values = standard_peers.unprefixed(ours.result)
@@ -73,5 +78,6 @@ def measure(setup: harness.Setup) -> list[harness.Row]:
         import_row(setup),
         *(overhead_row(setup, scan, recipe) for recipe in recipes),
         *peer_row(scan, "PyRadiomics", "usual"),
+        *peer_row(scan, "pictologics", "usual"),
         *peer_row(scan, "pictologics", "shapeless"),
     ]

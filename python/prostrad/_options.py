@@ -128,8 +128,7 @@ def _plain(value: object) -> object:
     raise TypeError(f"{type(value).__name__} cannot be the value of a setting")
 
 
-def to_json(document: object) -> str:
-    return json.dumps(document, default=_plain, ensure_ascii=False)
+to_json = json.JSONEncoder(default=_plain, ensure_ascii=False).encode
 
 
 def text_of(value: Any) -> bytes:

@@ -1,4 +1,4 @@
-/* The progress of a loop within a loop. */
+/* The progress of a loop within a loop, and stopping one. */
 #include "base/parallel.h"
 #include "support/check.h"
 
@@ -54,9 +54,43 @@ TEST(an_inner_loop_reports_from_the_calling_thread_alone) {
     }
 }
 
+static bool agree_when_asked_again(void *listener) {
+    hearing *heard = listener;
+    heard->was_on_another_thread |= !pthread_equal(pthread_self(), heard->caller);
+    return ++heard->inner_reports > 5;
+}
+
+/* On the calling thread it ends at once, so that this thread has nothing left but to wait. */
+static prad_status work_until_stopped(void *shared, size_t index, const prad_runtime *runtime,
+                                      prad_error *error) {
+    (void)index;
+    (void)error;
+    const hearing *heard = shared;
+    while (!pthread_equal(pthread_self(), heard->caller)) {
+        PRAD_TRY(prad_runtime_status(runtime));
+    }
+    return PRAD_OK;
+}
+
+TEST(a_wish_to_stop_reaches_every_thread_and_lasts) {
+    PRAD_SCRATCH(arena);
+    hearing heard = {.caller = pthread_self()};
+    prad_runtime runtime = {.threads = 3};
+    prad_error error;
+    assert_ok(prad_stop_create(&arena, agree_when_asked_again, &heard, &runtime.stop));
+    prad_status status = PRAD_OK;
+    for (int round = 0; round < 6 && status == PRAD_OK; round++) {
+        status = prad_parallel_for(&runtime, NULL, 3, work_until_stopped, &heard, &error);
+    }
+    assert_int_equal(status, PRAD_CANCELLED);
+    assert_int_equal(prad_parallel_for(&runtime, NULL, 1, idle, NULL, &error), PRAD_CANCELLED);
+    assert_false(heard.was_on_another_thread);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_inner_loop_reports_from_the_calling_thread_alone),
+        cmocka_unit_test(a_wish_to_stop_reaches_every_thread_and_lasts),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

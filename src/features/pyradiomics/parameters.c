@@ -229,15 +229,6 @@ static prad_status read_classes(prad_arena *arena, const prad_value *classes, bo
     return PRAD_OK;
 }
 
-/* The families know the names of features and wavelets. */
-static prad_status check_names(const prad_pyradiomics_parameters *parameters, prad_error *error) {
-    PRAD_SCRATCH(scratch);
-    const prad_bank *bank = NULL;
-    prad_texts names;
-    return prad_pyradiomics_bank(&scratch, parameters, &(prad_pyradiomics_request){0}, &bank,
-                                 &names, &(prad_texts){0}, error);
-}
-
 prad_status prad_pyradiomics_read(prad_arena *arena, const prad_pyradiomics_file *file,
                                   const prad_texts *changes,
                                   prad_pyradiomics_parameters *parameters, prad_error *error) {
@@ -261,5 +252,8 @@ prad_status prad_pyradiomics_read(prad_arena *arena, const prad_pyradiomics_file
     PRAD_TRY(update(arena, map, given.voxel_setting, &map));
     parameters->shown_settings = prad_pyradiomics_typed(arena, map);
     PRAD_TRY(prad_arena_status(arena));
-    return check_names(parameters, error);
+    /* This also checks the names of features and wavelets, which only the families know. */
+    prad_texts names;
+    return prad_pyradiomics_bank(arena, parameters, &(prad_pyradiomics_request){0},
+                                 &parameters->usual_bank, &names, &parameters->usual_notes, error);
 }

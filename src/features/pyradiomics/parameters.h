@@ -99,6 +99,9 @@ typedef struct prad_pyradiomics_parameters {
     const prad_value *shown_settings;
     const prad_value *shown_types;
     prad_texts notes;
+    /* For an image that leaves nothing out. Making it takes longer than a small lesion does. */
+    const prad_bank *usual_bank;
+    prad_texts usual_notes;
 } prad_pyradiomics_parameters;
 
 /* `file` is NULL for the defaults. Each of `changes` is NAME:VALUE, for one of `setting`. What we

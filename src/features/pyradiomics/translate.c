@@ -252,6 +252,26 @@ static prad_status name_columns(const translation *work, const prad_bank *bank, 
     return PRAD_OK;
 }
 
+/* Whether the request has the columns of one that names no grid. */
+static bool is_usual(const translation *work) {
+    const prad_pyradiomics_parameters *parameters = work->parameters;
+    translation usual = *work;
+    usual.request = &(prad_pyradiomics_request){0};
+    bool is_same = !work->request->wants_maps && work->dimensions == 3;
+    for (size_t index = 0; is_same && index < parameters->classes.count; index++) {
+        const prad_feature_class *chosen = &parameters->classes.items[index];
+        is_same = !is_shape(chosen) ||
+                  (obstacle_to(work, chosen) == NULL) == (obstacle_to(&usual, chosen) == NULL);
+    }
+    for (size_t index = 0; index < parameters->types.count; index++) {
+        const prad_numbers *sigmas = &parameters->types.items[index].settings.sigmas_mm;
+        for (size_t sigma = 0; sigma < sigmas->count; sigma++) {
+            is_same &= is_wide_enough(work->request->grid, sigmas->items[sigma]);
+        }
+    }
+    return is_same;
+}
+
 prad_status prad_pyradiomics_bank(prad_arena *arena, const prad_pyradiomics_parameters *parameters,
                                   const prad_pyradiomics_request *request, const prad_bank **bank,
                                   prad_texts *names, prad_texts *notes, prad_error *error) {
@@ -260,6 +280,11 @@ prad_status prad_pyradiomics_bank(prad_arena *arena, const prad_pyradiomics_para
     static const prad_component recipe = {.settings = table, .size = sizeof(prad_instances)};
     translation work = {arena, parameters, request,
                         request->grid != NULL ? request->grid->dimensions : 3, .notes = notes};
+    if (parameters->usual_bank != NULL && is_usual(&work)) {
+        *bank = parameters->usual_bank;
+        *names = *prad_bank_names(*bank);
+        return prad_texts_add_new(arena, notes, &parameters->usual_notes);
+    }
     prad_value *document = prad_value_new(arena, PRAD_VALUE_MAP);
     work.families = put_list(&work, document, table->name);
     if (!request->wants_maps) {
