@@ -57,6 +57,14 @@ def _turn(axes: str) -> tuple[tuple[Any, ...], tuple[int, ...]]:
     return (..., *[None] * len(absent)), tuple(map([*axes, *absent].index, "tzyx"))
 
 
+@functools.cache
+def _native_type(kind: str, size: int) -> np.dtype[Any]:
+    """The nearest one that the library reads, in this machine's byte order."""
+    return np.dtype(
+        f"f{min(max(size, 4), 8)}" if kind == "f" else f"{kind.replace('b', 'u')}{size}"
+    )
+
+
 def _voxels(array: NDArray[Any], axes: str) -> NDArray[Any]:
     kind, size = array.dtype.kind, array.dtype.itemsize
     if kind not in "biuf":
@@ -65,8 +73,7 @@ def _voxels(array: NDArray[Any], axes: str) -> NDArray[Any]:
         raise InputError(f"the array has the shape {array.shape}, and so no voxels")
     index, order = _turn(axes)
     turned = (array.view(np.uint8) if kind == "b" else array)[index].transpose(order)
-    native = "u1" if kind == "b" else f"f{min(max(size, 4), 8)}" if kind == "f" else f"{kind}{size}"
-    voxels = np.ascontiguousarray(turned, native)
+    voxels = np.ascontiguousarray(turned, _native_type(kind, size))
     return voxels if voxels.flags.aligned else voxels.copy()
 
 

@@ -98,6 +98,7 @@ class RunOptions(TrainOptions, total=False):
 
 
 MOST_THREADS = 100_000
+PATH_TYPES = (str, bytes, os.PathLike)
 
 
 @functools.cache
@@ -117,7 +118,7 @@ def given(function: str, kind: type, options: Mapping[str, Any]) -> dict[str, An
 
 
 def is_path(value: object) -> bool:
-    return isinstance(value, str | bytes | os.PathLike)
+    return isinstance(value, PATH_TYPES)
 
 
 def _plain(value: object) -> object:

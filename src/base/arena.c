@@ -81,8 +81,13 @@ char *prad_arena_copy_text(prad_arena *arena, const char *text, size_t length) {
 char *prad_arena_format(prad_arena *arena, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    const size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    /* Most texts are short, such as the names of thousands of features, and are formatted once. */
+    char brief[256];
+    const size_t size = (size_t)vsnprintf(brief, sizeof brief, format, arguments) + 1;
     va_end(arguments);
+    if (size > 0 && size <= sizeof brief) {
+        return prad_arena_copy_text(arena, brief, size - 1);
+    }
     char *text = prad_arena_unset(arena, size, 1);
     if (text != NULL) {
         va_start(arguments, format);

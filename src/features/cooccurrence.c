@@ -59,6 +59,20 @@ prad_status prad_pair_plans(prad_layout *layout, const prad_pair_settings *setti
     return PRAD_OK;
 }
 
+/* As in "3-glcm(contrast,1,mean)", or NULL if memory runs out. With a thousand of these, printf
+ * would take a tenth of the time of a small lesion. */
+static const char *name_of(prad_arena *arena, const char *stem, size_t measure, int distance,
+                           bool is_range) {
+    prad_text name = {.arena = arena};
+    prad_text_add(&name, stem);
+    prad_text_add(&name, "(");
+    prad_text_add(&name, measure_names[measure]);
+    prad_text_add(&name, ",");
+    prad_text_add_number(&name, distance);
+    prad_text_add(&name, is_range ? ",range)" : ",mean)");
+    return prad_arena_status(arena) == PRAD_OK ? name.bytes : NULL;
+}
+
 prad_status prad_pair_lay_out(prad_layout *layout, const prad_pair_plan *plans, size_t count,
                               double longest, prad_support support, const char *stem) {
     PRAD_SCRATCH(scratch);
@@ -77,8 +91,7 @@ prad_status prad_pair_lay_out(prad_layout *layout, const prad_pair_plan *plans, 
             for (size_t is_range = 0; is_range < 2; is_range++) {
                 PRAD_TRY(prad_layout_feature(
                     layout, parts[index], 2 * measure + is_range, support,
-                    prad_arena_format(layout->arena, "%s(%s,%d,%s)", stem, measure_names[measure],
-                                      plans[index].distance, is_range ? "range" : "mean")));
+                    name_of(layout->arena, stem, measure, plans[index].distance, is_range)));
             }
         }
     }
