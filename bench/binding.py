@@ -19,10 +19,10 @@ REPEATS = 1000
 
 def import_row(setup: harness.Setup) -> harness.Row:
     ours, numpy = (
-        setup.time_process([sys.executable, "-c", f"import {name}"], repeats=20).seconds
+        setup.time_process([sys.executable, "-c", f"import {name}"], repeats=20).cpu_seconds
         for name in ("prostrad", "numpy")
     )
-    added = f"{(ours - numpy) * 1e3:.0f} ms added"
+    added = f"{(ours - numpy) * 1e3:.0f} ms of processor time added"
     return harness.Row(
         "import prostrad", ours, "import numpy, and 50 ms", numpy + 0.05, True, added, 1
     )

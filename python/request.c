@@ -120,7 +120,7 @@ static bool read_layout(const Py_buffer *buffer, prad_image *image) {
     static const char signed_codes[] = "bhilq";
     static const char unsigned_codes[] = "BHILQ";
     const char *format = buffer->format + strspn(buffer->format, "@=<");
-    const char code = strlen(format) == 1 ? *format : ' ';
+    const int code = strlen(format) == 1 ? *format : ' ';
     const bool is_signed = strchr(signed_codes, code) != NULL;
     if (buffer->ndim != 4 ||
         !(is_signed || strchr(unsigned_codes, code) != NULL || code == 'f' || code == 'd')) {

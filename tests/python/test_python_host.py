@@ -9,6 +9,8 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import dicom_samples
+import nibabel
 import numpy as np
 import pandas as pd
 import prostrad as package
@@ -52,6 +54,17 @@ def test_threads_and_forked_children_get_the_same_features():
         assert_equal(pool.map_async(features_of, range(4)).get(60), expected)
         with pytest.raises(package.MissingFileError):
             pool.apply_async(package.extract, ("absent.nii", "absent.nii")).get(60)
+
+
+def test_a_forked_child_reads_dicom_after_its_parent_did(tmp_path):
+    voxels = dicom_samples.voxels()
+    dicom_samples.write(tmp_path / "series", dicom_samples.flat(dicom_samples.classic(voxels)))
+    mask = nibabel.Nifti1Image(np.ones(voxels[0].T.shape, np.uint8), dicom_samples.affine())
+    arguments = tmp_path / "series", mask, "pyradiomics"
+    expected = package.extract(*arguments)
+    assert expected["original_firstorder_Maximum"] == voxels.max()
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert_equal(pool.apply_async(package.extract, arguments).get(60), expected)
 
 
 @pytest.mark.parametrize("threads", [1, 3])
