@@ -1,32 +1,8 @@
 #include "base/name_index.h"
 
-#include <stdlib.h>
+#include "base/sort.h"
+
 #include <string.h>
-
-typedef struct comparison {
-    int (*compare)(const void *shared, size_t first, size_t second);
-    const void *shared;
-} comparison;
-
-static int compare_positions(const void *first_item, const void *second_item, void *argument) {
-    const comparison *by = argument;
-    const size_t first = *(const size_t *)first_item;
-    const size_t second = *(const size_t *)second_item;
-    const int order = by->compare(by->shared, first, second);
-    return order != 0 ? order : (first > second) - (first < second);
-}
-
-prad_status prad_sort_positions(prad_arena *arena, size_t count,
-                                int (*compare)(const void *shared, size_t first, size_t second),
-                                const void *shared, size_t **order) {
-    PRAD_NEW(arena, *order, count);
-    for (size_t position = 0; position < count; position++) {
-        (*order)[position] = position;
-    }
-    comparison by = {compare, shared};
-    qsort_r(*order, count, sizeof **order, compare_positions, &by);
-    return PRAD_OK;
-}
 
 static int compare_names(const void *shared, size_t first, size_t second) {
     const prad_texts *names = shared;

@@ -15,9 +15,4 @@ prad_status prad_name_index_create(prad_arena *arena, const prad_texts *names,
 /* The first position of `name`, or the number of names if it is absent. */
 size_t prad_name_index_find(const prad_name_index *index, const char *name);
 
-/* Sets `order` to the positions below `count`, sorted by `compare`. Ties keep their order. */
-prad_status prad_sort_positions(prad_arena *arena, size_t count,
-                                int (*compare)(const void *shared, size_t first, size_t second),
-                                const void *shared, size_t **order);
-
 #endif

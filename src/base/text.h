@@ -4,6 +4,8 @@
 
 #include "base/arena.h"
 
+#include <string.h>
+
 /* Start one as `{.arena = arena}`. Appending never fails on the spot: a failed allocation marks the
  * arena, and prad_arena_status tells once the text is complete. */
 typedef struct prad_text {
@@ -25,6 +27,15 @@ const char *prad_text_of_number(prad_arena *arena, double number);
 /* The text so far, never NULL. */
 static inline const char *prad_text_get(const prad_text *text) {
     return text->bytes != NULL ? text->bytes : "";
+}
+
+static inline bool prad_starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+/* The ending of a regular noun after this number. */
+static inline const char *prad_plural(size_t count) {
+    return count == 1 ? "" : "s";
 }
 
 typedef struct prad_texts {

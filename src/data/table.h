@@ -2,6 +2,7 @@
 #ifndef PRAD_DATA_TABLE_H
 #define PRAD_DATA_TABLE_H
 
+#include <math.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <string.h>
@@ -21,6 +22,14 @@ typedef struct prad_table {
     prad_column *columns;
     size_t *lines; /* The line of the file on which each row starts, from 1. */
 } prad_table;
+
+static inline size_t prad_table_count_numbers(const prad_table *table, const prad_column *column) {
+    size_t numbers = 0;
+    for (size_t row = 0; row < table->row_count; row++) {
+        numbers += !isnan(column->numbers[row]);
+    }
+    return numbers;
+}
 
 /* The first with exactly this name, or NULL. */
 static inline prad_column *prad_table_column(const prad_table *table, const char *name) {

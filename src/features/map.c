@@ -3,7 +3,7 @@
 #include "features/sites.h"
 #include "features/stage.h"
 
-#include "base/name_index.h"
+#include "base/sort.h"
 #include "kernels/dispatch.h"
 
 #include <math.h>

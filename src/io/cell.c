@@ -32,7 +32,7 @@ size_t prad_cell_space_length(const char *text) {
         return text[0] == ' ' || (text[0] >= '\t' && text[0] <= '\r');
     }
     for (size_t index = 0; index < PRAD_COUNT_OF(wide); index++) {
-        if (strncmp(text, wide[index], strlen(wide[index])) == 0) {
+        if (prad_starts_with(text, wide[index])) {
             return strlen(wide[index]);
         }
     }
@@ -90,7 +90,7 @@ static prad_cell_kind read_displayed(const char *text, size_t length, double *nu
     const char *comma = strrchr(text, ',');
     const char mark = comma != NULL && strchr(comma, '.') == NULL ? ',' : '.';
     char *end = plain;
-    if (text[0] == '-' || strncmp(text, minus, strlen(minus)) == 0) {
+    if (text[0] == '-' || prad_starts_with(text, minus)) {
         text += text[0] == '-' ? 1 : strlen(minus);
         *end++ = '-';
     }

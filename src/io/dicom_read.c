@@ -65,7 +65,7 @@ static const char *list_series(prad_arena *arena, const prad_dicom_scan *scan) {
             prad_text_add_format(&entry, "#%d ", series->number);
         }
         prad_text_add_format(&entry, "'%s' (%.16s, %zu file%s)", series->description,
-                             series->modality, group->count, group->count == 1 ? "" : "s");
+                             series->modality, group->count, prad_plural(group->count));
         if (prad_texts_add(arena, &entries, prad_text_get(&entry)) != PRAD_OK) {
             break;
         }

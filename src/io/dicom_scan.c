@@ -1,7 +1,7 @@
 #include "io/dicom_scan.h"
 
 #include "base/file.h"
-#include "base/name_index.h"
+#include "base/sort.h"
 #include "io/dicom_privacy.h"
 #include "io/dicom_tags.h"
 
@@ -82,8 +82,7 @@ static void read_series(prad_arena *arena, prad_dicom_item *root, prad_dicom_ser
 static bool must_have_pixels(const char *sop_class) {
     static const char prefix[] = "1.2.840.10008.5.1.4.1.1.";
     static const char *const endings[] = {"4", "4.1", "4.4", "2", "2.1", "2.2", "128", "30"};
-    for (size_t i = 0;
-         i < PRAD_COUNT_OF(endings) && strncmp(sop_class, prefix, strlen(prefix)) == 0; i++) {
+    for (size_t i = 0; i < PRAD_COUNT_OF(endings) && prad_starts_with(sop_class, prefix); i++) {
         if (strcmp(sop_class + strlen(prefix), endings[i]) == 0) {
             return true;
         }

@@ -2,6 +2,7 @@
 #include "io/dicom_stack.h"
 #include "num/order.h"
 
+#include "base/sort.h"
 #include "data/distance.h"
 
 #include <math.h>
@@ -89,7 +90,7 @@ static prad_status keep_one_content(prad_arena *arena, prad_dicom_frames *frames
                 other == PRAD_CONTENT_ADC ? ", or give the series as dwi to have it fitted" : "");
         }
         PRAD_TRY(PRAD_NOTE(arena, notes, "left out %zu %s picture%s among its %s pictures",
-                           counts[other], CONTENT_NAMES[other], counts[other] == 1 ? "" : "s",
+                           counts[other], CONTENT_NAMES[other], prad_plural(counts[other]),
                            CONTENT_NAMES[chosen]));
     }
     keep_if(frames, has_content, &chosen);
@@ -119,7 +120,7 @@ void prad_dicom_distinct(prad_numbers *values) {
 
 static int compare_numbers(const void *first, const void *second) {
     const double difference = *(const double *)first - *(const double *)second;
-    return (difference > 0) - (difference < 0);
+    return PRAD_COMPARE(difference, 0);
 }
 
 static bool is_measured(const prad_dicom_frame *frame, const void *directed_b_values) {

@@ -1,7 +1,7 @@
 #include "io/dicom_stack.h"
 
 #include "base/file.h"
-#include "base/name_index.h"
+#include "base/sort.h"
 #include "data/distance.h"
 
 #include <math.h>
@@ -111,7 +111,7 @@ typedef struct placement {
 
 static int compare_heights(const void *shared, size_t first, size_t second) {
     const double *heights = shared;
-    return (heights[first] > heights[second]) - (heights[first] < heights[second]);
+    return PRAD_COMPARE(heights[first], heights[second]);
 }
 
 static prad_status place(prad_arena *arena, const prad_dicom_frames *frames, const double normal[3],

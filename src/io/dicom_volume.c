@@ -231,7 +231,7 @@ static prad_status fill(assembly *state, prad_error *error) {
     if (state->stack.copy_count > 0) {
         PRAD_TRY(PRAD_NOTE(state->scratch, &state->remarks,
                            "left out %zu duplicated picture%s, such as %s, an exact copy of %s",
-                           state->stack.copy_count, state->stack.copy_count == 1 ? "" : "s",
+                           state->stack.copy_count, prad_plural(state->stack.copy_count),
                            state->stack.copies[0][1]->path, state->stack.copies[0][0]->path));
     }
     return state->is_lossy ? PRAD_NOTE(state->scratch, &state->remarks,

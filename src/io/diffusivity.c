@@ -1,6 +1,7 @@
 #include "io/diffusivity.h"
 
 #include "base/arena.h"
+#include "base/text.h"
 
 #include <math.h>
 #include <string.h>
@@ -24,7 +25,7 @@ static const struct {
 /* The letter that stands for what starts at `text`, or 0 for a blank or a sign of arithmetic. */
 static char plain_letter(const char *text) {
     for (size_t index = 0; index < PRAD_COUNT_OF(SIGNS); index++) {
-        if (strncmp(text, SIGNS[index].sign, strlen(SIGNS[index].sign)) == 0) {
+        if (prad_starts_with(text, SIGNS[index].sign)) {
             return SIGNS[index].plain;
         }
     }
@@ -53,8 +54,7 @@ double prad_diffusivity_unit(const char *text) {
 
 bool prad_describes_exponential_adc(const char *description) {
     const char *in_full = "Exponential Apparent";
-    return strncmp(description, in_full, strlen(in_full)) == 0 ||
-           strncmp(description, "eADC", 4) == 0;
+    return prad_starts_with(description, in_full) || strncmp(description, "eADC", 4) == 0;
 }
 
 bool prad_describes_computed_b(const char *description) {

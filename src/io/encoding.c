@@ -1,5 +1,6 @@
 #include "io/encoding.h"
 
+#include "base/text.h"
 #include "base/utf8.h"
 
 #include <errno.h>
@@ -87,7 +88,7 @@ prad_status prad_text_decode(prad_arena *arena, const char *encoding, size_t lim
                                                    : "the text is not UTF-8");
     }
     static const char mark[] = "\uFEFF";
-    if (strncmp(text->data, mark, strlen(mark)) == 0) {
+    if (prad_starts_with(text->data, mark)) {
         text->data += strlen(mark);
         text->size -= strlen(mark);
     }

@@ -1,6 +1,7 @@
 /* ImageJ shapes, from one .roi file or a zip of them, gathered into segments. */
 #include "io/mask_formats.h"
 
+#include "base/sort.h"
 #include "io/imagej_shape.h"
 #include "io/zip.h"
 
@@ -122,7 +123,7 @@ static bool differ_only_in_digits(const char *first, const char *second) {
 static int compare_slices(const void *first, const void *second) {
     const prad_imagej_shape *one = first;
     const prad_imagej_shape *other = second;
-    return (one->slice > other->slice) - (one->slice < other->slice);
+    return PRAD_COMPARE(one->slice, other->slice);
 }
 
 static void span_of(const prad_imagej_shape *shape, int axis, double span[2]) {

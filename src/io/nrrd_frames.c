@@ -7,7 +7,7 @@
 /* Whether the key is `prefix` and the number of a frame. */
 static bool find_frame(const char *key, const char *prefix, size_t frames, size_t *frame) {
     double number = 0;
-    if (strncmp(key, prefix, strlen(prefix)) != 0 ||
+    if (!prad_starts_with(key, prefix) ||
         !prad_header_whole_numbers(key + strlen(prefix), 1, &number) || number < 0 ||
         number >= (double)frames) {
         return false;

@@ -1,5 +1,6 @@
 #include "io/sheet.h"
 
+#include "base/sort.h"
 #include "io/cell.h"
 
 #include <math.h>
@@ -24,7 +25,7 @@ static int compare_placed(const void *first, const void *second) {
     const placed_text *one = first;
     const placed_text *other = second;
     const int order = strcmp(one->text, other->text);
-    return order != 0 ? order : (one->place > other->place) - (one->place < other->place);
+    return order != 0 ? order : PRAD_COMPARE(one->place, other->place);
 }
 
 /* Sorts the items, and returns the first of two with the same text, or NULL. */
@@ -129,7 +130,7 @@ static prad_status check_lengths(const layout *found, prad_error *error) {
                              "line %zu: the row has %zu cell%s, but the header on line %zu has "
                              "%zu. Give every row one cell per column, and put quotes around text "
                              "that holds the separator",
-                             row->line, row->count, row->count == 1 ? "" : "s", found->header->line,
+                             row->line, row->count, prad_plural(row->count), found->header->line,
                              found->header->count);
         }
     }

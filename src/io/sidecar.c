@@ -17,7 +17,7 @@ static prad_status read_text(prad_arena *arena, const char *path, prad_bytes *te
                              prad_error *error) {
     PRAD_TRY(prad_file_read(arena, path, SIDECAR_BYTE_LIMIT, text, error));
     const char byte_order_mark[] = "\xEF\xBB\xBF";
-    if (strncmp(text->data, byte_order_mark, strlen(byte_order_mark)) == 0) {
+    if (prad_starts_with(text->data, byte_order_mark)) {
         text->data += strlen(byte_order_mark);
         text->size -= strlen(byte_order_mark);
     }

@@ -1,6 +1,7 @@
 #include "io/walk.h"
 
 #include "base/file.h"
+#include "base/sort.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -30,11 +31,7 @@ static int compare_identities(const void *first, const void *second) {
     if (a->device != b->device) {
         return a->device < b->device ? -1 : 1;
     }
-    return (a->inode > b->inode) - (a->inode < b->inode);
-}
-
-static int compare_names(const void *first, const void *second) {
-    return strcmp(*(const char *const *)first, *(const char *const *)second);
+    return PRAD_COMPARE(a->inode, b->inode);
 }
 
 static void leave_to_arena(void *identity) {
@@ -78,9 +75,7 @@ static prad_status list_names(prad_arena *arena, const char *folder, prad_texts 
         return PRAD_FAIL(error, PRAD_ERROR_INPUT, "%s: cannot list the folder: %s", folder,
                          strerror(cause));
     }
-    if (names->count > 0) {
-        qsort(names->items, names->count, sizeof *names->items, compare_names);
-    }
+    prad_sort_texts(names, strcmp);
     return status;
 }
 
@@ -139,8 +134,6 @@ prad_status prad_folder_files(prad_arena *arena, const char *folder, bool recurs
     }
     const prad_status status = visit(&walk, folder, 0, error);
     tdestroy(walk.visited, leave_to_arena);
-    if (files->count > 0) {
-        qsort(files->items, files->count, sizeof *files->items, compare_names);
-    }
+    prad_sort_texts(files, strcmp);
     return status;
 }

@@ -26,7 +26,7 @@ static const char *local_name(const char *name) {
 const char *prad_xml_attribute(const char **attributes, const char *name) {
     for (; *attributes != NULL; attributes += 2) {
         if (strcmp(local_name(attributes[0]), name) == 0 &&
-            strncmp(attributes[0], "xmlns:", strlen("xmlns:")) != 0) {
+            !prad_starts_with(attributes[0], "xmlns:")) {
             return attributes[1];
         }
     }

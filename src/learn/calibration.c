@@ -1,6 +1,7 @@
 #include "learn/calibration.h"
 
 #include "learn/linear.h"
+#include "num/clamp.h"
 #include "num/odds.h"
 #include "num/order.h"
 
@@ -193,9 +194,9 @@ static double find_threshold(prad_calibrator *job, double sensitivity) {
         /* A new positive row falls below the k-th lowest of n with the chance k / (n + 1). */
         const double position = (1 - sensitivity) * (double)(positives + 1) - 1;
         return prad_select(job->standard, positives,
-                           fmin(fmax(0, position), (double)(positives - 1)));
+                           prad_clamp(position, 0, (double)(positives - 1)));
     }
-    return prad_log_odds_of(fmin(fmax(chances / (double)job->training->rows, 1e-9), 1 - 1e-9));
+    return prad_log_odds_of(prad_clamp(chances / (double)job->training->rows, 1e-9, 1 - 1e-9));
 }
 
 prad_learned_calibration prad_calibrator_finish(prad_calibrator *calibrator, double sensitivity) {

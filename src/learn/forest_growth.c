@@ -4,6 +4,7 @@
 #include "kernels/cuts.h"
 #include "learn/forest.h"
 #include "learn/units.h"
+#include "num/clamp.h"
 #include "num/order.h"
 #include "num/rounding.h"
 
@@ -213,7 +214,7 @@ static prad_status prepare_samples(prad_arena *arena, bool grouped, grower *job)
         job->strata[stratum][job->stratum_sizes[stratum]++] = unit;
         positives += (double)job->units.positives[unit];
     }
-    job->forest->prevalence = fmin(fmax(positives, 0.5), (double)rows - 0.5) / (double)rows;
+    job->forest->prevalence = prad_clamp(positives, 0.5, (double)rows - 0.5) / (double)rows;
     for (size_t list = 0; list < PRAD_COUNT_OF(job->root.lists); list++) {
         PRAD_NEW_UNSET(arena, job->root.lists[list].items, rows);
     }

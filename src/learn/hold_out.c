@@ -50,7 +50,7 @@ prad_status prad_hold_out(prad_arena *arena, const prad_trial *trial, const prad
                        "and the pipeline was fitted on the rest.",
                        100 * validation->test_share,
                        validation->grouped ? "patients" : "rows, regardless of their patient,",
-                       repeats, repeats == 1 ? "" : "s"));
+                       repeats, prad_plural(repeats)));
     return run(arena, trial, held_out, evaluation, error);
 }
 

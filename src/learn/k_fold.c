@@ -17,7 +17,7 @@ static prad_status describe(prad_arena *arena, const prad_validation *validation
                        "%s were dealt at random into %zu stratified folds, %zu time%s, and the "
                        "pipeline was fitted afresh without each fold.",
                        validation->grouped ? "Patients" : "Rows, regardless of their patient,",
-                       split->folds, split->repeats, split->repeats == 1 ? "" : "s"));
+                       split->folds, split->repeats, prad_plural(split->repeats)));
     return prad_texts_add(arena, &evaluation->methods,
                           "The AUC and the ROC curve compare only rows of the same fold, and are "
                           "averaged over the folds. A row's score is its mean rank within its "

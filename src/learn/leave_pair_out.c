@@ -1,4 +1,5 @@
 /* Every pair of rows is compared by a model that saw neither, nor any row of their units. */
+#include "base/sort.h"
 #include "learn/classes.h"
 #include "learn/splitter.h"
 
@@ -40,7 +41,7 @@ static void record(void *state, size_t fold, const size_t *rows, const double *s
     const size_t own = size_of(games->units, pair.first);
     for (size_t one = 0; one < own; one++) {
         for (size_t other = pair.first == pair.second ? one + 1 : own; other < count; other++) {
-            const int lead = (scores[one] > scores[other]) - (scores[one] < scores[other]);
+            const int lead = PRAD_COMPARE(scores[one], scores[other]);
             games->lead[rows[one] * games->rows + rows[other]] = (int8_t)lead;
             games->lead[rows[other] * games->rows + rows[one]] = (int8_t)-lead;
         }

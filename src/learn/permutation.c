@@ -1,6 +1,7 @@
 #include "learn/permutation.h"
 
 #include "base/random.h"
+#include "base/sort.h"
 
 #include <stdlib.h>
 
@@ -18,25 +19,21 @@ typedef struct patient {
     size_t joined; /* In a dataset of patients: the lesions that its one row stands for. */
 } patient;
 
-static int compare_sizes(size_t first, size_t second) {
-    return (first > second) - (first < second);
-}
-
 static int compare_lesions(const void *first, const void *second) {
     const lesion *one = first;
     const lesion *other = second;
-    return one->patient != other->patient ? compare_sizes(one->patient, other->patient)
-           : one->site != other->site     ? compare_sizes(one->site, other->site)
-                                          : compare_sizes(one->first_row, other->first_row);
+    return one->patient != other->patient ? PRAD_COMPARE(one->patient, other->patient)
+           : one->site != other->site     ? PRAD_COMPARE(one->site, other->site)
+                                          : PRAD_COMPARE(one->first_row, other->first_row);
 }
 
 /* 0 for patients who may swap labels. A patient who was seen at several sites swaps only with one
  * who has as many lesions at each. */
 static int compare_kinds(const patient *one, const patient *other) {
-    int order = compare_sizes(one->count, other->count);
-    order = order != 0 ? order : compare_sizes(one->joined, other->joined);
+    int order = PRAD_COMPARE(one->count, other->count);
+    order = order != 0 ? order : PRAD_COMPARE(one->joined, other->joined);
     for (size_t index = 0; order == 0 && index < one->count; index++) {
-        order = compare_sizes(one->lesions[index].site, other->lesions[index].site);
+        order = PRAD_COMPARE(one->lesions[index].site, other->lesions[index].site);
     }
     return order;
 }
@@ -45,7 +42,7 @@ static int compare_patients(const void *first, const void *second) {
     const patient *one = first;
     const patient *other = second;
     const int order = compare_kinds(one, other);
-    return order != 0 ? order : compare_sizes(one->lesions->patient, other->lesions->patient);
+    return order != 0 ? order : PRAD_COMPARE(one->lesions->patient, other->lesions->patient);
 }
 
 /* In order of kind. Returns their number. */

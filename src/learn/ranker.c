@@ -1,6 +1,6 @@
 #include "learn/ranker.h"
 
-#include "base/name_index.h"
+#include "base/sort.h"
 
 #include <math.h>
 #include <stdint.h>
@@ -52,10 +52,9 @@ struct prad_chooser {
 static int compare_columns(const void *shared, size_t first, size_t second) {
     const prad_ranker *ranker = shared;
     if (ranker->group[first] != ranker->group[second]) {
-        return ranker->group[first] < ranker->group[second] ? -1 : 1;
+        return PRAD_COMPARE(ranker->group[first], ranker->group[second]);
     }
-    return (ranker->score[first] < ranker->score[second]) -
-           (ranker->score[first] > ranker->score[second]);
+    return PRAD_COMPARE(ranker->score[second], ranker->score[first]);
 }
 
 static prad_status group_columns(prad_arena *arena, const prad_training *training, bool per_image,
@@ -247,7 +246,7 @@ void prad_choose_best(prad_chooser *chooser, const size_t *held, size_t held_cou
 static int compare_positions(const void *first, const void *second) {
     const size_t one = *(const size_t *)first;
     const size_t other = *(const size_t *)second;
-    return (one > other) - (one < other);
+    return PRAD_COMPARE(one, other);
 }
 
 void prad_sort_columns(size_t *columns, size_t count) {

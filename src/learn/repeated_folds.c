@@ -2,6 +2,7 @@
  * only their ranks within a fold are. */
 #include "learn/repeated_folds.h"
 
+#include "base/sort.h"
 #include "num/order.h"
 
 #include <math.h>
@@ -130,7 +131,7 @@ static void compare_verdicts(const prad_repeated_folds *split, size_t one, size_
     for (size_t start = 0; start < split->repeats * split->rows; start += split->rows) {
         const double *scores = split->scores + start;
         const int together = split->fold[start + one] == split->fold[start + other];
-        const int lead = together * ((scores[one] > scores[other]) - (scores[one] < scores[other]));
+        const int lead = together * PRAD_COMPARE(scores[one], scores[other]);
         count += together;
         sum += lead;
         squares += lead * lead;

@@ -1,5 +1,6 @@
 #include "learn/units.h"
 
+#include "num/clamp.h"
 #include "num/order.h"
 
 #include <math.h>
@@ -105,7 +106,7 @@ prad_status prad_units_draw(const prad_units *units, const prad_training *traini
             count++;
         }
         const size_t drawn =
-            (size_t)fmin(fmax(1, round(share * (double)count)), (double)(count - 1));
+            (size_t)prad_clamp(round(share * (double)count), 1, (double)(count - 1));
         /* Evenly spaced along the line, so that each stratum gives its share. */
         const size_t start = prad_random_below(random, count);
         for (size_t turn = 0; turn < count; turn++) {

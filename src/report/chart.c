@@ -1,6 +1,7 @@
 #include "report/chart.h"
 
 #include "codec/html.h"
+#include "num/clamp.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -28,7 +29,7 @@ prad_notation prad_notation_for(double low, double high, double step) {
         notation.factor = pow(10, notation.exponent);
     }
     const double finest = (step > 0 ? step : largest / 100) / notation.factor;
-    notation.decimals = (int)fmin(fmax(ceil(-log10(finest) - 1e-9), 0), MOST_DECIMALS);
+    notation.decimals = (int)prad_clamp(ceil(-log10(finest) - 1e-9), 0, MOST_DECIMALS);
     return notation;
 }
 

@@ -1,6 +1,7 @@
 #include "report/colour.h"
 
 #include "codec/html.h"
+#include "num/clamp.h"
 #include "report/chart.h"
 
 #include <math.h>
@@ -29,7 +30,7 @@ static uint8_t blend(uint8_t from, uint8_t to, double share) {
 
 prad_colour prad_colour_at(const prad_colour_scale *scale, double share) {
     const double steps = (double)scale->count - 1;
-    const double position = fmin(fmax(share, 0), 1) * steps;
+    const double position = prad_clamp(share, 0, 1) * steps;
     const double step = fmin(floor(position), steps - 1);
     const prad_colour *pair = &scale->stops[(size_t)step];
     return (prad_colour){blend(pair[0].red, pair[1].red, position - step),

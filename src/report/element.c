@@ -1,5 +1,7 @@
 #include "report/element.h"
 
+#include "num/clamp.h"
+
 #include <math.h>
 
 void prad_element_table_begin(prad_text *html, const char *style) {
@@ -34,7 +36,7 @@ void prad_element_badge(prad_text *html, const char *warning) {
 
 /* NaN becomes 0. */
 static double percent(double share) {
-    return 100 * fmin(fmax(share, 0), 1);
+    return 100 * prad_clamp(share, 0, 1);
 }
 
 static void add_span(prad_text *html, const char *style, double from, double to) {

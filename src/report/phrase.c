@@ -6,7 +6,7 @@
 #include <string.h>
 
 const char *prad_phrase_count(prad_arena *arena, size_t count, const char *noun) {
-    return prad_html_plain(arena, "%zu %s%s", count, noun, count == 1 ? "" : "s");
+    return prad_html_plain(arena, "%zu %s%s", count, noun, prad_plural(count));
 }
 
 const char *prad_phrase_share(prad_arena *arena, double share) {

@@ -2,6 +2,7 @@
 
 #include "codec/base64.h"
 #include "codec/html.h"
+#include "num/clamp.h"
 #include "num/order.h"
 #include "report/chart.h"
 #include "report/colour.h"
@@ -79,7 +80,7 @@ static int level_of(double value, prad_display_range shown, int levels) {
     const double share = value == shown.low && value == shown.high
                              ? 0.5
                              : (value - shown.low) / (shown.high - shown.low);
-    return (int)fmin(fmax(share * levels, 0), levels - 1);
+    return (int)prad_clamp(share * levels, 0, levels - 1);
 }
 
 /* One palette holds the greys, and then each colour in each of its shades. */

@@ -1,5 +1,6 @@
 #include "report/plot.h"
 
+#include "num/clamp.h"
 #include "report/chart.h"
 #include "report/colour.h"
 #include "report/element.h"
@@ -66,7 +67,7 @@ static histogram count_classes(const prad_two_classes *classes) {
         if (isfinite(classes->values[row])) {
             const double place = (classes->values[row] - counted.axis.low) / counted.bin_width;
             const bool positive = classes->positive[row];
-            double *bin = &counted.percents[positive][(int)fmin(fmax(place, 0), counted.bins - 1)];
+            double *bin = &counted.percents[positive][(int)prad_clamp(place, 0, counted.bins - 1)];
             *bin += 100.0 / (double)counted.totals[positive];
             counted.tallest = fmax(counted.tallest, *bin);
         }

@@ -1,6 +1,7 @@
 #include "report/plot_groups.h"
 
 #include "codec/html.h"
+#include "num/clamp.h"
 #include "num/order.h"
 
 #include <math.h>
@@ -120,7 +121,7 @@ void prad_plot_null(const prad_canvas *canvas, const prad_null_plot *plot) {
     for (size_t index = 0; index < plot->nulls.count; index++) {
         const double place = (plot->nulls.items[index] - chart.x.low) / width;
         if (isfinite(place)) {
-            tallest = fmax(tallest, ++counts[(int)fmin(fmax(place, 0), last)]);
+            tallest = fmax(tallest, ++counts[(int)prad_clamp(place, 0, last)]);
         }
     }
     chart.y = prad_chart_axis_over("Shuffles", 0, fmax(tallest, 4));

@@ -1,5 +1,6 @@
 #include "report/remarks.h"
 
+#include "base/sort.h"
 #include "report/element.h"
 #include "report/phrase.h"
 
@@ -28,24 +29,20 @@ static int compare_texts(remark_pointer one, remark_pointer other) {
     return (unsigned char)*first - (unsigned char)*second;
 }
 
-static int compare_places(remark_pointer one, remark_pointer other) {
-    return (one > other) - (one < other);
-}
-
 static int by_text(const void *first, const void *second) {
     remark_pointer one = *(const remark_pointer *)first;
     remark_pointer other = *(const remark_pointer *)second;
     const int order = compare_texts(one, other);
-    return order != 0 ? order : compare_places(one, other);
+    return order != 0 ? order : PRAD_COMPARE(one, other);
 }
 
 static int largest_first(const void *first, const void *second) {
     const prad_remark_group *one = first;
     const prad_remark_group *other = second;
     if (one->count != other->count) {
-        return one->count > other->count ? -1 : 1;
+        return PRAD_COMPARE(other->count, one->count);
     }
-    return compare_places(one->remarks[0], other->remarks[0]);
+    return PRAD_COMPARE(one->remarks[0], other->remarks[0]);
 }
 
 prad_status prad_remarks_group(prad_arena *arena, const prad_row_remarks *remarks,

@@ -1,5 +1,6 @@
 #include "stats/calibration.h"
 
+#include "num/clamp.h"
 #include "num/odds.h"
 #include "num/order.h"
 #include "stats/proportion.h"
@@ -14,7 +15,7 @@ enum {
 };
 
 static double log_odds(double probability) {
-    const double held = fmin(fmax(probability, 1e-12), 1 - 1e-12);
+    const double held = prad_clamp(probability, 1e-12, 1 - 1e-12);
     return prad_log_odds_of(held);
 }
 
@@ -81,8 +82,8 @@ prad_status prad_calibration_curve_of(const prad_forecasts *forecasts,
     PRAD_SCRATCH(scratch);
     const size_t count = forecasts->count;
     const double *probabilities = forecasts->probabilities;
-    const size_t groups = (size_t)fmin(fmax((double)count / ROWS_PER_GROUP, FEWEST_GROUPS),
-                                       PRAD_MOST_CALIBRATION_GROUPS);
+    const size_t groups = (size_t)prad_clamp((double)count / ROWS_PER_GROUP, FEWEST_GROUPS,
+                                             PRAD_MOST_CALIBRATION_GROUPS);
     size_t *order = NULL;
     PRAD_NEW_UNSET(&scratch, order, count);
     PRAD_TRY(prad_sort_order(probabilities, count, order));

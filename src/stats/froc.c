@@ -1,7 +1,7 @@
 #include "stats/froc.h"
 
-#include "base/name_index.h"
 #include "base/random.h"
+#include "base/sort.h"
 #include "num/order.h"
 #include "stats/proportion.h"
 
@@ -10,8 +10,7 @@
 
 static int compare_marks(const void *shared, size_t first, size_t second) {
     const prad_mark *marks = shared;
-    const double lead = marks[first].confidence - marks[second].confidence;
-    return (lead < 0) - (lead > 0);
+    return PRAD_COMPARE(marks[second].confidence, marks[first].confidence);
 }
 
 /* With each patient taken `copies` times, gives the sensitivity at each limit and then the average

@@ -1,5 +1,6 @@
 #include "stats/hypothesis.h"
 
+#include "num/clamp.h"
 #include "num/order.h"
 #include "num/running.h"
 #include "stats/correlation.h"
@@ -106,7 +107,7 @@ prad_status prad_holm(const double *p, size_t count, double *adjusted) {
     double largest = 0;
     for (size_t rank = 0; rank < count; rank++) {
         largest =
-            rank < tests ? fmin(fmax(largest, (double)(tests - rank) * keys[order[rank]]), 1) : NAN;
+            rank < tests ? prad_clamp((double)(tests - rank) * keys[order[rank]], largest, 1) : NAN;
         adjusted[order[rank]] = largest;
     }
     return PRAD_OK;

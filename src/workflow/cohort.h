@@ -61,6 +61,10 @@ static inline const char *prad_cell(const prad_column *column, size_t row) {
 /* The same, and "" also for a cell such as NA. */
 const char *prad_cell_if_given(const prad_column *column, size_t row);
 
+/* Orders two rows by their cells in these columns, any of which may be NULL. */
+int prad_cells_compare(const prad_column *const *columns, size_t count, size_t first,
+                       size_t second);
+
 /* Orders rows by patient, exam, lesion and scan. */
 int prad_cohort_compare_rows(const prad_cohort *cohort, size_t first, size_t second);
 

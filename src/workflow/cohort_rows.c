@@ -1,7 +1,7 @@
 /* Telling the rows of a table apart. */
 #include "workflow/cohort.h"
 
-#include "base/name_index.h"
+#include "base/sort.h"
 
 #include <string.h>
 
@@ -10,13 +10,18 @@ enum {
     COLUMNS_THAT_IDENTIFY = 10
 };
 
-int prad_cohort_compare_rows(const prad_cohort *cohort, size_t first, size_t second) {
-    const prad_column *keys[] = {cohort->patient, cohort->exam, cohort->lesion, cohort->scan};
+int prad_cells_compare(const prad_column *const *columns, size_t count, size_t first,
+                       size_t second) {
     int order = 0;
-    for (size_t key = 0; key < PRAD_COUNT_OF(keys) && order == 0; key++) {
-        order = strcmp(prad_cell(keys[key], first), prad_cell(keys[key], second));
+    for (size_t index = 0; index < count && order == 0; index++) {
+        order = strcmp(prad_cell(columns[index], first), prad_cell(columns[index], second));
     }
     return order;
+}
+
+int prad_cohort_compare_rows(const prad_cohort *cohort, size_t first, size_t second) {
+    const prad_column *keys[] = {cohort->patient, cohort->exam, cohort->lesion, cohort->scan};
+    return prad_cells_compare(keys, PRAD_COUNT_OF(keys), first, second);
 }
 
 const char *prad_cohort_row_name(prad_arena *arena, const prad_cohort *cohort, size_t row) {

@@ -1,6 +1,6 @@
 #include "workflow/correction.h"
 
-#include "base/name_index.h"
+#include "base/sort.h"
 #include "image/resample.h"
 #include "io/cell.h"
 #include "workflow/plan_masks.h"

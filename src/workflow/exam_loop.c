@@ -1,6 +1,6 @@
 #include "workflow/exam_loop.h"
 
-#include "base/name_index.h"
+#include "base/sort.h"
 #include "workflow/cache/record.h"
 
 #include <string.h>
@@ -26,11 +26,7 @@ typedef struct loop {
 
 int prad_compare_exams(const prad_cohort *cohort, size_t first, size_t second) {
     const prad_column *keys[] = {cohort->patient, cohort->exam, cohort->scan};
-    int order = 0;
-    for (size_t key = 0; key < PRAD_COUNT_OF(keys) && order == 0; key++) {
-        order = strcmp(prad_cell(keys[key], first), prad_cell(keys[key], second));
-    }
-    return order;
+    return prad_cells_compare(keys, PRAD_COUNT_OF(keys), first, second);
 }
 
 static int compare_rows(const void *shared, size_t first, size_t second) {

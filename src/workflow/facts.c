@@ -1,5 +1,6 @@
 #include "workflow/facts.h"
 
+#include "base/sort.h"
 #include "workflow/identifiers.h"
 #include "workflow/outcome.h"
 
@@ -31,10 +32,6 @@ static size_t find_level(const prad_texts *levels, const char *level) {
     return index;
 }
 
-static int compare_levels(const void *first, const void *second) {
-    return strcasecmp(*(const char *const *)first, *(const char *const *)second);
-}
-
 /* Sorted, each in its lowest spelling, so that the order of rows does not matter. */
 static prad_status list_levels(prad_job *job, const prad_feature_table *table, const fact *known,
                                prad_texts *levels) {
@@ -60,9 +57,7 @@ static prad_status list_levels(prad_job *job, const prad_feature_table *table, c
                          known->column != NULL ? "take it out of task.covariates"
                                                : "give --set task.zone_input=false");
     }
-    if (levels->count > 1) {
-        qsort((void *)levels->items, levels->count, sizeof *levels->items, compare_levels);
-    }
+    prad_sort_texts(levels, strcasecmp);
     return PRAD_OK;
 }
 
@@ -81,11 +76,7 @@ static prad_status refuse_words(prad_job *job, const prad_cohort *cohort,
 }
 
 static bool holds_categories(const prad_cohort *cohort, const prad_column *column) {
-    size_t numbers = 0;
-    for (size_t row = 0; row < cohort->table.row_count; row++) {
-        numbers += !isnan(column->numbers[row]);
-    }
-    return column->words > numbers;
+    return column->words > prad_table_count_numbers(&cohort->table, column);
 }
 
 static prad_status find_covariate(prad_job *job, const prad_task_recipe *task,
@@ -144,13 +135,9 @@ static prad_status add_for_training(prad_job *job, const fact *known, prad_featu
     return PRAD_OK;
 }
 
-static bool starts_with(const char *name, const char *start) {
-    return strncmp(name, start, strlen(start)) == 0;
-}
-
 static bool is_named_as_fact(const prad_task_recipe *task, const char *name) {
-    return (task->zone_input && starts_with(name, PRAD_ZONE_INPUT)) ||
-           (task->covariates.count > 0 && starts_with(name, PRAD_COVARIATE_INPUT));
+    return (task->zone_input && prad_starts_with(name, PRAD_ZONE_INPUT)) ||
+           (task->covariates.count > 0 && prad_starts_with(name, PRAD_COVARIATE_INPUT));
 }
 
 /* A table from another tool offers every numeric column as a feature. The lists may be shared, so
@@ -241,7 +228,7 @@ static prad_status add_for_model(prad_job *job, const fact *known, const prad_te
         if (known->column != NULL && strcmp(name, known->stem) == 0) {
             PRAD_TRY(refuse_words(job, table->cohort, known->column));
             PRAD_TRY(add_input(job->arena, known, NULL, table));
-        } else if (starts_with(name, known->stem) && name[length] == '=') {
+        } else if (prad_starts_with(name, known->stem) && name[length] == '=') {
             PRAD_TRY(prad_texts_add(job->arena, &levels, name + length + 1));
             PRAD_TRY(add_input(job->arena, known, name + length + 1, table));
         }

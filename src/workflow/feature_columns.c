@@ -119,17 +119,9 @@ static bool is_row_index(const prad_table *table, const prad_column *column) {
     return counts_up;
 }
 
-static size_t count_numbers(const prad_table *table, const prad_column *column) {
-    size_t numbers = 0;
-    for (size_t row = 0; row < table->row_count; row++) {
-        numbers += !isnan(column->numbers[row]);
-    }
-    return numbers;
-}
-
 /* Words among numbers are refused later. Only a column with hardly a number is text. */
 static bool holds_numbers(const prad_table *table, const prad_column *column) {
-    return column->words == 0 || 4 * count_numbers(table, column) > column->words;
+    return column->words == 0 || 4 * prad_table_count_numbers(table, column) > column->words;
 }
 
 static bool is_feature_by_default(const prad_table *table, size_t index, size_t first_own,

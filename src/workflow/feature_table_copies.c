@@ -1,5 +1,5 @@
 /* Perturbed copies as further scans in a table that is to be written. */
-#include "base/name_index.h"
+#include "base/sort.h"
 #include "workflow/feature_table.h"
 
 #include <string.h>

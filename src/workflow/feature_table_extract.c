@@ -142,8 +142,8 @@ static prad_status tell_failures(prad_job *job, const batch *work) {
     return prad_tell_failed_rows(job, work->plan->cohort, work->problems, work->table->failures);
 }
 
-static prad_status compare_rows(prad_job *job, const prad_inspection *inspection,
-                                prad_feature_table *table) {
+static prad_status note_shared_images(prad_job *job, const prad_inspection *inspection,
+                                      prad_feature_table *table) {
     prad_texts copies = {0};
     PRAD_TRY(prad_inspection_find_copies(job, inspection, &copies, &table->linked_patients));
     if (copies.count > 0) {
@@ -171,8 +171,9 @@ static prad_status inspect_first(prad_job *job, const batch *work, bool needs_co
     if (!*extracts) {
         return PRAD_OK;
     }
-    PRAD_TRY(prad_shard_has_all_exams(&job->shard) ? compare_rows(job, inspection, work->table)
-                                                   : PRAD_OK);
+    PRAD_TRY(prad_shard_has_all_exams(&job->shard)
+                 ? note_shared_images(job, inspection, work->table)
+                 : PRAD_OK);
     *extracts = job->shard.stage != PRAD_SHARD_SETTLE;
     return prad_inspection_learn(job, inspection, NULL, work->plan);
 }

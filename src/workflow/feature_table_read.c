@@ -14,7 +14,7 @@ static const prad_column *status_column(const prad_cohort *cohort) {
     const prad_role *role = prad_cohort_named(cohort, PRAD_STATUS_COLUMN);
     for (size_t row = 0; role != NULL && row < cohort->table.row_count; row++) {
         const char *cell = role->column->texts[row];
-        if (strcmp(cell, "ok") != 0 && strncmp(cell, failure_prefix, strlen(failure_prefix)) != 0) {
+        if (strcmp(cell, "ok") != 0 && !prad_starts_with(cell, failure_prefix)) {
             return NULL;
         }
     }

@@ -1,7 +1,7 @@
 /* What shows only when the inspected rows are compared with each other. */
 #include "workflow/inspection.h"
 
-#include "base/name_index.h"
+#include "base/sort.h"
 #include "num/order.h"
 #include "workflow/exam_loop.h"
 
@@ -10,7 +10,7 @@
 
 static int compare_digests(const void *shared, size_t first, size_t second) {
     const uint64_t *digests = shared;
-    return (digests[first] > digests[second]) - (digests[first] < digests[second]);
+    return PRAD_COMPARE(digests[first], digests[second]);
 }
 
 /* Sets `(*first)[row]` to the first row with the same digest, which is itself for a digest of 0.

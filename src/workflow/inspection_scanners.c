@@ -2,7 +2,7 @@
  * A scanner is known by a digest alone, so no header's text can reach a message. */
 #include "workflow/inspection.h"
 
-#include "base/name_index.h"
+#include "base/sort.h"
 #include "report/phrase.h"
 #include "stats/hypothesis.h"
 #include "stats/ranking.h"
@@ -39,7 +39,7 @@ static int compare_rows(const void *shared, size_t first, size_t second) {
 
 static int compare_groups(const void *shared, size_t first, size_t second) {
     const group *all = shared;
-    return (all[first].rows < all[second].rows) - (all[first].rows > all[second].rows);
+    return PRAD_COMPARE(all[second].rows, all[first].rows);
 }
 
 static void count_label(group *own, const char *patient, prad_class class) {

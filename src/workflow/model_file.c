@@ -173,7 +173,7 @@ static prad_status refuse_fixed_settings(prad_job *job) {
     for (size_t index = 0; index < set->count; index++) {
         bool is_free = false;
         for (size_t key = 0; key < PRAD_COUNT_OF(free_keys); key++) {
-            is_free |= strncmp(set->items[index], free_keys[key], strlen(free_keys[key])) == 0;
+            is_free |= prad_starts_with(set->items[index], free_keys[key]);
         }
         if (!is_free) {
             return PRAD_FAIL(job->error, PRAD_ERROR_USAGE,

@@ -1,6 +1,7 @@
 #include "workflow/outcome.h"
 
 #include "base/number.h"
+#include "base/sort.h"
 #include "workflow/outcome_grades.h"
 #include "workflow/patient_unit.h"
 
@@ -133,17 +134,11 @@ static prad_status choose_positive(prad_job *job, const prad_cohort *cohort,
     return prad_texts_add(job->arena, &classes->positive_values, positive);
 }
 
-static int compare_values(const void *first, const void *second) {
-    return strverscmp(*(const char *const *)first, *(const char *const *)second);
-}
-
 static prad_status name_values(prad_job *job, const prad_cohort *cohort,
                                const prad_classes *classes, prad_class wanted, const char **name) {
     prad_texts values;
     PRAD_TRY(distinct_values(job->arena, cohort, classes, wanted, &values));
-    if (values.count > 1) {
-        qsort(values.items, values.count, sizeof *values.items, compare_values);
-    }
+    prad_sort_texts(&values, strverscmp);
     const char *named = values.count > 0 && values.count <= VALUES_NAMED
                             ? prad_texts_join(job->arena, &values, VALUES_NAMED)
                         : wanted == PRAD_CLASS_POSITIVE

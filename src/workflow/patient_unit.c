@@ -1,6 +1,6 @@
 #include "workflow/patient_unit.h"
 
-#include "base/name_index.h"
+#include "base/sort.h"
 #include "workflow/detection/detection.h"
 #include "workflow/scope.h"
 

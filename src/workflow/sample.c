@@ -1,6 +1,7 @@
 #include "workflow/sample.h"
 
 #include "base/name_index.h"
+#include "base/sort.h"
 #include "workflow/feature_columns.h"
 #include "workflow/repeatability/rows.h"
 
@@ -175,8 +176,7 @@ static int compare_rows(const void *shared, size_t first, size_t second) {
     for (size_t feature = 0; feature < table->names.count && order == 0; feature++) {
         const double one = table->values[feature][first];
         const double other = table->values[feature][second];
-        order = isnan(one) || isnan(other) ? !isnan(one) - !isnan(other)
-                                           : (one > other) - (one < other);
+        order = isnan(one) || isnan(other) ? !isnan(one) - !isnan(other) : PRAD_COMPARE(one, other);
     }
     return order != 0 ? order
                       : (int)sample->classes->of_row[first] - (int)sample->classes->of_row[second];

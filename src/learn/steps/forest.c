@@ -41,7 +41,7 @@ static const char *describe(prad_arena *arena, const void *settings, const void 
     return prad_arena_format(arena,
                              "A random forest of %d tree%s, each grown on %.0f%% of the patients, "
                              "gives the score: the mean share of positives in a row's leaves.",
-                             own->trees, own->trees == 1 ? "" : "s", 100 * own->sample);
+                             own->trees, prad_plural(own->trees), 100 * own->sample);
 }
 
 const prad_step prad_forest_step = {

@@ -197,7 +197,7 @@ static const char *describe(prad_arena *arena, const void *settings, const void 
     prad_text_add_format(&text,
                          ". The final model has λ = %g and %zu feature%s, and calls a score above "
                          "%.3g positive, which maximises sensitivity plus specificity in training.",
-                         model->lambda, model->weights.count, model->weights.count == 1 ? "" : "s",
+                         model->lambda, model->weights.count, prad_plural(model->weights.count),
                          model->threshold);
     return prad_arena_status(arena) == PRAD_OK ? prad_text_get(&text) : NULL;
 }

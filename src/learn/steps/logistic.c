@@ -110,7 +110,7 @@ static const char *describe(prad_arena *arena, const void *settings, const void 
                                  "Logistic regression gives the score, with a ridge of %g on the "
                                  "mean log-loss; the final model uses %zu feature%s.",
                                  chosen->ridge, model->weights.count,
-                                 model->weights.count == 1 ? "" : "s");
+                                 prad_plural(model->weights.count));
     }
     const bool is_l1 = chosen->penalty == CHOICE_L1;
     prad_text text = {.arena = arena};
@@ -121,7 +121,7 @@ static const char *describe(prad_arena *arena, const void *settings, const void 
                              model->folds);
     }
     prad_text_add_format(&text, "; the final model has C = %g and uses %zu feature%s.", model->c,
-                         model->weights.count, model->weights.count == 1 ? "" : "s");
+                         model->weights.count, prad_plural(model->weights.count));
     return prad_arena_status(arena) == PRAD_OK ? prad_text_get(&text) : NULL;
 }
 

@@ -1,5 +1,6 @@
 /* Scales each feature to run from 0 to 1. */
 #include "learn/step.h"
+#include "num/clamp.h"
 
 #include <math.h>
 
@@ -17,7 +18,7 @@ static void scale(const range_learned *ranges, size_t column, double *values, si
         const double above = values[row] / 2 - least;
         /* A new row may lie anywhere, and later steps need a finite value. */
         values[row] = isnan(above) ? above
-                      : varies     ? fmin(fmax(above / (most - least), -1e300), 1e300)
+                      : varies     ? prad_clamp(above / (most - least), -1e300, 1e300)
                                    : 0;
     }
 }

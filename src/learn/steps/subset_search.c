@@ -3,6 +3,7 @@
 #include "learn/subset_screen.h"
 #include "learn/units.h"
 #include "learn/validate.h"
+#include "num/clamp.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -110,7 +111,7 @@ static prad_status refuse_hopeless(const prad_subset_search *search,
                        "would take about %.3g hours of one processor, over the limit of %g",
                        search->training->columns, count, search->fewest, search->most,
                        search->training->rows, search->context.fits,
-                       search->context.fits == 1 ? "" : "s", hours_for(search, settings),
+                       prad_plural(search->context.fits), hours_for(search, settings),
                        settings->hours);
     }
     advise(search, settings, error);
@@ -174,7 +175,7 @@ static prad_status search_columns(const prad_fit_context *context, const prad_tr
                                  .training = training};
     const double needed = (double)prad_step_of(learner)->fewest_features;
     search.fewest = (size_t)fmax(settings->fewest, needed);
-    search.most = (size_t)fmin(fmax(settings->most, needed), (double)training->columns);
+    search.most = (size_t)prad_clamp(settings->most, needed, (double)training->columns);
     if (search.fewest > search.most) {
         fitted->departure = "fewer features varied than the smallest subset holds, so all of "
                             "them were kept";

@@ -110,7 +110,7 @@ static void apply(const void *learned, const prad_batch *batch) {
 static const char *describe(prad_arena *arena, const void *settings, const void *learned) {
     const svm_settings *asked = settings;
     const svm_learned *model = learned;
-    const char *plural = asked->repeats == 1 ? "" : "s";
+    const char *plural = prad_plural(asked->repeats);
     prad_text text = {.arena = arena};
     prad_text_add(&text, "A linear support vector machine gives the score g");
     if (model->folds > 0 && asked->keep == KEEP_BEST_FOLD) {

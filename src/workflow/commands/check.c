@@ -66,7 +66,7 @@ static prad_status tell_rows(prad_job *job, const prad_inspection *inspection,
     return PRAD_OK;
 }
 
-static prad_status compare_rows(prad_job *job, const prad_inspection *inspection) {
+static prad_status check_shared_images(prad_job *job, const prad_inspection *inspection) {
     prad_texts copies = {0};
     const char **patients = NULL;
     const char *adc = NULL;
@@ -108,7 +108,7 @@ static prad_status finish(prad_job *job, const prad_inspection *inspection, prad
         prad_arena_format(
             job->arena,
             "Checked %zu rows and found %zu problem%s. The files of %zu rows are sound.",
-            table->row_count, job->failures.count, job->failures.count == 1 ? "" : "s", sound));
+            table->row_count, job->failures.count, prad_plural(job->failures.count), sound));
     PRAD_TRY(tell_row_notes(job, &page->row_notes));
     PRAD_TRY(prad_job_tell(job, PRAD_MESSAGE_RESULT, page->summary));
     if (inspection->draws) {
@@ -155,7 +155,7 @@ static prad_status check(prad_job *job) {
     }
     PRAD_TRY(prad_inspect(job, &inspection));
     PRAD_TRY(tell_rows(job, &inspection, &page));
-    PRAD_TRY(compare_rows(job, &inspection));
+    PRAD_TRY(check_shared_images(job, &inspection));
     PRAD_TRY(prad_inspection_note_scanners(job, &inspection, &classes));
     return finish(job, &inspection, &page);
 }

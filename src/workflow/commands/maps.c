@@ -226,7 +226,7 @@ static prad_status maps(prad_job *job) {
     PRAD_TRY(prad_map_list_write(job, &work.list));
     return PRAD_TELL(job, RESULT,
                      "Wrote %zu map%s of %zu voxels in %s; " PRAD_MAP_TABLE " is the list",
-                     work.list.names.count, work.list.names.count == 1 ? "" : "s", work.shown.count,
+                     work.list.names.count, prad_plural(work.list.names.count), work.shown.count,
                      job->options->output);
 }
 

@@ -138,8 +138,7 @@ static prad_status measure_aucs(const analysis *work, const prad_classes *classe
 /* A page names the table, but not its folder. */
 static const char *without_path(const analysis *work, const char *message) {
     const char *path = work->cohort.table.path;
-    return strncmp(message, path, strlen(path)) == 0 ? message + (prad_path_name(path) - path)
-                                                     : message;
+    return prad_starts_with(message, path) ? message + (prad_path_name(path) - path) : message;
 }
 
 /* Labels that were not asked for must not stand in the way of the ICC. */

@@ -1,5 +1,6 @@
 #include "workflow/detection/candidates.h"
 
+#include "base/sort.h"
 #include "image/components.h"
 
 #include <math.h>
@@ -72,8 +73,7 @@ static prad_status find_contacts(prad_arena *arena, const prad_hill *hill, const
 
 static int compare_overlaps(const void *shared, size_t first, size_t second) {
     const contact *contacts = shared;
-    const double lead = contacts[first].overlap - contacts[second].overlap;
-    return (lead < 0) - (lead > 0);
+    return PRAD_COMPARE(contacts[second].overlap, contacts[first].overlap);
 }
 
 /* Pairs form from the greatest overlap down. */

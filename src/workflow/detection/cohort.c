@@ -2,6 +2,7 @@
 #include "workflow/detection/study.h"
 
 #include "base/digest.h"
+#include "base/sort.h"
 #include "io/clinical.h"
 #include "workflow/outcome.h"
 

@@ -2,6 +2,7 @@
 #include "workflow/detection/candidates.h"
 
 #include "base/file.h"
+#include "base/sort.h"
 #include "image/fill.h"
 #include "image/resample.h"
 #include "io/volume_file.h"

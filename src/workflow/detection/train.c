@@ -1,6 +1,7 @@
 /* The models of each territory, from all exams and from each site's alone. */
 #include "workflow/detection/study.h"
 
+#include "base/sort.h"
 #include "learn/units.h"
 #include "learn/weighted.h"
 
@@ -56,8 +57,7 @@ static prad_status check_classes(const prad_training *rows, size_t *patients, pr
 
 static int compare_strengths(const void *shared, size_t first, size_t second) {
     const double *aucs = shared;
-    const double lead = fabs(aucs[first] - 0.5) - fabs(aucs[second] - 0.5);
-    return (lead < 0) - (lead > 0);
+    return PRAD_COMPARE(fabs(aucs[second] - 0.5), fabs(aucs[first] - 0.5));
 }
 
 static prad_status rank_inputs(prad_arena *arena, const prad_voxel_features *features,

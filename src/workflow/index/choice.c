@@ -1,7 +1,7 @@
 /* Choosing an exam's image for each role, or listing the candidates. */
 #include "workflow/index/stages.h"
 
-#include "base/name_index.h"
+#include "base/sort.h"
 
 #include <math.h>
 #include <string.h>
@@ -66,7 +66,7 @@ static int compare_parts(const void *shared, size_t first, size_t second) {
     if (keys[0] != keys[1]) {
         return keys[0] < keys[1] ? -1 : 1;
     }
-    return one->number != other->number ? (one->number < other->number ? -1 : 1)
+    return one->number != other->number ? PRAD_COMPARE(one->number, other->number)
                                         : strverscmp(items[first]->cell, items[second]->cell);
 }
 

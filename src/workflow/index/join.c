@@ -50,7 +50,7 @@ static prad_status add_row(prad_draft *draft, const prad_index_exam *exam,
 static bool names_exam(const char *cell, const prad_index_exam *exam) {
     const char *session = "ses-";
     return strcmp(cell, exam->name) == 0 || strcmp(cell, exam->visit) == 0 ||
-           (strncmp(exam->name, session, strlen(session)) == 0 &&
+           (prad_starts_with(exam->name, session) &&
             strcmp(cell, exam->name + strlen(session)) == 0);
 }
 

@@ -30,7 +30,7 @@ static size_t patient_length(const char *prefix) {
         strspn(prefix + first + 1, "0123456789") >= SHORTEST_STUDY_NUMBER) {
         return first;
     }
-    if (strncmp(prefix, "sub-", strlen("sub-")) == 0) {
+    if (prad_starts_with(prefix, "sub-")) {
         return strcspn(prefix, "_");
     }
     size_t length = strlen(prefix);
@@ -84,16 +84,15 @@ static prad_status add_prefix(const prad_draft *draft, prad_index_item *item, co
             length = own;
         }
     }
-    const bool is_bids = strncmp(prefix, "sub-", strlen("sub-")) == 0;
+    const bool is_bids = prad_starts_with(prefix, "sub-");
     if (!is_shared && !is_bids && !repeats_folder) {
         return PRAD_OK;
     }
     PRAD_TRY(add_name(arena, item, prefix, length));
     const char *rest = prefix + length + (prefix[length] != '\0');
     if (is_bids) {
-        return strncmp(rest, "ses-", strlen("ses-")) == 0
-                   ? add_name(arena, item, rest, strcspn(rest, "_"))
-                   : PRAD_OK;
+        return prad_starts_with(rest, "ses-") ? add_name(arena, item, rest, strcspn(rest, "_"))
+                                              : PRAD_OK;
     }
     const bool is_visit = strspn(rest, "0123456789") >= SHORTEST_STUDY_NUMBER ||
                           prad_name_is_visit(rest) || (is_counted && *rest != '\0');

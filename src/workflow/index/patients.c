@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "base/name_index.h"
+#include "base/sort.h"
 
 #include <string.h>
 
@@ -103,7 +104,7 @@ static bool is_wrapper(prad_index_items list, size_t depth) {
         has_only_mask_files &= item->is_mask && item->names.count > item->folder_names;
     }
     const census below = take_census(list, depth + 1);
-    if (below.unnamed > 0 || strncmp(name, "sub-", strlen("sub-")) == 0) {
+    if (below.unnamed > 0 || prad_starts_with(name, "sub-")) {
         return false;
     }
     const char *id = agreed(list, header_id);
@@ -270,7 +271,7 @@ static const char *root_name(const prad_draft *draft) {
     const char *path = draft->root;
     const char *above = prad_path_folder(draft->job->arena, path);
     const bool is_plain = prad_name_is_generic(prad_path_name(path)) ||
-                          strncmp(prad_path_name(path), "ses-", strlen("ses-")) == 0;
+                          prad_starts_with(prad_path_name(path), "ses-");
     return prad_path_name(is_plain && above != NULL && strlen(above) > 1 ? above : path);
 }
 

@@ -2,7 +2,7 @@
 #include "workflow/index/stages.h"
 
 #include "base/file.h"
-#include "base/name_index.h"
+#include "base/sort.h"
 #include "codec/json.h"
 #include "io/walk.h"
 
@@ -252,7 +252,7 @@ static int compare_folders(const void *shared, size_t first, size_t second) {
     const size_t lengths[] = {(size_t)(prad_path_name(paths[0]) - paths[0]),
                               (size_t)(prad_path_name(paths[1]) - paths[1])};
     const int order = memcmp(paths[0], paths[1], lengths[lengths[1] < lengths[0]]);
-    return order != 0 ? order : (lengths[0] > lengths[1]) - (lengths[0] < lengths[1]);
+    return order != 0 ? order : PRAD_COMPARE(lengths[0], lengths[1]);
 }
 
 static prad_status add_parcel(scan *work, const char *path, const char *stem) {

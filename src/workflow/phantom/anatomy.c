@@ -1,5 +1,7 @@
 #include "workflow/phantom/anatomy.h"
 
+#include "num/clamp.h"
+
 #include <math.h>
 
 /* Tissues mix over this distance on each side of a border, as they do within a voxel. */
@@ -73,7 +75,7 @@ static prad_tissue loosened(prad_tissue tissue, double amount) {
 /* A chestnut: wider behind and at the base, and dented by the rectum. */
 double prad_anatomy_gland_depth(const prad_anatomy *anatomy, const double point[3]) {
     const double *radii = anatomy->gland.radii;
-    const double behind = fmin(fmax(point[1] / radii[1], -1), 1);
+    const double behind = prad_clamp(point[1] / radii[1], -1, 1);
     const double dent = behind > 0 ? 3 * behind / (1 + point[0] * point[0] / 60) : 0;
     const double widening = 1 + 0.2 * behind + 0.1 * point[2] / radii[2];
     const double rounded[3] = {point[0] / widening, point[1] + dent, point[2]};

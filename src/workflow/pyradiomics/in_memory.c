@@ -61,7 +61,7 @@ static prad_status hand_over(prad_job *job, const prad_value *results, const pra
     PRAD_NEW_UNSET(job->arena, values, results->count);
     for (size_t index = 0; index < results->count; index++) {
         const prad_value *item = results->items[index];
-        if (strncmp(item->key, prefix, strlen(prefix)) == 0) {
+        if (prad_starts_with(item->key, prefix)) {
             diagnostics.count++;
         } else if (item->kind == PRAD_VALUE_NUMBER) {
             names[count] = item->key;

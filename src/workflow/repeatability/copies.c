@@ -2,7 +2,7 @@
  * `perturbation`, and the scan "S-pN". */
 #include "workflow/repeatability/rows.h"
 
-#include "base/name_index.h"
+#include "base/sort.h"
 #include "workflow/feature_table.h"
 
 #include <stdio.h>
@@ -42,17 +42,11 @@ static bool read_marks(const prad_column *column, marked_rows *marked) {
     return true;
 }
 
-static int compare_sizes(size_t first, size_t second) {
-    return (first > second) - (first < second);
-}
-
 static int compare_originals(const marked_rows *marked, size_t first, size_t second) {
     const prad_cohort *cohort = marked->cohort;
     const prad_column *keys[] = {cohort->patient, cohort->exam, cohort->lesion, cohort->mask_label};
-    int order = compare_sizes(marked->scan_length[first], marked->scan_length[second]);
-    for (size_t key = 0; key < PRAD_COUNT_OF(keys) && order == 0; key++) {
-        order = strcmp(prad_cell(keys[key], first), prad_cell(keys[key], second));
-    }
+    int order = PRAD_COMPARE(marked->scan_length[first], marked->scan_length[second]);
+    order = order != 0 ? order : prad_cells_compare(keys, PRAD_COUNT_OF(keys), first, second);
     return order != 0 ? order
                       : strncmp(cohort->scan->texts[first], cohort->scan->texts[second],
                                 marked->scan_length[first]);
@@ -61,7 +55,7 @@ static int compare_originals(const marked_rows *marked, size_t first, size_t sec
 static int compare_copies(const void *shared, size_t first, size_t second) {
     const marked_rows *marked = shared;
     const int order = compare_originals(marked, first, second);
-    return order != 0 ? order : compare_sizes(marked->copy[first], marked->copy[second]);
+    return order != 0 ? order : PRAD_COMPARE(marked->copy[first], marked->copy[second]);
 }
 
 /* Sets the original of each row, which for an original is itself. */

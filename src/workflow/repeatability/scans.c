@@ -1,7 +1,7 @@
 /* Pairing the scans of each lesion by their names. */
 #include "workflow/repeatability/rows.h"
 
-#include "base/name_index.h"
+#include "base/sort.h"
 #include "learn/repeats.h"
 #include "workflow/outcome.h"
 
@@ -47,8 +47,7 @@ static int compare_names(const void *shared, size_t first, size_t second) {
     const double one = list->cohort->scan->numbers[list->rows[first]];
     const double other = list->cohort->scan->numbers[list->rows[second]];
     if (!isnan(one) || !isnan(other)) {
-        return isnan(one) || isnan(other) ? !isnan(other) - !isnan(one)
-                                          : (one > other) - (one < other);
+        return isnan(one) || isnan(other) ? !isnan(other) - !isnan(one) : PRAD_COMPARE(one, other);
     }
     const char *names[] = {name_at(list, first), name_at(list, second)};
     const int order = strcasecmp(names[0], names[1]);

@@ -2,6 +2,7 @@
 #include "workflow/study/study.h"
 
 #include "base/name_index.h"
+#include "base/sort.h"
 #include "learn/importance.h"
 #include "learn/survey.h"
 
@@ -21,7 +22,7 @@ static int compare_chosen(const void *shared, size_t first, size_t second) {
     const prad_chosen_feature *other = (const prad_chosen_feature *)shared + second;
     double lead = or_zero(one->fold_share) - or_zero(other->fold_share);
     lead = lead != 0 ? lead : fabs(or_zero(one->weight)) - fabs(or_zero(other->weight));
-    return (lead < 0) - (lead > 0);
+    return PRAD_COMPARE(0, lead);
 }
 
 /* Describes every feature of the dataset, chosen or not. */

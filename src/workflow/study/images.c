@@ -12,7 +12,7 @@ static prad_status add_windows(const prad_feature_table *table, const prad_image
         start, prad_arena_format(text->arena, "%s-%d-", image->name, image->windows.items[0]));
     bool is_used = false;
     for (size_t index = 0; index < table->names.count && !is_used; index++) {
-        is_used = strncmp(table->names.items[index], start, strlen(start)) == 0;
+        is_used = prad_starts_with(table->names.items[index], start);
     }
     for (size_t index = 0; is_used && index < image->windows.count; index++) {
         prad_text_add_format(text, "%s%d%s", index > 0 ? ", " : " Window sides are ",

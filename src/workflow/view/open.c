@@ -1,6 +1,7 @@
 /* Settling the grid on which features see an image. */
 #include "image/extent.h"
 #include "image/resample.h"
+#include "num/clamp.h"
 #include "workflow/correction.h"
 #include "workflow/row_mask.h"
 
@@ -47,16 +48,16 @@ static prad_grid grid_around(const prad_grid *stored, const prad_square *square,
         const double step = square->pixel_mm / prad_grid_spacing_mm(stored, axis);
         const double half = (square->pixels - 1) / 2.0;
         const double most = PRAD_SQUARE_LIMIT;
-        const double before = fmin(fmax(floor(centre[axis] / step - half), 0), most);
+        const double before = prad_clamp(floor(centre[axis] / step - half), 0, most);
         const double after =
-            fmin(fmax(floor((stored->size[axis] - 1 - centre[axis]) / step - half), 0), most);
+            prad_clamp(floor((stored->size[axis] - 1 - centre[axis]) / step - half), 0, most);
         box->start[axis] = (int)before;
         grid.size[axis] = (int)(before + after) + square->pixels;
         to_stored.rows[axis][axis] = step;
         to_stored.rows[axis][3] = centre[axis] - (before + half) * step;
     }
     const double slice = floor(centre[2] + 0.5 + prad_rounding_in_voxels(stored, 2));
-    to_stored.rows[2][3] = fmin(fmax(slice, 0), stored->size[2] - 1);
+    to_stored.rows[2][3] = prad_clamp(slice, 0, stored->size[2] - 1);
     grid.index_to_world = prad_affine_compose(&stored->index_to_world, &to_stored);
     return grid;
 }

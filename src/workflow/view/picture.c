@@ -1,4 +1,5 @@
 /* A view as a picture for a page. */
+#include "num/clamp.h"
 #include "workflow/view/view.h"
 
 #include <math.h>
@@ -32,11 +33,11 @@ static prad_box frame_of(const prad_grid *grid, const prad_region *lesion, const
                       .size[2] = 1};
     for (int axis = 0; axis < 2; axis++) {
         const double pixels = round(side_mm / prad_grid_spacing_mm(grid, axis));
-        const double size = fmin(fmax(pixels, shown->size[axis]), grid->size[axis]);
+        const double size = prad_clamp(pixels, shown->size[axis], grid->size[axis]);
         double start = floor(centre->start[axis] + (centre->size[axis] - size) / 2);
         start =
-            fmin(fmax(start, shown->start[axis] + shown->size[axis] - size), shown->start[axis]);
-        frame.start[axis] = (int)fmin(fmax(start, 0), grid->size[axis] - size);
+            prad_clamp(start, shown->start[axis] + shown->size[axis] - size, shown->start[axis]);
+        frame.start[axis] = (int)prad_clamp(start, 0, grid->size[axis] - size);
         frame.size[axis] = (int)size;
     }
     return frame;

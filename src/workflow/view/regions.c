@@ -3,6 +3,7 @@
 
 #include "image/resample.h"
 #include "io/clinical.h"
+#include "num/clamp.h"
 
 #include <math.h>
 #include <string.h>
@@ -38,7 +39,7 @@ static bool holds_point(const prad_region *region, const double *point) {
     prad_affine_apply(&to_index, point, index);
     int voxel[3];
     for (int axis = 0; axis < 3; axis++) {
-        voxel[axis] = (int)lround(fmin(fmax(index[axis], -1), region->grid.size[axis]));
+        voxel[axis] = (int)lround(prad_clamp(index[axis], -1, region->grid.size[axis]));
     }
     return prad_region_contains(region, voxel[0], voxel[1], voxel[2]);
 }
