@@ -233,7 +233,7 @@ void prad_slice_job_sample(const prad_slice_job *job, size_t output, const prad_
         const prad_windows *voxels = &job->requests[index].windows;
         double *values = job->requests[index].values[output];
         for (size_t number = 0; values != NULL && number < voxels->run_count; number++) {
-            const prad_run run = voxels->runs[number];
+            const prad_pixel_run run = voxels->runs[number];
             memcpy(values, prad_plane_at(plane, run.x, run.y), (size_t)run.length * sizeof *values);
             values += run.length;
         }

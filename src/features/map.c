@@ -52,9 +52,9 @@ static prad_status place_windows(prad_arena *arena, const mapping *work, int z, 
     const prad_box *box = &work->voxels->box;
     PRAD_TRY(prad_windows_of_slice(arena, work->voxels, z, side, &placed->windows));
     PRAD_NEW_UNSET(arena, placed->places, placed->windows.run_count);
-    const prad_run *runs = placed->windows.runs;
+    const prad_pixel_run *runs = placed->windows.runs;
     for (size_t index = 0; index < placed->windows.run_count; index++) {
-        const prad_run run = runs[index];
+        const prad_pixel_run run = runs[index];
         if (index > 0 && runs[index - 1].y == run.y) {
             placed->places[index] = placed->places[index - 1] + (size_t)runs[index - 1].length;
         } else {

@@ -136,7 +136,8 @@ static prad_status count_afresh(const prad_slice_job *job, const prad_grey_slab 
     PRAD_TRY(prad_grey_work_create(job->scratch, job->isa, plan, wanted, &window, voxels, &work));
     PRAD_NEW(job->scratch, values, plan->columns.count);
     size_t done = 0;
-    for (const prad_run *run = windows->runs; run < windows->runs + windows->run_count; run++) {
+    for (const prad_pixel_run *run = windows->runs; run < windows->runs + windows->run_count;
+         run++) {
         for (int x = run->x; x < run->x + run->length; x++, done++) {
             fill_window(slab, prad_slab_at(slab, x, run->y), &window);
             PRAD_TRY(prad_grey_work_run(&work, values));
@@ -154,7 +155,8 @@ static void blank_outside(const prad_slice_job *job, const prad_region *mask) {
     const prad_grey_plan *plan = job->plan;
     const prad_windows *windows = &job->requests->windows;
     size_t done = 0;
-    for (const prad_run *run = windows->runs; run < windows->runs + windows->run_count; run++) {
+    for (const prad_pixel_run *run = windows->runs; run < windows->runs + windows->run_count;
+         run++) {
         for (int x = run->x; x < run->x + run->length; x++, done++) {
             const bool is_outside = !prad_region_contains(mask, x, run->y, job->slice);
             for (size_t output = 0; is_outside && output < plan->columns.count; output++) {

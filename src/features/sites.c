@@ -25,11 +25,11 @@ static prad_status add_runs(prad_arena *arena, prad_windows *windows, int x, int
         prad_rectangle_widen(&centres, windows->side / 2, windows->side / 2);
     windows->cover = prad_rectangle_join(&windows->cover, &cover);
     windows->count += (size_t)length;
-    prad_run *runs = (prad_run *)windows->runs;
+    prad_pixel_run *runs = (prad_pixel_run *)windows->runs;
     for (int done = 0; done < length; done += PRAD_LONGEST_RUN) {
         PRAD_GROW(arena, runs, windows->run_count);
         runs[windows->run_count++] =
-            (prad_run){x + done, y, clamp(length - done, 0, PRAD_LONGEST_RUN)};
+            (prad_pixel_run){x + done, y, clamp(length - done, 0, PRAD_LONGEST_RUN)};
     }
     windows->runs = runs;
     return PRAD_OK;

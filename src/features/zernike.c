@@ -216,7 +216,8 @@ static prad_status compute_binary(const prad_slice_job *job) {
     double *next = job->requests->values[0];
     double *window = NULL;
     PRAD_NEW(job->scratch, window, side * side + PRAD_MOST_LANES);
-    for (const prad_run *run = windows->runs; run < windows->runs + windows->run_count; run++) {
+    for (const prad_pixel_run *run = windows->runs; run < windows->runs + windows->run_count;
+         run++) {
         for (int x = run->x; x < run->x + run->length; x++) {
             *next++ = binary_modulus(job, x, run->y, window);
         }

@@ -112,7 +112,7 @@ static void logarithms(const prad_plane *plane, const prad_windows *windows,
     const int half = windows->side / 2;
     size_t done = 0;
     for (size_t index = 0; index < windows->run_count; index++) {
-        const prad_run run = windows->runs[index];
+        const prad_pixel_run run = windows->runs[index];
         const double *row = prad_plane_at(plane, run.x - half, run.y);
         for (int x = 0; x < run.length + 2 * half; x += (int)LANES) {
             vector sums[POWERS];

@@ -144,7 +144,8 @@ static void gather(const prad_pooled_field *field, const prad_windows *windows,
     /* A copy, which the last vector of a run may overhang. */
     uint16_t rows[SIDE][PRAD_LONGEST_RUN + SIDE - 1] = {0};
     size_t position = 0;
-    for (const prad_run *run = windows->runs; run < windows->runs + windows->run_count; run++) {
+    for (const prad_pixel_run *run = windows->runs; run < windows->runs + windows->run_count;
+         run++) {
         const size_t length = (size_t)run->length;
         const uint16_t *corner = field->levels + (ptrdiff_t)(run->y - 1 - area->y) * area->width +
                                  (run->x - 1 - area->x);

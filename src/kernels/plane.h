@@ -33,11 +33,11 @@ enum {
 };
 
 /* Pixels that follow each other along a row. */
-typedef struct prad_run {
+typedef struct prad_pixel_run {
     int x;
     int y;
     int length;
-} prad_run;
+} prad_pixel_run;
 
 /* Square windows of one odd side, by their centres. A kernel gives a value per window in the order
  * of the runs, and may overwrite one vector's worth of what follows the last. A window's value
@@ -46,7 +46,7 @@ typedef struct prad_windows {
     int side;
     size_t count;
     size_t run_count;
-    const prad_run *runs;
+    const prad_pixel_run *runs;
     prad_rectangle cover; /* Holds every pixel of every window. */
 } prad_windows;
 

@@ -108,7 +108,7 @@ static void down(const prad_plane *source, const prad_taps taps[2], const prad_w
     for (int x = source->area.x; x < source->area.x + source->area.width; x += (int)LANES) {
         size_t place = 0;
         for (size_t index = 0; index < pixels->run_count; index++) {
-            const prad_run run = pixels->runs[index];
+            const prad_pixel_run run = pixels->runs[index];
             const int first = run.x > x ? run.x : x;
             const int end =
                 run.x + run.length < x + (int)LANES ? run.x + run.length : x + (int)LANES;

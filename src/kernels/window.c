@@ -19,7 +19,7 @@ static void absolute_mean(const prad_plane *plane, const prad_windows *windows,
     const double pixels = windows->side * windows->side;
     const prad_rectangle shape = *part;
     for (size_t index = 0; index < windows->run_count; index++) {
-        const prad_run run = windows->runs[index];
+        const prad_pixel_run run = windows->runs[index];
         const double *corner = prad_plane_at(plane, run.x + shape.x, run.y + shape.y);
         int x = 0;
         for (; x < run.length + shape.width - 1; x += (int)LANES) {
@@ -69,7 +69,7 @@ static void spread(const prad_plane *plane, const prad_windows *windows, double 
     const double per_pixel = 1.0 / (side * side);
     size_t done = 0;
     for (size_t index = 0; index < windows->run_count; index++) {
-        const prad_run run = windows->runs[index];
+        const prad_pixel_run run = windows->runs[index];
         sum_columns(prad_plane_at(plane, run.x - side / 2, run.y), plane->stride, side / 2,
                     run.length + side - 1, &columns);
         for (int x = 0; x < run.length; x += (int)LANES) {

@@ -227,7 +227,7 @@ static void measure(const prad_plane *plane, const prad_windows *windows,
     }
     size_t done = 0;
     for (size_t index = 0; index < windows->run_count; index++) {
-        const prad_run run = windows->runs[index];
+        const prad_pixel_run run = windows->runs[index];
         const double *middle = prad_plane_at(plane, run.x, run.y);
         for (size_t x = 0; x < (size_t)run.length; x += LANES) {
             measure_lanes(middle + x, passes, survey, done + x);

@@ -28,7 +28,8 @@ VECTOR_INLINE void walk_windows(const prad_windows *windows, const prad_rectangl
     int x = 0;
     int y = 0;
     size_t done = 0;
-    for (const prad_run *run = windows->runs; run < windows->runs + windows->run_count; run++) {
+    for (const prad_pixel_run *run = windows->runs; run < windows->runs + windows->run_count;
+         run++) {
         const int last = run->x + run->length - 1;
         const int start = abs(last - x) < abs(run->x - x) ? last : run->x;
         const int end = run->x + last - start;

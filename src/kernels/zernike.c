@@ -59,7 +59,8 @@ static void moduli(const prad_plane *plane, const prad_windows *windows,
                    const prad_zernike_basis *basis, double *const *values) {
     const int radius = windows->side / 2;
     size_t done = 0;
-    for (const prad_run *run = windows->runs; run < windows->runs + windows->run_count; run++) {
+    for (const prad_pixel_run *run = windows->runs; run < windows->runs + windows->run_count;
+         run++) {
         for (int x = 0; x < run->length; x += (int)LANES) {
             const double *centre = prad_plane_at(plane, run->x + x, run->y);
             vector total = vector_of(0);

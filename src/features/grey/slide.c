@@ -129,7 +129,8 @@ prad_status prad_slide_pairs(const prad_slice_job *job, const prad_grey_slab *sl
     PRAD_TRY(tabulate(job->scratch, slab, &tables));
     PRAD_TRY(list_directions(job->scratch, plan, slab, &listed));
     size_t done = 0;
-    for (const prad_run *run = windows->runs; run < windows->runs + windows->run_count; run++) {
+    for (const prad_pixel_run *run = windows->runs; run < windows->runs + windows->run_count;
+         run++) {
         const size_t count = (size_t)run->length;
         size_t empties[PRAD_LONGEST_RUN] = {0};
         for (size_t index = 0; index < listed.count; index++) {
