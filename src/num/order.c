@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     SHORT_RUN = 16
@@ -165,30 +166,112 @@ double prad_quantile(double *values, size_t count, double share) {
     return count > 0 ? prad_select(values, count, share * (double)(count - 1)) : NAN;
 }
 
-/* The number of sorted values below `value`. */
-static size_t count_below(const double *sorted, size_t count, double value) {
-    const double *base = sorted;
-    for (; count > 1; count -= count / 2) {
-        /* A mask, since a compiler would make a branch of a condition. */
-        base += count / 2 & -(size_t)(base[count / 2 - 1] < value);
+/* While it is sorted, a position carries a coarse key of its value in its highest bytes. */
+enum {
+    KEY_BYTES = 3,
+    POSITION_BITS = 64 - 8 * KEY_BYTES,
+    FEWEST_TO_DEAL = 32
+};
+
+static const uint64_t position_mask = (UINT64_C(1) << POSITION_BITS) - 1;
+
+/* Whole numbers in the order of the values. Adding 0 makes both zeros one. */
+static uint64_t ordered_bits(double value) {
+    const double same = value + 0.0;
+    uint64_t bits = 0;
+    memcpy(&bits, &same, sizeof bits);
+    return bits ^ (-(bits >> 63) | UINT64_C(1) << 63);
+}
+
+static void insert_positions(const double *values, size_t *order, size_t count) {
+    for (size_t next = 1; next < count; next++) {
+        const size_t position = order[next];
+        size_t place = next;
+        for (; place > 0 && values[order[place - 1]] > values[position]; place--) {
+            order[place] = order[place - 1];
+        }
+        order[place] = position;
     }
-    return (size_t)(base - sorted);
+}
+
+/* The keys span the values' own range. False if the values are all equal. */
+static bool add_keys(const double *values, const size_t *order, size_t count, uint64_t *keyed) {
+    uint64_t least = UINT64_MAX;
+    uint64_t greatest = 0;
+    for (size_t index = 0; index < count; index++) {
+        const uint64_t bits = ordered_bits(values[order[index]]);
+        keyed[index] = bits;
+        least = bits < least ? bits : least;
+        greatest = bits > greatest ? bits : greatest;
+    }
+    if (least == greatest) {
+        return false;
+    }
+    const int unused_bits = __builtin_clzll(greatest - least);
+    for (size_t index = 0; index < count; index++) {
+        keyed[index] = ((keyed[index] - least) << unused_bits & ~position_mask) | order[index];
+    }
+    return true;
+}
+
+/* A radix sort, from the key's lowest byte. Returns whichever of the two lists it ends in. */
+static uint64_t *deal_by_key(uint64_t *keyed, uint64_t *spare, size_t count) {
+    size_t places[KEY_BYTES][UINT8_MAX + 1] = {0};
+    for (size_t index = 0; index < count; index++) {
+        for (int byte = 0; byte < KEY_BYTES; byte++) {
+            places[byte][(uint8_t)(keyed[index] >> (POSITION_BITS + 8 * byte))]++;
+        }
+    }
+    size_t totals[KEY_BYTES] = {0};
+    for (int digit = 0; digit <= UINT8_MAX; digit++) {
+        for (int byte = 0; byte < KEY_BYTES; byte++) {
+            const size_t copies = places[byte][digit];
+            places[byte][digit] = totals[byte];
+            totals[byte] += copies;
+        }
+    }
+    for (int byte = 0; byte < KEY_BYTES; byte++) {
+        uint64_t *dealt = spare;
+        for (size_t index = 0; index < count; index++) {
+            const uint64_t item = keyed[index];
+            dealt[places[byte][(uint8_t)(item >> (POSITION_BITS + 8 * byte))]++] = item;
+        }
+        spare = keyed;
+        keyed = dealt;
+    }
+    return keyed;
+}
+
+/* Positions that share a key are sorted again by finer keys, which 64 bits allow twice. */
+static void sort_positions(const double *values, size_t *order, size_t count, uint64_t *keyed,
+                           uint64_t *spare) {
+    if (count < FEWEST_TO_DEAL) {
+        insert_positions(values, order, count);
+        return;
+    }
+    if (!add_keys(values, order, count, keyed)) {
+        return;
+    }
+    const uint64_t *dealt = deal_by_key(keyed, spare, count);
+    for (size_t first = 0, end = 1; end <= count; end++) {
+        order[end - 1] = dealt[end - 1] & position_mask;
+        if (end == count || (dealt[end] ^ dealt[first]) > position_mask) {
+            if (end - first > 1) {
+                sort_positions(values, order + first, end - first, keyed + first, spare + first);
+            }
+            first = end;
+        }
+    }
 }
 
 prad_status prad_sort_order(const double *values, size_t count, size_t *order) {
     PRAD_SCRATCH(scratch);
-    double *sorted = NULL;
-    size_t *copies_placed = NULL;
-    PRAD_NEW_UNSET(&scratch, sorted, count);
-    PRAD_NEW(&scratch, copies_placed, count);
+    uint64_t *keyed = NULL;
+    PRAD_NEW_UNSET(&scratch, keyed, 2 * count);
     for (size_t index = 0; index < count; index++) {
-        sorted[index] = values[index];
+        order[index] = index;
     }
-    prad_sort(sorted, count);
-    for (size_t index = 0; index < count; index++) {
-        const size_t first_copy = count_below(sorted, count, values[index]);
-        order[first_copy + copies_placed[first_copy]++] = index;
-    }
+    sort_positions(values, order, count, keyed, keyed + count);
     return PRAD_OK;
 }
 

@@ -84,12 +84,42 @@ TEST(ranks_agree_with_counting) {
     }
 }
 
+/* Clusters within clusters need every round of finer keys. */
+static void the_order_is_stable_however_close_or_far_the_values_are(void **state) {
+    (void)state;
+    enum {
+        COUNT = 3000
+    };
+    static const double centres[] = {-INFINITY, -1e300, -1, -0.0, 0, 5e-324, 1, 1.5, INFINITY};
+    static double values[COUNT];
+    static size_t order[COUNT];
+    prad_random random = prad_random_stream(0, "order", 0);
+    for (size_t index = 0; index < COUNT; index++) {
+        const double coarse = 0x1p-25 * (double)prad_random_below(&random, 3);
+        const double fine = 0x1p-52 * (double)prad_random_below(&random, 20);
+        values[index] =
+            centres[prad_random_below(&random, PRAD_COUNT_OF(centres))] * (1 + coarse + fine);
+    }
+    for (size_t count = 1; count <= COUNT; count += 1 + count / 4) {
+        assert_ok(prad_sort_order(values, count, order));
+        for (size_t index = 0; index < count; index++) {
+            size_t before = 0;
+            for (size_t other = 0; other < count; other++) {
+                before += values[other] < values[index] ||
+                          (values[other] == values[index] && other < index);
+            }
+            assert_int_equal(order[before], index);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sorting_and_quantiles_agree_with_qsort),
         cmocka_unit_test(many_whole_numbers_are_sorted_whatever_the_last_value_is),
         cmocka_unit_test(quantiles_interpolate_linearly),
         cmocka_unit_test(ranks_agree_with_counting),
+        cmocka_unit_test(the_order_is_stable_however_close_or_far_the_values_are),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
