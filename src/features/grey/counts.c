@@ -44,30 +44,55 @@ static void accumulate(uint32_t *starts, size_t count) {
 }
 
 /* Two counting sorts: by column, and then by row. */
-static prad_status count_by_sorting(const items *listed, prad_grey_counts *counts) {
+static prad_status deal_cells(const items *listed, prad_cell *cells, size_t count) {
     PRAD_SCRATCH(scratch);
     uint32_t *row_starts = NULL;
     prad_cell *by_column = NULL;
     PRAD_NEW(&scratch, row_starts, listed->height + listed->width + 2);
-    PRAD_NEW_UNSET(&scratch, by_column, listed->count);
+    PRAD_NEW_UNSET(&scratch, by_column, count);
     uint32_t *column_starts = row_starts + listed->height + 1;
+    for (size_t index = 0; index < count; index++) {
+        row_starts[cells[index].row + 1]++;
+        column_starts[cells[index].column + 1]++;
+    }
+    accumulate(row_starts, listed->height);
+    accumulate(column_starts, listed->width);
+    for (size_t index = 0; index < count; index++) {
+        by_column[column_starts[cells[index].column]++] = cells[index];
+    }
+    for (size_t index = 0; index < count; index++) {
+        cells[row_starts[by_column[index].row]++] = by_column[index];
+    }
+    return PRAD_OK;
+}
+
+static uint64_t place_of_cell(prad_cell cell) {
+    return (uint64_t)cell.row << 32 | cell.column;
+}
+
+static void insert_cells(prad_cell *cells, size_t count) {
+    for (size_t next = 1; next < count; next++) {
+        const prad_cell cell = cells[next];
+        size_t place = next;
+        for (; place > 0 && place_of_cell(cells[place - 1]) > place_of_cell(cell); place--) {
+            cells[place] = cells[place - 1];
+        }
+        cells[place] = cell;
+    }
+}
+
+static prad_status count_by_sorting(const items *listed, prad_grey_counts *counts) {
     prad_cell *cells = counts->cells;
     size_t kept = 0;
     for (size_t index = 0; index < listed->count; index++) {
         cells[kept] = (prad_cell){listed->rows[index], listed->columns[index]};
         kept += (listed->rows[index] > 0) & (listed->columns[index] > 0);
     }
-    for (size_t index = 0; index < kept; index++) {
-        row_starts[cells[index].row + 1]++;
-        column_starts[cells[index].column + 1]++;
-    }
-    accumulate(row_starts, listed->height);
-    accumulate(column_starts, listed->width);
-    for (size_t index = 0; index < kept; index++) {
-        by_column[column_starts[cells[index].column]++] = cells[index];
-    }
-    for (size_t index = 0; index < kept; index++) {
-        cells[row_starts[by_column[index].row]++] = by_column[index];
+    /* A small window has far fewer voxels than a counting sort has levels to pass. */
+    if (kept * kept < 2 * (listed->height + listed->width)) {
+        insert_cells(cells, kept);
+    } else {
+        PRAD_TRY(deal_cells(listed, cells, kept));
     }
     prad_cell last = {0};
     size_t found = 0;
@@ -97,9 +122,7 @@ prad_status prad_count_cells(prad_arena *arena, prad_isa isa, const uint16_t *ro
 }
 
 static uint64_t place_of(const prad_grey_counts *counts, size_t index) {
-    return index < counts->count
-               ? (uint64_t)counts->cells[index].row << 32 | counts->cells[index].column
-               : UINT64_MAX;
+    return index < counts->count ? place_of_cell(counts->cells[index]) : UINT64_MAX;
 }
 
 prad_status prad_grey_counts_add(prad_arena *arena, const prad_grey_counts *first, double weight,

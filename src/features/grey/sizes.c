@@ -46,7 +46,13 @@ prad_status prad_gather_dependence(prad_arena *arena, const prad_grey_scope *sco
                             scope->voxels.count, counts);
 }
 
-/* Of the weights by level or by size. */
+/* The weights by level or by size. A window holds few of the levels, so those are listed. */
+typedef struct margin {
+    size_t count;
+    double *places;
+    double *weights;
+} margin;
+
 typedef struct margin_sums {
     double small; /* Each over the square of its level or size, */
     double large; /* and times that. */
@@ -54,16 +60,16 @@ typedef struct margin_sums {
     double squared_deviation;
 } margin_sums;
 
-static margin_sums sum_margin(const double *weights, size_t count, double total) {
+static margin_sums sum_margin(const margin *by_place, double total) {
     double mean = 0;
-    for (size_t index = 1; index < count; index++) {
-        mean += weights[index] * (double)index;
+    for (size_t index = 0; index < by_place->count; index++) {
+        mean += by_place->weights[index] * by_place->places[index];
     }
     mean /= total;
     margin_sums sums = {0};
-    for (size_t index = 1; index < count; index++) {
-        const double place = (double)index;
-        const double weight = weights[index];
+    for (size_t index = 0; index < by_place->count; index++) {
+        const double place = by_place->places[index];
+        const double weight = by_place->weights[index];
         if (weight > 0) {
             sums.small += weight / (place * place);
             sums.large += weight * place * place;
@@ -75,7 +81,7 @@ static margin_sums sum_margin(const double *weights, size_t count, double total)
 }
 
 /* Fills the margins and the measures that need whole cells. Returns the total weight. */
-static double sum_cells(const prad_grey_counts *counts, double *by_level, double *by_size,
+static double sum_cells(const prad_grey_counts *counts, margin *by_level, const margin *by_size,
                         double values[PRAD_GREY_MEASURES]) {
     double mixed[4] = {0};
     double squares = 0;
@@ -86,8 +92,11 @@ static double sum_cells(const prad_grey_counts *counts, double *by_level, double
         const double high = (double)cell.row * cell.row;
         const double large = (double)cell.column * cell.column;
         const double small_low = weight / (high * large);
-        by_level[cell.row] += weight;
-        by_size[cell.column] += weight;
+        by_level->count += index == 0 || cell.row != counts->cells[index - 1].row;
+        by_level->places[by_level->count - 1] = cell.row;
+        by_level->weights[by_level->count - 1] += weight;
+        by_size->places[cell.column - 1] = cell.column;
+        by_size->weights[cell.column - 1] += weight;
         mixed[0] += small_low;
         mixed[1] += small_low * high * high;
         mixed[2] += small_low * large * large;
@@ -106,17 +115,19 @@ static double sum_cells(const prad_grey_counts *counts, double *by_level, double
 prad_status prad_measure_sizes(const prad_grey_scope *scope, const prad_grey_counts *counts,
                                double values[PRAD_GREY_MEASURES]) {
     PRAD_SCRATCH(scratch);
-    const size_t height = (size_t)counts->cells[counts->count - 1].row + 1;
+    const size_t last_row = counts->cells[counts->count - 1].row;
+    const size_t height = last_row < counts->count ? last_row : counts->count;
     size_t width = 0;
     for (size_t index = 0; index < counts->count; index++) {
-        width = counts->cells[index].column >= width ? counts->cells[index].column + 1 : width;
+        width = counts->cells[index].column > width ? counts->cells[index].column : width;
     }
-    double *by_level = NULL;
-    PRAD_NEW(&scratch, by_level, height + width);
-    double *by_size = by_level + height;
-    const double total = sum_cells(counts, by_level, by_size, values);
-    const margin_sums levels = sum_margin(by_level, height, total);
-    const margin_sums sizes = sum_margin(by_size, width, total);
+    double *room = NULL;
+    PRAD_NEW(&scratch, room, 2 * (height + width));
+    margin by_level = {0, room, room + height};
+    const margin by_size = {width, room + 2 * height, room + 2 * height + width};
+    const double total = sum_cells(counts, &by_level, &by_size, values);
+    const margin_sums levels = sum_margin(&by_level, total);
+    const margin_sums sizes = sum_margin(&by_size, total);
     values[PRAD_SIZE_SMALL] = sizes.small / total;
     values[PRAD_SIZE_LARGE] = sizes.large / total;
     values[PRAD_SIZE_LOW] = levels.small / total;
