@@ -92,3 +92,16 @@ class Setup:
 
         with pinned(cores):
             return min((run() for _ in range(repeats)), key=lambda timed: timed.seconds)
+
+
+def format_seconds(seconds: float) -> str:
+    if seconds < 1:
+        return f"{seconds * 1000:.3g} ms"
+    return f"{seconds:.3g} s" if seconds < 100 else f"{seconds:,.0f} s"
+
+
+def format_ratio(slow: float | None, fast: float | None) -> str:
+    if slow is None or fast is None:
+        return "-"
+    ratio = slow / fast
+    return f"{ratio:.2f}x" if ratio < 10 else f"{ratio:,.0f}x"

@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from harness import Row, Setup
+from harness import Row, Setup, format_ratio, format_seconds
 
 FOLDER = Path(__file__).parent
 HEADINGS = (
@@ -26,19 +26,6 @@ HEADINGS = (
     "Agreement",
     "Peer sampled and scaled",
 )
-
-
-def format_seconds(seconds: float) -> str:
-    if seconds < 1:
-        return f"{seconds * 1000:.3g} ms"
-    return f"{seconds:.3g} s" if seconds < 100 else f"{seconds:,.0f} s"
-
-
-def format_ratio(slow: float | None, fast: float | None) -> str:
-    if slow is None or fast is None:
-        return "-"
-    ratio = slow / fast
-    return f"{ratio:.2f}x" if ratio < 10 else f"{ratio:,.0f}x"
 
 
 def meets_target(row: Row) -> bool:
@@ -82,10 +69,21 @@ def describe_peers() -> str:
     return f"Python {platform.python_version()}, {', '.join(versions)}"
 
 
+def modules_with(function: str) -> list[str]:
+    paths = FOLDER.glob("*.py")
+    return sorted(path.stem for path in paths if f"\ndef {function}(" in path.read_text())
+
+
+def print_headings(headings: tuple[str, ...]) -> None:
+    print()
+    print_line(headings)
+    print_line(("---",) * len(headings))
+
+
 def main() -> int:
-    modules = sorted(
-        path.stem for path in FOLDER.glob("*.py") if "\ndef measure(" in path.read_text()
-    )
+    # A module without a peer has `tabulate` in place of `measure`, and a table of its own.
+    compared = modules_with("measure")
+    modules = compared + modules_with("tabulate")
     parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
     parser.add_argument("--build", type=Path, required=True, help=argparse.SUPPRESS)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of: {', '.join(modules)}")
@@ -93,17 +91,25 @@ def main() -> int:
     for name in set(options.names) - set(modules):
         parser.error(f"there is no benchmark '{name}'. Choose from: {', '.join(modules)}")
 
-    print(f"Hardware: {describe_hardware()}.\n\nPeers: {describe_peers()}.\n")
-    print_line(HEADINGS)
-    print_line(("---",) * len(HEADINGS))
+    print(f"Hardware: {describe_hardware()}.\n\nPeers: {describe_peers()}.")
+    names = sorted(options.names or modules, key=lambda name: name not in compared)
+    if names[0] in compared:
+        print_headings(HEADINGS)
     build, data = options.build.resolve(), Path(os.environ["PROSTRAD_DATA"]).resolve()
     all_agree = True
-    for name in options.names or modules:
+    for name in names:
         with tempfile.TemporaryDirectory() as scratch:
             setup = Setup(build / "bin/prostrad", build / "bench", data, Path(scratch))
-            for row in importlib.import_module(name).measure(setup):
-                print_line(cells(row))
-                all_agree &= row.agrees
+            module = importlib.import_module(name)
+            if name in compared:
+                for row in module.measure(setup):
+                    print_line(cells(row))
+                    all_agree &= row.agrees
+            else:
+                lines = module.tabulate(setup)
+                print_headings(next(lines))
+                for line in lines:
+                    print_line(line)
     # A time depends on the machine, so only a disagreement is a failure.
     return 0 if all_agree else 1
 
