@@ -73,7 +73,7 @@ prad_status prad_texts_add(prad_arena *arena, prad_texts *texts, const char *ite
 
 prad_status prad_texts_add_new(prad_arena *arena, prad_texts *texts, const prad_texts *more) {
     for (size_t index = 0; index < more->count; index++) {
-        if (prad_texts_find(texts, more->items[index]) == texts->count) {
+        if (!prad_texts_has(texts, more->items[index])) {
             PRAD_TRY(prad_texts_add(arena, texts, more->items[index]));
         }
     }
@@ -110,11 +110,23 @@ prad_status prad_texts_split(prad_arena *arena, const char *text, prad_texts *pa
     return PRAD_OK;
 }
 
-const char *prad_texts_join(prad_arena *arena, const prad_texts *texts, size_t most) {
+static prad_text join_first(prad_arena *arena, const prad_texts *texts, size_t most,
+                            const char *separator) {
     prad_text joined = {.arena = arena};
     for (size_t index = 0; index < texts->count && index < most; index++) {
-        prad_text_add_format(&joined, "%s%s", index > 0 ? ", " : "", texts->items[index]);
+        prad_text_add_format(&joined, "%s%s", index > 0 ? separator : "", texts->items[index]);
     }
+    return joined;
+}
+
+const char *prad_texts_join_with(prad_arena *arena, const prad_texts *texts,
+                                 const char *separator) {
+    const prad_text joined = join_first(arena, texts, texts->count, separator);
+    return prad_text_get(&joined);
+}
+
+const char *prad_texts_join(prad_arena *arena, const prad_texts *texts, size_t most) {
+    prad_text joined = join_first(arena, texts, most, ", ");
     if (texts->count > most) {
         prad_text_add_format(&joined, " and %zu more", texts->count - most);
     }

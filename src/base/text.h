@@ -57,8 +57,15 @@ prad_status prad_texts_add_new(prad_arena *arena, prad_texts *texts, const prad_
 /* The position of `item`, or `texts->count` if it is absent. */
 size_t prad_texts_find(const prad_texts *texts, const char *item);
 
+static inline bool prad_texts_has(const prad_texts *texts, const char *item) {
+    return prad_texts_find(texts, item) < texts->count;
+}
+
 /* Splits at commas outside brackets, trims the parts and drops empty ones. */
 prad_status prad_texts_split(prad_arena *arena, const char *text, prad_texts *parts);
+
+/* All of them, with `separator` between. Never NULL. */
+const char *prad_texts_join_with(prad_arena *arena, const prad_texts *texts, const char *separator);
 
 /* For messages: "a, b, c and 4 more", naming at most `most`. Never NULL. */
 const char *prad_texts_join(prad_arena *arena, const prad_texts *texts, size_t most);

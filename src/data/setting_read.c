@@ -241,7 +241,7 @@ static prad_status refuse_unknown_keys(reader place, const prad_component *compo
             return REFUSE(enter(place, item->key, item), "%s has no settings. Remove this one",
                           component->name);
         }
-        if (prad_texts_find(&names, item->key) == names.count) {
+        if (!prad_texts_has(&names, item->key)) {
             return REFUSE(enter(place, item->key, item), "no such setting. Did you mean '%s'?",
                           prad_texts_nearest(&names, item->key));
         }

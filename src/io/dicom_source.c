@@ -1,5 +1,7 @@
 #include "io/dicom_source.h"
 
+#include "num/present.h"
+
 #include <math.h>
 #include <string.h>
 #include <strings.h>
@@ -20,9 +22,7 @@ prad_dicom_item *prad_source_holder(const prad_dicom_source *source, prad_dicom_
 static void read_numbers(prad_dicom_item *item, prad_dicom_tag tag, const char *type,
                          double *values, size_t count) {
     if (prad_dicom_numbers(item, tag, type, values, count) < count) {
-        for (size_t i = 0; i < count; i++) {
-            values[i] = NAN;
-        }
+        prad_fill_missing(values, count);
     }
 }
 

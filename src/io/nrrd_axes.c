@@ -1,5 +1,6 @@
 /* Which axes of a NRRD file lie in space, and where. */
 #include "io/nrrd.h"
+#include "num/present.h"
 
 #include <math.h>
 #include <string.h>
@@ -163,9 +164,7 @@ static prad_status place_by_directions(prad_arena *arena, const nrrd_axes *axes,
 static prad_status read_optional(const nrrd_axes *axes, const char *key, double *numbers,
                                  prad_error *error) {
     const char *value = prad_pairs_find(axes->fields, key);
-    for (size_t axis = 0; axis < axes->count; axis++) {
-        numbers[axis] = NAN;
-    }
+    prad_fill_missing(numbers, axes->count);
     return value == NULL || prad_header_numbers(value, axes->count, numbers)
                ? PRAD_OK
                : prad_header_refuse(key, value, "a number for each axis", error);

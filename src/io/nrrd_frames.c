@@ -1,5 +1,6 @@
 /* What 3D Slicer's diffusion volumes and multi-volumes say of their frames. */
 #include "io/nrrd.h"
+#include "num/present.h"
 
 #include <math.h>
 #include <string.h>
@@ -19,9 +20,7 @@ static bool find_frame(const char *key, const char *prefix, size_t frames, size_
 /* A frame's weight is its gradient's squared length, or its B-matrix's trace. NaN if it has none.
  */
 static void read_weights(const prad_pairs *pairs, size_t frames, double *weights, double *repeats) {
-    for (size_t frame = 0; frame < frames; frame++) {
-        weights[frame] = NAN;
-    }
+    prad_fill_missing(weights, frames);
     for (size_t index = 0; index < pairs->keys.count; index++) {
         const char *key = pairs->keys.items[index];
         const char *value = pairs->values.items[index];

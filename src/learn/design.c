@@ -57,7 +57,7 @@ prad_status prad_design_check(const prad_design *design, prad_error *error) {
     }
     const prad_texts *moved = &design->validation.before_split;
     for (size_t index = 0; index < moved->count; index++) {
-        if (prad_texts_find(&movable, moved->items[index]) == movable.count) {
+        if (!prad_texts_has(&movable, moved->items[index])) {
             return PRAD_FAIL(error, PRAD_ERROR_USAGE,
                              "validation.before_split: '%s' is not a step before the pipeline's "
                              "learner. Remove it%s%s",

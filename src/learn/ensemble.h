@@ -40,7 +40,7 @@ typedef struct prad_ensemble {
 
 static inline bool prad_has_member(const prad_ensemble_settings *settings, size_t member) {
     static const char *const names[PRAD_MEMBERS] = {"ridge", "lasso", "forest"};
-    return prad_texts_find(&settings->members, names[member]) < settings->members.count;
+    return prad_texts_has(&settings->members, names[member]);
 }
 
 /* A unanimous vote is drawn towards the prevalence, to keep its log odds finite. */

@@ -41,8 +41,7 @@ prad_status prad_patient_folds_check(const prad_design *design, prad_error *erro
                 "pipeline: '%s' cannot learn from a weighted sample of voxels. Remove it", name);
         }
         const prad_texts *moved = &validation->before_split;
-        if (index < moved->count &&
-            (!only_drops_columns(step) || prad_texts_find(moved, name) == moved->count)) {
+        if (index < moved->count && (!only_drops_columns(step) || !prad_texts_has(moved, name))) {
             return PRAD_FAIL(
                 error, PRAD_ERROR_USAGE,
                 "validation.before_split: for voxels, list only the filters with which "

@@ -1,6 +1,7 @@
 #include "learn/trial.h"
 
 #include "learn/by_patient.h"
+#include "num/present.h"
 
 #include <math.h>
 
@@ -23,8 +24,7 @@ static prad_status divide_steps(prad_arena *arena, const prad_design *design,
     PRAD_NEW(arena, after->items, design->pipeline.count);
     for (size_t index = 0; index < design->pipeline.count; index++) {
         const prad_instance *step = &design->pipeline.items[index];
-        prad_instances *side =
-            prad_texts_find(names, step->component->name) < names->count ? before : after;
+        prad_instances *side = prad_texts_has(names, step->component->name) ? before : after;
         side->items[side->count++] = *step;
     }
     return PRAD_OK;
@@ -86,9 +86,7 @@ static prad_status restore_list(prad_arena *arena, const prad_training *whole, s
         return PRAD_OK;
     }
     PRAD_NEW_UNSET(arena, *list, rows);
-    for (size_t row = 0; row < rows; row++) {
-        (*list)[row] = NAN;
-    }
+    prad_fill_missing(*list, rows);
     for (size_t row = 0; row < whole->rows; row++) {
         if (whole->synthetic == NULL || !whole->synthetic[row]) {
             (*list)[whole->origin[row]] = changed[row];

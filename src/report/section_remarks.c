@@ -11,7 +11,7 @@ prad_status prad_section_remarks(const prad_report *report, prad_text *html) {
     for (size_t list = 0; list < PRAD_COUNT_OF(lists); list++) {
         for (size_t index = 0; index < lists[list]->count; index++) {
             const char *note = lists[list]->items[index];
-            if (note != NULL && prad_texts_find(&notes, note) == notes.count) {
+            if (note != NULL && !prad_texts_has(&notes, note)) {
                 PRAD_TRY(prad_texts_add(html->arena, &notes, note));
             }
         }

@@ -74,6 +74,9 @@ int prad_cohort_compare_lesions(const void *shared, size_t first, size_t second)
 /* Such as "line 7, patient 012, lesion 2". Never NULL. */
 const char *prad_cohort_row_name(prad_arena *arena, const prad_cohort *cohort, size_t row);
 
+/* Whether any row says that it is of a phantom. */
+bool prad_cohort_is_synthetic(const prad_cohort *cohort);
+
 /* The headings, for suggesting one. */
 prad_status prad_cohort_headings(prad_arena *arena, const prad_cohort *cohort, prad_texts *names);
 

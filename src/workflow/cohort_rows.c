@@ -4,6 +4,7 @@
 #include "base/sort.h"
 
 #include <string.h>
+#include <strings.h>
 
 /* With fewer columns than this and no patient, two lesions can agree in all of them by chance. */
 enum {
@@ -22,6 +23,16 @@ int prad_cells_compare(const prad_column *const *columns, size_t count, size_t f
 int prad_cohort_compare_rows(const prad_cohort *cohort, size_t first, size_t second) {
     const prad_column *keys[] = {cohort->patient, cohort->exam, cohort->lesion, cohort->scan};
     return prad_cells_compare(keys, PRAD_COUNT_OF(keys), first, second);
+}
+
+bool prad_cohort_is_synthetic(const prad_cohort *cohort) {
+    const prad_column *synthetic = prad_cohort_column(cohort, "synthetic");
+    for (size_t row = 0; row < cohort->table.row_count; row++) {
+        if (strcasecmp(prad_cell(synthetic, row), "yes") == 0) {
+            return true;
+        }
+    }
+    return false;
 }
 
 const char *prad_cohort_row_name(prad_arena *arena, const prad_cohort *cohort, size_t row) {

@@ -98,11 +98,7 @@ static const prad_exam_file *find_opened(const prad_plan *plan, const char *cell
 static prad_status name_file(const prad_exam *exam, const char *cell, prad_column_kind kind,
                              prad_texts *paths, const char **path) {
     PRAD_TRY(prad_cell_paths(exam->arena, exam->plan->folder, cell, kind, paths));
-    prad_text joined = {.arena = exam->arena};
-    for (size_t index = 0; index < paths->count; index++) {
-        prad_text_add_format(&joined, "%s%s", index > 0 ? "|" : "", paths->items[index]);
-    }
-    *path = prad_text_get(&joined);
+    *path = prad_texts_join_with(exam->arena, paths, "|");
     return prad_arena_status(exam->arena);
 }
 

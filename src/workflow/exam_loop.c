@@ -100,7 +100,7 @@ static prad_status keep_text(const prad_row_visit *visit, const char *image, con
         }
     }
     PRAD_TRY(prad_arena_status(&scratch));
-    return prad_texts_find(list, prad_text_get(&kept)) < list->count
+    return prad_texts_has(list, prad_text_get(&kept))
                ? PRAD_OK
                : PRAD_NOTE(visit->kept, list, "%s", prad_text_get(&kept));
 }
@@ -129,12 +129,7 @@ prad_status prad_tell_failed_rows(prad_job *job, const prad_cohort *cohort,
         if (problems->count == 0 || failures[row] != NULL) {
             continue;
         }
-        prad_text causes = {.arena = job->arena};
-        for (size_t index = 0; index < problems->count; index++) {
-            prad_text_add_format(&causes, "%s%s", index > 0 ? ". Also: " : "",
-                                 problems->items[index]);
-        }
-        failures[row] = prad_text_get(&causes);
+        failures[row] = prad_texts_join_with(job->arena, problems, ". Also: ");
         if (problems->items[0] != prad_problem_elsewhere) {
             PRAD_TRY(prad_job_tell(
                 job,

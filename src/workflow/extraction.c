@@ -270,7 +270,7 @@ prad_kinetic_map prad_image_kinetic_map(const prad_image_recipe *image) {
 size_t prad_extraction_reference(const prad_extraction *extraction) {
     for (size_t index = 0; index < extraction->images.count; index++) {
         const prad_texts *columns = &extraction->images.items[index].columns;
-        if (prad_texts_find(columns, PRAD_ANATOMY_COLUMN) < columns->count) {
+        if (prad_texts_has(columns, PRAD_ANATOMY_COLUMN)) {
             return index;
         }
     }

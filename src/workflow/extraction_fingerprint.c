@@ -52,7 +52,7 @@ const char *prad_image_fingerprint(prad_arena *arena, const prad_extraction *ext
     }
     /* The column matters only if it holds the scanner's ADC, which differs from a fitted one. */
     prad_image_recipe settings = *image;
-    settings.columns.count = prad_texts_find(&image->columns, "adc") < image->columns.count;
+    settings.columns.count = prad_texts_has(&image->columns, "adc");
     settings.optional = false;
     settings.families = (prad_instances){0};
     prad_extraction alone = *extraction;

@@ -2,6 +2,7 @@
 #include "workflow/feature_table.h"
 
 #include "base/name_index.h"
+#include "num/present.h"
 #include "workflow/exam_loop.h"
 #include "workflow/inspection.h"
 #include "workflow/lesion_features.h"
@@ -211,9 +212,7 @@ static prad_status prepare_to_extract(prad_job *job, const batch *work, size_t i
         if (state->wanted[feature]) {
             const size_t length = column_length(work->table);
             PRAD_NEW_UNSET(job->arena, state->columns[feature], length);
-            for (size_t index = 0; index < length; index++) {
-                state->columns[feature][index] = NAN;
-            }
+            prad_fill_missing(state->columns[feature], length);
         }
     }
     return start_memo(job, work, image);

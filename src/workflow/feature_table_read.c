@@ -156,8 +156,7 @@ prad_status prad_feature_table_read(prad_job *job, const prad_cohort *cohort,
         table->is_carried[index] &=
             !is_feature[index] &&
             (!by_default[index] ||
-             prad_texts_find(&task->exclude, cohort->table.columns[index].name) <
-                 task->exclude.count);
+             prad_texts_has(&task->exclude, cohort->table.columns[index].name));
     }
     return PRAD_OK;
 }

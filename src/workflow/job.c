@@ -73,7 +73,7 @@ prad_status prad_job_tell(prad_job *job, prad_message_kind kind, const char *tex
         return PRAD_ERROR_MEMORY;
     }
     if (kind == PRAD_MESSAGE_NOTE) {
-        if (prad_texts_find(&job->notes, text) < job->notes.count) {
+        if (prad_texts_has(&job->notes, text)) {
             return PRAD_OK;
         }
         PRAD_TRY(prad_texts_add(job->arena, &job->notes, text));

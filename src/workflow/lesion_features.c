@@ -1,5 +1,7 @@
 #include "workflow/lesion_features.h"
 
+#include "num/present.h"
+
 #include <float.h>
 #include <math.h>
 
@@ -114,9 +116,7 @@ prad_status prad_lesion_features(prad_view *view, const prad_runtime *runtime, c
     const prad_bank *bank = view->source->bank;
     const size_t count = prad_bank_names(bank)->count;
     if (view->lesion.count == 0) {
-        for (size_t index = 0; index < count; index++) {
-            values[index] = NAN;
-        }
+        prad_fill_missing(values, count);
         return prad_lesion_note_voxels(view, NULL);
     }
     const char **reasons = NULL;

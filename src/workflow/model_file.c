@@ -238,8 +238,7 @@ prad_status prad_image_settings_read(prad_job *job, const char *table_path,
         }
     }
     for (size_t index = 0; index < settings->fingerprints.count; index++) {
-        belongs &= prad_texts_find(fingerprints, settings->fingerprints.items[index]) <
-                   fingerprints->count;
+        belongs &= prad_texts_has(fingerprints, settings->fingerprints.items[index]);
     }
     if (!belongs) {
         return PRAD_TELL(job, NOTE,

@@ -47,8 +47,8 @@ static prad_status list_available(prad_arena *arena, const prad_cohort *cohort,
                                : cohort->roles[index - extraction->images.count].name;
         const prad_role *role =
             name != NULL ? prad_cohort_image_role(cohort, extraction, name) : NULL;
-        if (role != NULL && (index < extraction->images.count ||
-                             prad_texts_find(&columns_used, role->name) == columns_used.count)) {
+        if (role != NULL &&
+            (index < extraction->images.count || !prad_texts_has(&columns_used, role->name))) {
             prad_text_add_format(list, "%s%s", list->length > 0 ? "," : "", name);
             PRAD_TRY(prad_texts_add(arena, &columns_used, role->name));
         }
@@ -234,7 +234,7 @@ static prad_status add_sources(prad_job *job, const prad_extraction *extraction,
         const prad_texts *own = &named_image(extraction, name)->columns;
         const char *column = own->count > 0 ? own->items[0] : name;
         PRAD_TRY(prad_texts_add(job->arena, &left_out, name));
-        if (prad_texts_find(&columns, column) == columns.count) {
+        if (!prad_texts_has(&columns, column)) {
             PRAD_TRY(prad_texts_add(job->arena, &columns, column));
             PRAD_TRY(tell_gaps(job, plan->cohort, column));
         }

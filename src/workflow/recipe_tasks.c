@@ -26,8 +26,7 @@ static prad_status check_name(const char *key, const char *name, prad_texts *ear
         return PRAD_FAIL(error, PRAD_ERROR_USAGE, "task.%s: there are more than %d. List fewer",
                          key, PRAD_MOST_GROUPS);
     }
-    if (*name == '\0' || strchr(name, ':') != NULL ||
-        prad_texts_find(earlier, name) < earlier->count) {
+    if (*name == '\0' || strchr(name, ':') != NULL || prad_texts_has(earlier, name)) {
         return PRAD_FAIL(error, PRAD_ERROR_USAGE,
                          "task.%s: the name '%s' is empty, repeated or holds a colon. Change it",
                          key, name);

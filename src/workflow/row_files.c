@@ -86,13 +86,9 @@ static prad_status add_provenance(prad_arena *arena, const prad_feature_table *t
     const char *fingerprints =
         prad_texts_join(arena, &table->fingerprints, table->fingerprints.count);
     for (size_t row = 0; row < output->row_count; row++) {
-        prad_text joined = {.arena = arena};
-        for (size_t index = 0; table->failures[row] == NULL && index < table->notes[row].count;
-             index++) {
-            prad_text_add_format(&joined, "%s%s", index > 0 ? " | " : "",
-                                 table->notes[row].items[index]);
-        }
-        notes.texts[row] = prad_text_get(&joined);
+        notes.texts[row] = table->failures[row] == NULL
+                               ? prad_texts_join_with(arena, &table->notes[row], " | ")
+                               : "";
         settings.texts[row] = fingerprints;
     }
     PRAD_TRY(add_column(arena, output, notes));

@@ -68,7 +68,7 @@ prad_status prad_images_for_groups(prad_job *job, const prad_recipe *recipe,
     }
     const prad_texts listed = images->count > 0 ? *images : *prad_recipe_images(recipe);
     *images = listed;
-    return prad_texts_find(&listed, PRAD_OTHER_IMAGE) < listed.count
+    return prad_texts_has(&listed, PRAD_OTHER_IMAGE)
                ? prad_images_on_offer(job, cohort, &recipe->extraction, &listed, images)
                : PRAD_OK;
 }
@@ -89,7 +89,7 @@ prad_status prad_plan_follow_groups(prad_arena *arena, const prad_recipe *recipe
         const prad_texts *images = images_of(recipe, group);
         const bool has_rows = prad_zones_may_occur(plan->cohort, &group->zones);
         for (size_t image = 0; has_rows && image < plan->extraction.images.count; image++) {
-            if (prad_texts_find(images, plan->sources[image].image->name) < images->count) {
+            if (prad_texts_has(images, plan->sources[image].image->name)) {
                 PRAD_TRY(prad_source_serves(arena, &group->zones, &plan->sources[image]));
             }
         }

@@ -1,5 +1,7 @@
 #include "workflow/verdicts.h"
 
+#include "num/present.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -61,9 +63,7 @@ static prad_status find_column(prad_arena *arena, prad_table *table, const char 
         return PRAD_OK;
     }
     PRAD_NEW(arena, *numbers, table->row_count);
-    for (size_t row = 0; row < table->row_count; row++) {
-        (*numbers)[row] = NAN;
-    }
+    prad_fill_missing(*numbers, table->row_count);
     PRAD_GROW(arena, table->columns, table->column_count);
     table->columns[table->column_count++] = (prad_column){.name = name, .numbers = *numbers};
     return PRAD_OK;

@@ -4,6 +4,7 @@
 #include "base/name_index.h"
 #include "codec/html.h"
 #include "learn/classes.h"
+#include "num/present.h"
 #include "report/phrase.h"
 #include "workflow/results_file.h"
 #include "workflow/scoring.h"
@@ -156,9 +157,7 @@ static prad_status rotate(rotation *work, prad_estimate *overall) {
     PRAD_TRY(prad_name_index_create(
         arena, &(prad_texts){labels->sites, (const char **)labels->site_names}, &sites));
     PRAD_NEW(arena, work->scores, rows);
-    for (size_t row = 0; row < rows; row++) {
-        work->scores[row] = NAN;
-    }
+    prad_fill_missing(work->scores, rows);
     prad_chapter_table_begin(work->chapter, headings);
     for (size_t index = 0; index < labels->sites; index++) {
         PRAD_TRY(hold_out(work, labels->site_names[sites.order[index]]));

@@ -32,7 +32,7 @@ static prad_status draw_source(prad_job *job, prad_exam *exam, const prad_source
             continue;
         }
         wanted.title = prad_bank_map_name(source->bank, wanted.feature);
-        if (prad_texts_find(&drawn, wanted.title) == drawn.count) {
+        if (!prad_texts_has(&drawn, wanted.title)) {
             PRAD_TRY(prad_texts_add(job->arena, &drawn, wanted.title));
             PRAD_TRY(prad_example_add_picture(job->arena, exam, &wanted, &job->runtime, example,
                                               job->error));
@@ -55,7 +55,7 @@ static prad_status draw_lesion(prad_chapter *chapter, const prad_study *study, s
                                                 : study->report.negative_class));
     for (size_t image = 0; image < plan->extraction.images.count; image++) {
         const prad_texts *own = &study->report.images;
-        if (prad_texts_find(own, plan->sources[image].image->name) < own->count) {
+        if (prad_texts_has(own, plan->sources[image].image->name)) {
             PRAD_TRY(draw_source(job, &exam, &plan->sources[image], row, &example));
         }
     }

@@ -3,6 +3,7 @@
 
 #include "codec/html.h"
 #include "num/order.h"
+#include "num/present.h"
 #include "stats/hypothesis.h"
 #include "workflow/results_file.h"
 
@@ -76,9 +77,7 @@ static prad_status find_scores(const prad_study *study, graded_scores *graded,
     double *scores = NULL;
     PRAD_NEW(graded->arena, scores, study->dataset.rows);
     const prad_part *parts[] = {&headline->training, &headline->test};
-    for (size_t row = 0; row < study->dataset.rows; row++) {
-        scores[row] = NAN;
-    }
+    prad_fill_missing(scores, study->dataset.rows);
     for (size_t part = 0; part < PRAD_COUNT_OF(parts); part++) {
         for (size_t index = 0; index < parts[part]->count; index++) {
             if (!parts[part]->synthetic[index]) {
@@ -129,7 +128,7 @@ static void add_test(const graded_scores *graded, const char *groups, const char
 
 static prad_status test_pair(graded_scores *graded, const char *name, const prad_numbers *lower,
                              const prad_numbers *higher) {
-    if (prad_texts_find(&graded->tested, name) < graded->tested.count) {
+    if (prad_texts_has(&graded->tested, name)) {
         return PRAD_OK;
     }
     prad_test test;

@@ -50,7 +50,7 @@ static prad_status refuse_other_settings(prad_job *job, const prad_model *model,
             image, prad_arena_copy_text(job->arena, own, colon ? (size_t)(colon - own) : 0));
         /* The features of a lone image may have no prefix. */
         if ((any_input_is_of(inputs, image) || model->extraction.fingerprints.count == 1) &&
-            prad_texts_find(&table->fingerprints, own) == table->fingerprints.count) {
+            !prad_texts_has(&table->fingerprints, own)) {
             return PRAD_FAIL(
                 job->error, PRAD_ERROR_INPUT,
                 "%s: %s was extracted under other image settings than the model's, such "

@@ -246,10 +246,7 @@ static prad_status name_protocol(prad_detection *study) {
 
 prad_status prad_detection_estimate(prad_detection *study) {
     prad_arena *arena = study->job->arena;
-    const prad_column *synthetic = prad_cohort_column(&study->cohort, "synthetic");
-    for (size_t row = 0; row < prad_detection_rows(study); row++) {
-        study->report.is_synthetic |= strcasecmp(prad_cell(synthetic, row), "yes") == 0;
-    }
+    study->report.is_synthetic |= prad_cohort_is_synthetic(&study->cohort);
     PRAD_TRY(prad_detection_summarise(study));
     PRAD_TRY(name_protocol(study));
     study->results =

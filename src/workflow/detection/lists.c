@@ -29,7 +29,7 @@ static double fold_share(const prad_detection *study, const prad_voxel_model *mo
         if (fold != NULL && fold != fits->whole) {
             const prad_texts *inputs = prad_predictor_inputs(fold);
             held++;
-            uses += prad_texts_find(inputs, name) < inputs->count;
+            uses += prad_texts_has(inputs, name);
         }
     }
     return held > 0 ? (double)uses / (double)held : NAN;
@@ -100,7 +100,7 @@ static size_t count_shared(const feature_list *first, const feature_list *second
     const prad_texts *others = prad_predictor_inputs(second->model->fits.whole);
     size_t shared = 0;
     for (size_t rank = 0; rank < first->model->ranking.count; rank++) {
-        shared += prad_texts_find(others, first->model->ranking.items[rank].name) < others->count;
+        shared += prad_texts_has(others, first->model->ranking.items[rank].name);
     }
     return shared;
 }

@@ -102,7 +102,7 @@ static prad_status load_part(prad_detection *study, const prad_model_part *part)
     bool agrees = details.ranking.count == inputs->count && details.aucs.count == inputs->count;
     PRAD_NEW(job->arena, model->ranking.items, inputs->count);
     for (size_t rank = 0; agrees && rank < inputs->count; rank++) {
-        agrees = prad_texts_find(inputs, details.ranking.items[rank]) < inputs->count;
+        agrees = prad_texts_has(inputs, details.ranking.items[rank]);
         model->ranking.items[model->ranking.count++] =
             (prad_ranked_feature){details.ranking.items[rank], details.aucs.items[rank]};
     }

@@ -49,7 +49,7 @@ static prad_status check_detection(const void *settings, prad_error *error) {
     const prad_detection_recipe *recipe = settings;
     const prad_texts known = {PRAD_TERRITORIES, (const char **)prad_territory_names};
     for (size_t index = 0; index < recipe->regions.count; index++) {
-        if (prad_texts_find(&known, recipe->regions.items[index]) == known.count) {
+        if (!prad_texts_has(&known, recipe->regions.items[index])) {
             return PRAD_FAIL(error, PRAD_ERROR_USAGE,
                              "regions: '%s' is not known. Choose from PZ, TZ, gland",
                              recipe->regions.items[index]);

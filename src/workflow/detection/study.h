@@ -167,9 +167,7 @@ static inline bool prad_exam_has_truth(const prad_detection *study, size_t row) 
 static inline prad_territory prad_detection_owner(const prad_detection *study,
                                                   prad_territory territory) {
     const prad_texts *regions = &study->recipe->detection.regions;
-    return prad_texts_find(regions, prad_territory_names[territory]) < regions->count
-               ? territory
-               : PRAD_WHOLE_GLAND;
+    return prad_texts_has(regions, prad_territory_names[territory]) ? territory : PRAD_WHOLE_GLAND;
 }
 
 static inline bool prad_detection_has_zone_models(const prad_detection *study) {

@@ -147,7 +147,7 @@ static prad_status fit_models(const fitting *work) {
     const prad_texts *wanted = &work->study->recipe->detection.regions;
     bool any = work->set->site != PRAD_ALL_SITES;
     for (prad_territory territory = 0; territory < PRAD_TERRITORIES; territory++) {
-        if (prad_texts_find(wanted, prad_territory_names[territory]) == wanted->count) {
+        if (!prad_texts_has(wanted, prad_territory_names[territory])) {
             continue;
         }
         prad_voxel_model *model = &work->set->models[territory];

@@ -1,5 +1,6 @@
 #include "workflow/detection/voxels.h"
 
+#include "num/present.h"
 #include "workflow/feature_columns.h"
 
 #include <math.h>
@@ -163,9 +164,7 @@ prad_status prad_gland_spread(prad_arena *arena, const prad_gland *gland, const 
                               const prad_box *box, prad_patch *patch) {
     const prad_box *own = &gland->view.gland.box;
     PRAD_TRY(prad_patch_create(arena, &gland->view.grid, box, patch));
-    for (size_t offset = 0; offset < prad_box_count(box); offset++) {
-        patch->values[offset] = NAN;
-    }
+    prad_fill_missing(patch->values, prad_box_count(box));
     for (size_t voxel = 0; voxel < gland->count; voxel++) {
         int at[3];
         prad_box_voxel(own, gland->offset[voxel], at);

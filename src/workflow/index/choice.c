@@ -17,11 +17,7 @@ prad_status prad_index_items_add(prad_arena *arena, prad_index_items *list, prad
 }
 
 const char *prad_index_lines(prad_arena *arena, const prad_texts *lines) {
-    prad_text text = {.arena = arena};
-    for (size_t index = 0; index < lines->count; index++) {
-        prad_text_add_format(&text, "%s%s", index > 0 ? "\n  " : "", lines->items[index]);
-    }
-    return prad_text_get(&text);
+    return prad_texts_join_with(arena, lines, "\n  ");
 }
 
 prad_status prad_index_settle(prad_draft *draft, prad_index_exam *exam, prad_index_role role,

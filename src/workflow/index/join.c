@@ -192,8 +192,7 @@ static void pair_up(const joining *join, const prad_index_exam *exam, claims *ow
 
 static prad_status add_joined(joining *join, const prad_index_exam *exam,
                               const prad_index_lesion *lesion, size_t row) {
-    if (join->is_joined[row] &&
-        prad_texts_find(&join->copied, exam->patient) == join->copied.count) {
+    if (join->is_joined[row] && !prad_texts_has(&join->copied, exam->patient)) {
         PRAD_TRY(prad_texts_add(join->draft->job->arena, &join->copied, exam->patient));
     }
     join->is_joined[row] = true;

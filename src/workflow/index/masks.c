@@ -121,8 +121,7 @@ static prad_status name_lesions(prad_arena *arena, prad_index_exam *exam, bool *
         PRAD_ASSIGN_OR_RETURN(lesion->name, number >= 0  ? prad_arena_format(arena, "%ld", number)
                                             : count == 1 ? "1"
                                                          : lesion->mask_label);
-        *are_distinct &=
-            (is_one_file || number >= 0) && prad_texts_find(&names, lesion->name) == names.count;
+        *are_distinct &= (is_one_file || number >= 0) && !prad_texts_has(&names, lesion->name);
         PRAD_TRY(prad_texts_add(arena, &names, lesion->name));
     }
     for (size_t index = 0; !*are_distinct && is_one_file && index < count; index++) {

@@ -17,7 +17,7 @@ static prad_status add_name(prad_arena *arena, prad_index_item *item, const char
     if (prad_name_is_generic(name)) {
         return PRAD_OK;
     }
-    if (prad_texts_find(&item->names, name) < item->names.count) {
+    if (prad_texts_has(&item->names, name)) {
         return PRAD_OK;
     }
     return prad_texts_add(arena, &item->names, name);

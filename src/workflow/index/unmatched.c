@@ -12,12 +12,8 @@ typedef struct side {
 } side;
 
 prad_status prad_index_tell_list(prad_draft *draft, const char *heading, const prad_texts *list) {
-    prad_text text = {.arena = draft->job->arena};
-    for (size_t index = 0; index < list->count; index++) {
-        prad_text_add_format(&text, "%s%s", index > 0 ? "; " : "", list->items[index]);
-    }
-    return list->count > 0 ? PRAD_TELL(draft->job, NOTE, "%s: %s", heading, prad_text_get(&text))
-                           : PRAD_OK;
+    const char *joined = prad_texts_join_with(draft->job->arena, list, "; ");
+    return list->count > 0 ? PRAD_TELL(draft->job, NOTE, "%s: %s", heading, joined) : PRAD_OK;
 }
 
 /* The ID without case, punctuation and leading zeros; with `digits_only`, without letters too. */

@@ -122,14 +122,11 @@ prad_status prad_study_describe_cohort(prad_study *study) {
     const prad_cohort *cohort = study->sample.table->cohort;
     const prad_classes *classes = study->sample.classes;
     const prad_column *site = prad_cohort_column(cohort, "site");
-    const prad_column *synthetic = prad_cohort_column(cohort, "synthetic");
     prad_report *report = &study->report;
     report->table_rows = cohort->table.row_count;
     report->unlabelled_rows = classes->counts[PRAD_CLASS_UNLABELLED];
     report->exclusions = study->sample.exclusions;
-    for (size_t row = 0; row < cohort->table.row_count; row++) {
-        report->is_synthetic |= strcasecmp(prad_cell(synthetic, row), "yes") == 0;
-    }
+    report->is_synthetic |= prad_cohort_is_synthetic(cohort);
     if (study->sample.table->adc_summary != NULL) {
         PRAD_TRY(
             prad_texts_add(study->job->arena, &report->notes, study->sample.table->adc_summary));

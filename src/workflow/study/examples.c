@@ -89,8 +89,7 @@ prad_status prad_example_add_picture(prad_arena *arena, prad_exam *exam,
 /* A lesion need not have the images of other zones. */
 static bool shows_image(const prad_study *study, const prad_source *source) {
     const prad_texts *own = &study->report.images;
-    return study->verdict->scope.zones.count == 0 ||
-           prad_texts_find(own, source->image->name) < own->count;
+    return study->verdict->scope.zones.count == 0 || prad_texts_has(own, source->image->name);
 }
 
 static prad_status draw_example(void *shared, size_t index, const prad_runtime *runtime,

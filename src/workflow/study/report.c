@@ -185,7 +185,7 @@ prad_status prad_findings_write_report(prad_findings *findings) {
     /* The report takes the headline's own notes from the headline. */
     for (size_t index = 0; index < job->notes.count; index++) {
         const prad_texts *own = &report->headline->notes;
-        if (prad_texts_find(own, job->notes.items[index]) == own->count) {
+        if (!prad_texts_has(own, job->notes.items[index])) {
             PRAD_TRY(prad_texts_add(job->arena, &report->notes, job->notes.items[index]));
         }
     }

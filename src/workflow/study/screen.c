@@ -77,8 +77,7 @@ static prad_status refuse_label_copies(const prad_study *study) {
          feature++) {
         const char *name = dataset->feature_names[feature];
         if (feature < first_fact && is_named_as_grade(name) &&
-            prad_texts_find(&study->recipe->task.features, name) ==
-                study->recipe->task.features.count) {
+            !prad_texts_has(&study->recipe->task.features, name)) {
             return PRAD_FAIL(
                 study->job->error, PRAD_ERROR_INPUT,
                 "%s: column '%s' is named as a grade, and would give the label away. Leave it out "

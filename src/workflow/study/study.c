@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "learn/calls.h"
+#include "num/present.h"
 #include "workflow/patient_unit.h"
 #include "workflow/scoring.h"
 
@@ -35,9 +36,7 @@ static prad_status scatter(const prad_study *study, const double *values, double
         return PRAD_OK;
     }
     PRAD_NEW(study->job->arena, *by_row, rows);
-    for (size_t row = 0; row < rows; row++) {
-        (*by_row)[row] = NAN;
-    }
+    prad_fill_missing(*by_row, rows);
     for (size_t index = 0; index < study->dataset.rows; index++) {
         (*by_row)[study->sample.rows[index]] = values[index];
     }

@@ -49,7 +49,7 @@ static const prad_texts *headline_images(const prad_study *study) {
 
 static bool holds_all(const prad_texts *set, const prad_texts *names) {
     for (size_t index = 0; index < names->count; index++) {
-        if (prad_texts_find(set, names->items[index]) == set->count) {
+        if (!prad_texts_has(set, names->items[index])) {
             return false;
         }
     }

@@ -268,6 +268,6 @@ prad_status prad_row_needs_image(prad_exam *exam, const prad_source *source, siz
         PRAD_TRY(status == PRAD_ERROR_MEMORY ? status : PRAD_OK);
         zone = status == PRAD_OK ? prad_zone_parse(found) : NULL;
     }
-    *is_needed = zones->count == 0 || zone == NULL || prad_texts_find(zones, zone) < zones->count;
+    *is_needed = zones->count == 0 || zone == NULL || prad_texts_has(zones, zone);
     return PRAD_OK;
 }
