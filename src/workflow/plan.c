@@ -115,6 +115,20 @@ static prad_status refuse_empty_recipe(prad_job *job) {
                      "default_images and extraction.families");
 }
 
+static prad_status require_lesions(prad_job *job, const prad_plan *plan,
+                                   const prad_source *source) {
+    if (!plan->is_of_voxels && plan->masks[PRAD_MASK_LESION] == NULL &&
+        source->own_masks[PRAD_MASK_LESION] == NULL &&
+        (plan->point[0] == NULL || plan->point[1] == NULL || plan->point[2] == NULL) &&
+        !prad_cohort_has_lesion_shapes(plan->cohort)) {
+        return PRAD_FAIL(job->error, PRAD_ERROR_INPUT,
+                         "%s: nothing says where the lesions are on %s. Add a lesion_mask column, "
+                         "or the columns x, y and z",
+                         plan->cohort->table.path, source->image->name);
+    }
+    return PRAD_OK;
+}
+
 static prad_status add_source(prad_job *job, const prad_extraction *extraction, const char *name,
                               prad_plan *plan) {
     const prad_role *role = prad_cohort_image_role(plan->cohort, extraction, name);
@@ -147,15 +161,7 @@ static prad_status add_source(prad_job *job, const prad_extraction *extraction, 
     if (prad_image_families(extraction, source->image)->count == 0) {
         return refuse_empty_recipe(job);
     }
-    if (!plan->is_of_voxels && plan->masks[PRAD_MASK_LESION] == NULL &&
-        source->own_masks[PRAD_MASK_LESION] == NULL &&
-        (plan->point[0] == NULL || plan->point[1] == NULL || plan->point[2] == NULL) &&
-        !prad_cohort_has_lesion_shapes(plan->cohort)) {
-        return PRAD_FAIL(job->error, PRAD_ERROR_INPUT,
-                         "%s: nothing says where the lesions are on %s. Add a lesion_mask column, "
-                         "or the columns x, y and z",
-                         plan->cohort->table.path, name);
-    }
+    PRAD_TRY(require_lesions(job, plan, source));
     return choose_landmark_region(job, plan, source);
 }
 

@@ -98,6 +98,22 @@ static prad_status open_folder(prad_job *job, const prad_recipe *recipe) {
     return PRAD_OK;
 }
 
+static prad_status save_and_train(prad_job *job, const prad_recipe *recipe,
+                                  const prad_feature_table *table, const prad_texts *headline,
+                                  const char *features_path) {
+    /* The features are worth keeping if the rest fails, but not beside an earlier run's model. */
+    const bool is_whole = !prad_shard_is_partial(&job->shard);
+    const bool is_rerun = is_whole && prad_job_folder_has(job, "model.json");
+    if (is_whole && !is_rerun) {
+        PRAD_TRY(prad_write_features(job, table, features_path));
+    }
+    prad_feature_table narrowed = *table;
+    PRAD_TRY(narrow_features(job, &recipe->task, &narrowed));
+    PRAD_TRY(prad_facts_add(job, &recipe->task, &narrowed));
+    PRAD_TRY(prad_study_train(job, recipe, &narrowed, headline));
+    return is_rerun ? prad_write_features(job, table, features_path) : PRAD_OK;
+}
+
 static prad_status run_lesions(prad_job *job, const char *path, const prad_recipe *recipe) {
     prad_cohort cohort;
     prad_texts headline = {0};
@@ -134,17 +150,7 @@ static prad_status run_lesions(prad_job *job, const char *path, const prad_recip
     if (!prad_shard_has_all_exams(&job->shard)) {
         return PRAD_OK;
     }
-    /* The features are worth keeping if the rest fails, but not beside an earlier run's model. */
-    const bool is_whole = !prad_shard_is_partial(&job->shard);
-    const bool is_rerun = is_whole && prad_job_folder_has(job, "model.json");
-    if (is_whole && !is_rerun) {
-        PRAD_TRY(prad_write_features(job, &table, features_path));
-    }
-    prad_feature_table narrowed = table;
-    PRAD_TRY(narrow_features(job, &recipe->task, &narrowed));
-    PRAD_TRY(prad_facts_add(job, &recipe->task, &narrowed));
-    PRAD_TRY(prad_study_train(job, recipe, &narrowed, &headline));
-    return is_rerun ? prad_write_features(job, &table, features_path) : PRAD_OK;
+    return save_and_train(job, recipe, &table, &headline, features_path);
 }
 
 /* Without --stage a shard goes on to its shuffles, if the cache has every exam by now. */

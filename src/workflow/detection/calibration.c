@@ -103,12 +103,25 @@ static void draw_decisions(const prad_detection *study, prad_chapter *chapter) {
                                            .rules = &(prad_plot_rule){0}});
 }
 
+static void plot_bins(prad_chapter *chapter, const double *predicted, const double *observed,
+                      size_t count) {
+    const double ends[] = {0, predicted[count - 1]};
+    const prad_point_series series[] = {{.count = count, .x = predicted, .y = observed},
+                                        {.count = 2, .x = ends, .y = ends, .is_line = true}};
+    prad_chapter_points(chapter,
+                        "Calibration of voxels: each point is a range of probabilities that "
+                        "three or more patients reach. On the line, the probability is right.",
+                        &(prad_point_plot){{.title = "Mean probability"},
+                                           {.title = "Share that is cancer"},
+                                           .series_count = 2,
+                                           .series = series});
+}
+
 prad_status prad_detection_describe_calibration(prad_detection *study) {
     prad_chapter *chapter = NULL;
     prad_value *entries = prad_results_list(study->job->arena, study->figures, "calibration");
     double predicted[PRAD_PROBABILITY_BINS];
     double observed[PRAD_PROBABILITY_BINS];
-    double ends[] = {0, 0};
     double totals[2] = {0}; /* Of cancer voxels: expected, then outlined. */
     size_t count = 0;
     PRAD_TRY(prad_detection_start_chapter(study, "Calibration", &chapter));
@@ -123,8 +136,7 @@ prad_status prad_detection_describe_calibration(prad_detection *study) {
         }
         if (patients >= FEWEST_PATIENTS) {
             predicted[count] = sum.predicted / sum.voxels;
-            observed[count] = sum.cancer_voxels / sum.voxels;
-            ends[1] = predicted[count++];
+            observed[count++] = sum.cancer_voxels / sum.voxels;
         }
         totals[0] += sum.predicted;
         totals[1] += sum.cancer_voxels;
@@ -135,16 +147,8 @@ prad_status prad_detection_describe_calibration(prad_detection *study) {
                            "The probabilities of all scored voxels add up to %.0f voxels of "
                            "cancer, and %.0f are outlined. Exams without cancer are included.",
                            totals[0], totals[1]);
-    const prad_point_series series[] = {{.count = count, .x = predicted, .y = observed},
-                                        {.count = 2, .x = ends, .y = ends, .is_line = true}};
     if (count > 0) {
-        prad_chapter_points(chapter,
-                            "Calibration of voxels: each point is a range of probabilities that "
-                            "three or more patients reach. On the line, the probability is right.",
-                            &(prad_point_plot){{.title = "Mean probability"},
-                                               {.title = "Share that is cancer"},
-                                               .series_count = 2,
-                                               .series = series});
+        plot_bins(chapter, predicted, observed, count);
         draw_decisions(study, chapter);
     }
     return PRAD_OK;

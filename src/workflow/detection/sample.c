@@ -304,27 +304,33 @@ static prad_status start_memo(sampling *work) {
                            &work->memo);
 }
 
+/* Sets how many voxels each exam gives, and how many fits can run beside them. */
+static void share_memory(const prad_detection *study, size_t exams, size_t features,
+                         prad_voxel_sample *sample) {
+    const prad_detection_recipe *settings = &study->recipe->detection;
+    /* Fitting needs about this many numbers for a row, besides its features. Unless a filter comes
+     * first, it also makes two copies of those. */
+    const size_t overhead = 64;
+    const size_t copied =
+        prad_step_of(study->design.pipeline.items)->apply != NULL ? 2 * features : 0;
+    const double numbers = ldexp(settings->sample_megabytes, 20) / sizeof(double) / (double)exams;
+    const double affordable = numbers / (double)(features + copied + overhead);
+    sample->per_exam =
+        (size_t)fmax(PRAD_FEWEST_SAMPLE_VOXELS, fmin(settings->sample_voxels, affordable));
+    const double spare = numbers / (double)sample->per_exam - (double)features;
+    sample->fits_at_once = copied > 0 ? fmax(1, spare / (double)(copied + overhead)) : INFINITY;
+}
+
 /* Gives each exam of the set its own rows, so that threads fill them in any order. */
 static prad_status lay_out_rows(prad_arena *arena, sampling *work) {
     const prad_detection *study = work->study;
-    const prad_detection_recipe *settings = &study->recipe->detection;
     prad_voxel_sample *sample = work->sample;
     const prad_texts *names = &work->set->features.names;
     size_t exams = 0;
     for (size_t row = 0; row < prad_detection_rows(study); row++) {
         exams += prad_exam_is_at(study, row, work->set->site);
     }
-    /* Fitting needs about this many numbers for a row, besides its features. Unless a filter comes
-     * first, it also makes two copies of those. */
-    const size_t overhead = 64;
-    const size_t copied =
-        prad_step_of(study->design.pipeline.items)->apply != NULL ? 2 * names->count : 0;
-    const double numbers = ldexp(settings->sample_megabytes, 20) / sizeof(double) / (double)exams;
-    const double affordable = numbers / (double)(names->count + copied + overhead);
-    sample->per_exam =
-        (size_t)fmax(PRAD_FEWEST_SAMPLE_VOXELS, fmin(settings->sample_voxels, affordable));
-    const double spare = numbers / (double)sample->per_exam - (double)names->count;
-    sample->fits_at_once = copied > 0 ? fmax(1, spare / (double)(copied + overhead)) : INFINITY;
+    share_memory(study, exams, names->count, sample);
     const size_t rows = exams * sample->per_exam;
     size_t *patient = NULL;
     size_t *site = NULL;

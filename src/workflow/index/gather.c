@@ -21,6 +21,16 @@ static size_t distinct_images(const prad_dicom_series *series) {
     return series->slices * (1 + series->b_values.count + series->echo_times_ms.count);
 }
 
+static void drop_later_parts(prad_index_items *members, size_t first) {
+    const prad_index_item *item = members->items[first];
+    size_t kept = first + 1;
+    for (size_t index = first + 1; index < members->count; index++) {
+        members->items[kept] = members->items[index];
+        kept += !is_same_series(item, members->items[index]);
+    }
+    members->count = kept;
+}
+
 /* Copies of one series are left as they are, for the user to choose from. */
 static prad_status gather_series(prad_draft *draft, prad_index_items *members, size_t first) {
     prad_arena *arena = draft->job->arena;
@@ -57,14 +67,8 @@ static prad_status gather_series(prad_draft *draft, prad_index_items *members, s
                               ? folder
                               : prad_arena_format(arena, "%s#%d", folder, item->series.number));
     item->series = *listing.series;
-
     prad_index_propose_image(item);
-    size_t kept = first + 1;
-    for (size_t index = first + 1; index < members->count; index++) {
-        members->items[kept] = members->items[index];
-        kept += !is_same_series(item, members->items[index]);
-    }
-    members->count = kept;
+    drop_later_parts(members, first);
     return PRAD_OK;
 }
 
