@@ -1,9 +1,9 @@
 """The classifier on the feature table of Toivonen et al. (PLoS ONE 2019, CC BY)."""
 
-import json
 import os
 
 import pytest
+from samples import results
 
 FULL = bool(os.environ.get("PROSTRAD_FULL"))
 
@@ -17,10 +17,6 @@ def train(prostrad, data, tmp_path):
         return tmp_path / name
 
     return run
-
-
-def results(folder):
-    return json.loads((folder / "results.json").read_text())
 
 
 @pytest.mark.parametrize("seed", range(5 if FULL else 1))

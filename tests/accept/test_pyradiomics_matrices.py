@@ -1,6 +1,5 @@
 """PyRadiomics' texture classes on real exams, for regions and in its voxel mode."""
 
-import csv
 import importlib
 import json
 import sys
@@ -9,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import SimpleITK as sitk
+from samples import read_rows
 
 sys.path.append(str(Path(__file__).parents[1] / "oracles"))
 oracle = importlib.import_module("grey_matrix_oracle")
@@ -46,11 +46,6 @@ def run(prostrad, data, tmp_path):
     return with_family
 
 
-def rows_of(path):
-    with path.open(newline="") as file:
-        return list(csv.DictReader(file))
-
-
 def cropped(image, mask, spacing):
     box = tuple(slice(axis.min(), axis.max() + 1) for axis in np.nonzero(mask))
     return image[box], mask[box], spacing
@@ -61,7 +56,7 @@ def cropped(image, mask, spacing):
 def test_features(run, tmp_path, exam, mask, parameters):
     out = tmp_path / "features.csv"
     scan = run("extract", exam, mask, {"grey_matrices": oracle.our_settings(parameters)}, out)
-    ours, theirs = rows_of(out)[0], oracle.pyradiomics(*cropped(*scan), parameters)
+    ours, theirs = read_rows(out)[0], oracle.pyradiomics(*cropped(*scan), parameters)
     assert {name: float(ours[name]) for name in theirs} == pytest.approx(theirs, 1e-6, 1e-12)
 
 
@@ -72,7 +67,7 @@ def test_maps(run, tmp_path, parameters):
     family = {"matrix_maps": oracle.map_settings(parameters, oracle.CLASSES)}
     image, mask, spacing = run("maps", "0002", "lesion", family, out)
     theirs = oracle.pyradiomics_maps(*cropped(image, mask, spacing), parameters, oracle.CLASSES)
-    rows = rows_of(out / "maps.csv")
+    rows = read_rows(out / "maps.csv")
     assert len(rows) == len(theirs)
     for row, (name, expected) in zip(rows, theirs.items(), strict=True):
         assert row["feature"].endswith(name)

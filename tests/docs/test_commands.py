@@ -1,6 +1,5 @@
 """The manual's `sh` blocks run, page by page. CONTRIBUTING.md states which are exempt."""
 
-import csv
 import json
 import os
 import re
@@ -87,11 +86,6 @@ def follow(page, command, files, folder):
     run(command, script, folder)
 
 
-def rows_of(path):
-    with path.open(encoding="utf-8") as file:
-        return list(csv.DictReader(file))
-
-
 @pytest.mark.parametrize(
     "page", sorted(set(ON_PHANTOMS) - {"CONTRIBUTING.md", "docs/walkthrough.md"})
 )
@@ -105,10 +99,12 @@ def test_the_walk_gives_each_lesion_its_own_grade(command, files, tmp_path):
     def labels(rows, is_positive):
         return {(row["patient"], row["lesion"]): is_positive(row) for row in rows}
 
-    found = labels(rows_of(tmp_path / "out/predictions.csv"), lambda row: row["label"] == "1")
-    assert found == labels(rows_of(files / "cohort.csv"), lambda row: row["grade"] != "1")
-    scored = rows_of(tmp_path / "scored/predictions.csv")
-    assert len(scored) == len(rows_of(files / "new_cohort.csv"))
+    found = labels(
+        desk.read_table(tmp_path / "out/predictions.csv"), lambda row: row["label"] == "1"
+    )
+    assert found == labels(desk.read_table(files / "cohort.csv"), lambda row: row["grade"] != "1")
+    scored = desk.read_table(tmp_path / "scored/predictions.csv")
+    assert len(scored) == len(desk.read_table(files / "new_cohort.csv"))
     assert all(0 < float(row["probability"]) < 1 for row in scored)
 
 
@@ -117,7 +113,7 @@ def test_the_examples_for_contributors(command, files, tmp_path):
     follow("CONTRIBUTING.md", extended, files, tmp_path)
     steps = json.dumps(json.loads((tmp_path / "out/model.json").read_text()))
     assert '"centroids"' in steps
-    assert len({row["score"] for row in rows_of(tmp_path / "scored/predictions.csv")}) > 1
+    assert len({row["score"] for row in desk.read_table(tmp_path / "scored/predictions.csv")}) > 1
 
     script = "prostrad extract t2.nii.gz lesion.nii.gz -r dark.yaml -o dark.csv"
     image, mask = (nibabel.load(files / f"{name}.nii.gz").get_fdata() for name in ("t2", "lesion"))
@@ -125,7 +121,7 @@ def test_the_examples_for_contributors(command, files, tmp_path):
     recipe = {"images": [{"name": "other"}], "families": [{"dark_share": {"below": limit}}]}
     (tmp_path / "dark.yaml").write_text(json.dumps({"extraction": recipe}))
     run(extended, script, tmp_path)
-    share = float(rows_of(tmp_path / "dark.csv")[0]["dark_share"])
+    share = float(desk.read_table(tmp_path / "dark.csv")[0]["dark_share"])
     assert share == np.mean(image[mask == 1] < limit)
 
 

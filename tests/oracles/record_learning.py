@@ -15,16 +15,11 @@ from sklearn.model_selection import GridSearchCV, PredefinedSplit
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-import recording
+from recording import listed, save
 
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 COSTS = [0.01, 0.3, 10.0]
-
-
-def listed(values: Floats) -> list[float | None]:
-    """Column by column, with None for NaN."""
-    return [None if np.isnan(value) else float(value) for value in values.T.ravel()]
 
 
 def ledell(scores: Floats, positive: Flags) -> list[float]:
@@ -124,7 +119,7 @@ def main() -> None:
         "statistics": [statistics(random, decimals) for decimals in (0, 1, 4)],
         "study": study(random),
     }
-    recording.save("learning", record)
+    save("learning", record)
 
 
 if __name__ == "__main__":

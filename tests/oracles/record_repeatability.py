@@ -12,16 +12,11 @@ from numpy.typing import NDArray
 from scipy.stats import mannwhitneyu, spearmanr
 from sklearn.linear_model import Ridge
 
-import recording
+from recording import listed, save
 
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 FORMS = ("ICC(C,1)", "ICC(1,1)", "ICC(A,1)")
-
-
-def listed(values: Floats) -> list[float | None]:
-    """Column by column, with None for NaN."""
-    return [None if np.isnan(value) else float(value) for value in values.T.ravel()]
 
 
 def icc_case(values: Floats) -> dict[str, Any]:
@@ -108,7 +103,7 @@ def main() -> None:
         "icc": icc_cases(random),
         "study": study(random),
     }
-    recording.save("repeatability", record)
+    save("repeatability", record)
 
 
 if __name__ == "__main__":

@@ -83,3 +83,9 @@ const char *fingerprint(prad_arena *arena, const prad_texts *names) {
     }
     return prad_arena_format(arena, "%08x", state);
 }
+
+size_t position_of(const prad_bank *bank, const char *name) {
+    const size_t position = prad_texts_find(prad_bank_names(bank), name);
+    require(position < prad_bank_names(bank)->count, "there is no %s", name);
+    return position;
+}

@@ -8,6 +8,9 @@
 prad_status bank_of(prad_arena *arena, const prad_value *holder, const prad_texture_scale *scale,
                     const prad_bank **bank, prad_error *error);
 
+/* Fails the test if the bank has no such feature. */
+size_t position_of(const prad_bank *bank, const char *name);
+
 typedef struct extracted {
     size_t count;
     double *values;

@@ -62,3 +62,8 @@ size_t occurrences(const char *text, const char *word) {
     }
     return count;
 }
+
+bool is_full(void) {
+    const char *full = getenv("PROSTRAD_FULL");
+    return full != NULL && strcmp(full, "1") == 0;
+}

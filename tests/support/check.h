@@ -45,6 +45,9 @@
 
 #define TEST(name) static void name(__attribute__((unused)) void **state)
 
+/* Whether PROSTRAD_FULL=1 asks for simulations at their full size. */
+bool is_full(void);
+
 /* The recorded answers in tests/oracles/NAME.json. */
 const prad_value *read_oracle(prad_arena *arena, const char *name);
 

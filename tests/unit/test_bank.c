@@ -61,12 +61,6 @@ static void assert_same(extracted first, extracted second) {
     assert_memory_equal(first.values, second.values, first.count * sizeof *first.values);
 }
 
-static size_t position_of(const prad_bank *bank, const char *name) {
-    const size_t position = prad_texts_find(prad_bank_names(bank), name);
-    require(position < prad_bank_names(bank)->count, "there is no %s", name);
-    return position;
-}
-
 /* The fingerprints are of the header of the table of Toivonen et al., PLoS ONE 2019. */
 TEST(names_and_their_order_are_those_of_the_published_table) {
     PRAD_SCRATCH(arena);

@@ -7,11 +7,6 @@
 
 #include <stdio.h>
 
-static bool is_full(void) {
-    const char *full = getenv("PROSTRAD_FULL");
-    return full != NULL && strcmp(full, "1") == 0;
-}
-
 static prad_design design_for(prad_arena *arena) {
     return default_design(arena, is_full() ? "{}" : "{'forest': {'trees': 30}}");
 }

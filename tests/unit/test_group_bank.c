@@ -63,12 +63,6 @@ static prad_scene first_scene(prad_arena *arena) {
     return scene_of(arena, prad_value_find(read_oracle(arena, "bank"), "cases")->items[0]);
 }
 
-static size_t position_of(const prad_bank *bank, const char *name) {
-    const size_t position = prad_texts_find(prad_bank_names(bank), name);
-    require(position < prad_bank_names(bank)->count, "there is no %s", name);
-    return position;
-}
-
 static int by_text(const void *first, const void *second) {
     return strcmp(*(const char *const *)first, *(const char *const *)second);
 }

@@ -7,11 +7,6 @@
 
 #include <stdio.h>
 
-static bool is_full(void) {
-    const char *full = getenv("PROSTRAD_FULL");
-    return full != NULL && strcmp(full, "1") == 0;
-}
-
 /* Leave-pair-out on 150 patients is 11,175 fits a cohort, so most of those runs use a learner that
  * costs next to nothing: it weighs each z-scored feature by the difference of the class means. */
 static prad_status fit_centroids(prad_arena *arena, const prad_fit_context *context,
