@@ -13,7 +13,7 @@ prad_status prad_mask_check_headers(const prad_placing *mask, const prad_placing
 prad_status prad_mask_check_match(const prad_mask *mask, const prad_volume *image,
                                   prad_error *error);
 
-/* Refuses zones that go by their labels alone, if the one taken for the PZ lies in front. */
+/* Refuses zones that go by their labels alone, if the TZ's wraps around the back of the PZ's. */
 prad_status prad_mask_check_zones(const prad_mask *mask, const prad_volume *image,
                                   prad_error *error);
 

@@ -109,18 +109,20 @@ def test_a_contour_that_was_cut_short(place, tmp_path):
 
 
 def test_zones_whose_labels_are_swapped(prostrad, tmp_path):
-    behind, in_front = box((2, 30), (16, 30), (1, 8)), box((2, 30), (4, 16), (1, 8))
+    behind, in_front = box((2, 30), (16, 30), (1, 8)), box((8, 24), (4, 16), (1, 8))
     row = {
         "t2w": save(tmp_path / "image.nii", noise()),
         "lesion_mask": save(tmp_path / "lesion.nii", box()),
     }
+    right = behind + 2 * in_front
     rows = [
         {"patient": index, "zones_mask": save(tmp_path / f"zones{index}.nii", zones)} | row
-        for index, zones in enumerate([behind + 2 * in_front, 2 * behind + in_front])
+        for index, zones in enumerate([right, 2 * behind + in_front, right[:, ::-1]])
     ]
     cohort, output = write_rows(tmp_path / "cohort.csv", rows), tmp_path / "features.csv"
     prostrad("extract", cohort, *RECIPE, "--images", "T2W", "-o", output, status=3)
-    usual, swapped = read_rows(output)
+    usual, swapped, mirrored = read_rows(output)
+    assert mirrored["status"] == "ok"
     assert (usual["status"], usual["zone"]) == ("ok", "PZ")
     assert "6.5 mm in front of label 2's" in swapped["status"]
 
