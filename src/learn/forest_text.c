@@ -27,12 +27,17 @@ static void write_branch(const prad_tree_node *node, prad_text *text) {
 }
 
 prad_status prad_forest_write(prad_arena *arena, prad_forest *forest) {
+    /* A growing text leaves several times its length behind. */
+    PRAD_SCRATCH(scratch);
+    prad_text text = {.arena = &scratch};
     for (size_t tree = 0; tree < forest->count; tree++) {
-        prad_text text = {.arena = arena};
+        text.length = 0;
         write_branch(forest->roots[tree], &text);
-        PRAD_TRY(prad_texts_add(arena, &forest->trees, prad_text_get(&text)));
+        PRAD_TRY(prad_arena_status(&scratch));
+        PRAD_TRY(prad_texts_add(arena, &forest->trees,
+                                prad_arena_copy_text(arena, text.bytes, text.length)));
     }
-    return prad_arena_status(arena);
+    return PRAD_OK;
 }
 
 typedef struct reader {

@@ -12,6 +12,7 @@
 typedef struct image_work {
     const char **names; /* Of each feature of the bank, as the table has them. */
     bool *wanted;
+    size_t wanted_count;
     double **columns; /* NULL for a feature that is not wanted. */
     prad_memo memo;
 } image_work;
@@ -209,13 +210,33 @@ static prad_status prepare_to_extract(prad_job *job, const batch *work, size_t i
         state->names[feature] = name;
         state->wanted[feature] = work->wanted == NULL || prad_name_index_find(work->wanted, name) <
                                                              work->wanted->names.count;
-        if (state->wanted[feature]) {
-            const size_t length = column_length(work->table);
-            PRAD_NEW_UNSET(job->arena, state->columns[feature], length);
-            prad_fill_missing(state->columns[feature], length);
-        }
+        state->wanted_count += state->wanted[feature];
     }
     return start_memo(job, work, image);
+}
+
+/* The columns lie end to end, as a dataset's do, so that one may do without a copy of them. */
+static prad_status lay_out_columns(prad_arena *arena, const batch *work) {
+    const size_t images = work->plan->extraction.images.count;
+    const size_t length = column_length(work->table);
+    size_t cells = 0;
+    for (size_t image = 0; image < images; image++) {
+        cells += work->images[image].wanted_count * length;
+    }
+    double *next = NULL;
+    PRAD_NEW_UNSET(arena, next, cells);
+    prad_fill_missing(next, cells);
+    for (size_t image = 0; image < images; image++) {
+        const image_work *state = &work->images[image];
+        const size_t features = prad_bank_names(work->plan->sources[image].bank)->count;
+        for (size_t feature = 0; feature < features; feature++) {
+            if (state->wanted[feature]) {
+                state->columns[feature] = next;
+                next += length;
+            }
+        }
+    }
+    return PRAD_OK;
 }
 
 static prad_status gather_image(prad_job *job, const batch *work, size_t image) {
@@ -271,6 +292,7 @@ prad_status prad_feature_table_extract(prad_job *job, prad_plan *plan, const pra
     for (size_t image = 0; image < images; image++) {
         PRAD_TRY(prepare_to_extract(job, &work, image));
     }
+    PRAD_TRY(lay_out_columns(job->arena, &work));
     PRAD_TRY(prad_for_each_row(job, plan, "Extracting features", extract_row, &work));
     PRAD_TRY(tell_failures(job, &work));
     for (size_t image = 0; image < images; image++) {

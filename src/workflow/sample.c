@@ -298,24 +298,53 @@ static void take_rows(const prad_sample *sample, const double *column, double *v
     }
 }
 
-prad_status prad_sample_dataset(prad_arena *arena, const prad_sample *sample,
-                                const prad_selection *selection, prad_dataset *dataset) {
+/* True if the table's own memory is what copy_values would make. */
+static bool is_laid_out(const prad_sample *sample, const prad_selection *selection) {
     const prad_feature_table *table = sample->table;
     const size_t rows = sample->labels.rows;
-    const char **names = NULL;
+    bool fits = selection->count > 0 && rows == table->cohort->table.row_count;
+    for (size_t row = 0; fits && row < rows; row++) {
+        fits = sample->rows[row] == row;
+    }
+    for (size_t index = 0; fits && index < selection->count; index++) {
+        const double *column = table->values[selection->items[index]];
+        fits = index == 0 || column == table->values[selection->items[index - 1]] + rows;
+        for (size_t row = 0; fits && row < rows; row++) {
+            /* Digests see a NaN's sign. */
+            fits = isfinite(column[row]) || (isnan(column[row]) && !signbit(column[row]));
+        }
+    }
+    return fits && table->copy_count == 0;
+}
+
+static prad_status copy_values(prad_arena *arena, const prad_sample *sample,
+                               const prad_selection *selection, prad_dataset *dataset) {
+    const prad_feature_table *table = sample->table;
+    const size_t rows = sample->labels.rows;
     double *values = NULL;
     double *copies = NULL;
-    PRAD_NEW(arena, names, selection->count);
     PRAD_NEW_UNSET(arena, values, selection->count * rows);
     PRAD_NEW_UNSET(arena, copies, selection->count * table->copy_count * rows);
     for (size_t index = 0; index < selection->count; index++) {
         const double *column = table->values[selection->items[index]];
-        names[index] = table->names.items[selection->items[index]];
         take_rows(sample, column, values + index * rows);
         for (size_t copy = 0; copy < table->copy_count; copy++) {
             take_rows(sample, column + (copy + 1) * table->cohort->table.row_count,
                       copies + (index * table->copy_count + copy) * rows);
         }
+    }
+    dataset->values = values;
+    dataset->copies = copies;
+    return PRAD_OK;
+}
+
+prad_status prad_sample_dataset(prad_arena *arena, const prad_sample *sample,
+                                const prad_selection *selection, prad_dataset *dataset) {
+    const prad_feature_table *table = sample->table;
+    const char **names = NULL;
+    PRAD_NEW(arena, names, selection->count);
+    for (size_t index = 0; index < selection->count; index++) {
+        names[index] = table->names.items[selection->items[index]];
     }
     *dataset = sample->labels;
     dataset->features = selection->count;
@@ -327,8 +356,11 @@ prad_status prad_sample_dataset(prad_arena *arena, const prad_sample *sample,
         dataset->lesions = lesions;
     }
     dataset->feature_names = names;
-    dataset->values = values;
     dataset->copy_count = table->copy_count;
-    dataset->copies = copies;
+    if (is_laid_out(sample, selection)) {
+        dataset->values = dataset->copies = table->values[selection->items[0]];
+    } else {
+        PRAD_TRY(copy_values(arena, sample, selection, dataset));
+    }
     return number_images(arena, table, selection, dataset);
 }

@@ -55,6 +55,7 @@ prad_status prad_sample_create(prad_arena *arena, const prad_feature_table *tabl
 const char *prad_sample_cause_of_exclusion(const prad_sample *sample,
                                            const prad_selection *selection, size_t row);
 
+/* The values may be the table's own, so the table must outlast the dataset. */
 prad_status prad_sample_dataset(prad_arena *arena, const prad_sample *sample,
                                 const prad_selection *selection, prad_dataset *dataset);
 
