@@ -27,13 +27,24 @@ enum {
     PRAD_SUM_POWERS = 4
 };
 
+/* A pair's places in the tallies. */
+typedef struct prad_masked_pair {
+    uint32_t gap;
+    uint32_t sum;
+    uint32_t first;
+    uint32_t second;
+    uint32_t cell;
+    uint32_t is_diagonal;
+} prad_masked_pair;
+
 typedef struct prad_masked_tables {
     size_t levels; /* One more than the highest. */
     prad_information_table information;
     const uint64_t (*gap_terms)[PRAD_GAP_TERMS];
     const uint64_t (*sum_terms)[PRAD_SUM_POWERS]; /* By i + j: its powers from the first. */
-    uint32_t *tallies; /* Zeros, before and after: prad_pooled_count_room. */
-    uint32_t *reached; /* The same: one more than twice the pairs of any window. */
+    uint32_t *tallies;       /* Zeros, before and after: prad_pooled_count_room. */
+    uint32_t *reached;       /* The same: one more than twice the pairs of any window. */
+    prad_masked_pair *pairs; /* Room to work in: one for each voxel of a run's windows. */
 } prad_masked_tables;
 
 /* The first voxels of a window's pairs form a box, given as its layers along the way it slides. */
@@ -46,7 +57,7 @@ typedef struct prad_pair_box {
 } prad_pair_box;
 
 typedef struct prad_masked_pairs_kernels {
-    /* Every sum of a symmetric matrix, for `count` windows from the one around `centre`. */
+    /* Every sum of a symmetric matrix, for a run of windows from the one around `centre`. */
     void (*gather)(const prad_masked_tables *tables, const prad_pair_box *box,
                    const uint16_t *centre, size_t count, const prad_pair_sums *sums);
 } prad_masked_pairs_kernels;

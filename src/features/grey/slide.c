@@ -43,6 +43,8 @@ static prad_status tabulate(prad_arena *arena, const prad_grey_slab *slab,
         (prad_masked_tables){.levels = levels, .gap_terms = gap_terms, .sum_terms = sum_terms};
     PRAD_NEW(arena, tables->tallies, prad_pooled_count_room(levels));
     PRAD_NEW(arena, tables->reached, 2 * voxels + 1);
+    PRAD_NEW_UNSET(arena, tables->pairs,
+                   voxels + PRAD_LONGEST_RUN * (voxels / (size_t)size[slab->run_axis]));
     return prad_information_table_create(arena, voxels, &tables->information);
 }
 
