@@ -35,8 +35,9 @@ def unordered(files):
 def test_a_run_follows_identities_and_not_positions(prostrad, tmp_path, recipe):
     table = COHORTS.get(recipe, saved.zoned_cohort)(tmp_path)
     options = ("-r", recipe, *(() if recipe in OF_VOXELS else QUICK), *OPTIONS.get(recipe, ()))
-    prostrad("run", table, *options, "-j", 1, "-o", tmp_path / "first")
-    rows = read_rows(table)
+    # In this order the features are learned from where they lie, and otherwise from a copy.
+    rows = sorted(read_rows(table), key=lambda row: row["patient"])
+    prostrad("run", write_rows(table, rows), *options, "-j", 1, "-o", tmp_path / "first")
     random.Random(0).shuffle(rows)
     prostrad("run", write_rows(table, rows), *options, "-j", 3, "-o", tmp_path / "shuffled")
     first, shuffled = (unordered(files_in(tmp_path / name)) for name in ("first", "shuffled"))

@@ -93,7 +93,8 @@ static prad_status add_row_notes(prad_study *study) {
         study->sample.lesions != NULL ? study->sample.lesions : &study->sample;
     for (size_t index = 0; index < sample->labels.rows; index++) {
         const size_t row = sample->rows[index];
-        const char *name = prad_cohort_row_name(arena, table->cohort, row);
+        const char *name =
+            table->notes[row].count > 0 ? prad_cohort_row_name(arena, table->cohort, row) : NULL;
         for (size_t note = 0; note < table->notes[row].count; note++) {
             PRAD_GROW(arena, remarks->items, remarks->count);
             remarks->items[remarks->count++] =
