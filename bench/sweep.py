@@ -1,11 +1,12 @@
 """Every command, recipe and feature family, on a small and a large input that is made up here.
 
 There is no peer. The table shows what grows faster than its input, and what AVX2 does slowly.
+The small image has 2 mm voxels and a lesion of about 20. The large one has pixels of 0.3 mm, and a
+lesion that all but fills the gland. Each time is of the whole process, on one thread.
 """
 
 import csv
 import shutil
-import subprocess
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,10 +16,11 @@ import SimpleITK as sitk
 
 import harness
 
-MOST_CPU_SECONDS = 20
+MOST_CPU_SECONDS = 30
+SHORT_SECONDS = 0.1
 ROWS = (30, 3000)
-# Searching every subset for nearest neighbours grows with the square of the rows.
-SEARCHED_ROWS = (30, 60)
+# These search every subset of the features, and would fill the benchmark's time by themselves.
+SEARCHED_ROWS = {"gaudiano2022": (30, 300), "jensen2019": (30, 60)}
 PATIENTS = (12, 24)
 TABLE_RECIPES = (
     "default",
@@ -104,16 +106,20 @@ class Job:
     large: Sequence[object]
 
 
-def cpu_seconds(setup: harness.Setup, arguments: Sequence[object], isa: str) -> float | None:
-    """None if the command fails, or is stopped at the limit."""
+def run_once(setup: harness.Setup, arguments: Sequence[object]) -> float:
     # A cache from the last run would spare this one its work.
     for cache in setup.scratch.glob("*/cache"):
         shutil.rmtree(cache)
     limited = ["prlimit", f"--cpu={MOST_CPU_SECONDS}", setup.command]
-    try:
-        return setup.time_process([*limited, *arguments, "-q", "-j", 1, "--isa", isa]).cpu_seconds
-    except subprocess.CalledProcessError:
-        return None
+    return setup.time_process([*limited, *arguments, "-q", "-j", 1]).cpu_seconds
+
+
+def cpu_seconds(setup: harness.Setup, arguments: Sequence[object], isa: str) -> float:
+    """Short runs are the noisiest, so they count as the fastest of three."""
+    times = [run_once(setup, [*arguments, "--isa", isa])]
+    while len(times) < 3 and min(times) < SHORT_SECONDS:
+        times.append(run_once(setup, [*arguments, "--isa", isa]))
+    return min(times)
 
 
 def family_jobs(setup: harness.Setup) -> Iterator[Job]:
@@ -154,8 +160,14 @@ def write_table(path: Path, features: Sequence[str], rows: int, scans: int) -> P
 def recipe_jobs(setup: harness.Setup) -> Iterator[Job]:
     folder, out = setup.scratch, ("-o", setup.scratch / "out")
     yield Job("`demo`", *(["demo", "--patients", n, "-o", folder / f"{n}"] for n in PATIENTS))
+    exam = folder / f"{PATIENTS[0]}/cohort/phantom001"
+    for model, series in (("kurtosis", "dwi"), ("t2", "t2_echoes")):
+        fit = ["fit", model, exam / f"{series}.nii.gz", "-o", folder / model]
+        yield Job(
+            f"`fit {model}`: lesion and image", [*fit, "--mask", exam / "lesion_mask.nii.gz"], fit
+        )
     cohorts = [folder / f"{n}/cohort/cohort.csv" for n in PATIENTS]
-    yield Job("`check`", *(["check", cohort, *out] for cohort in cohorts))
+    yield Job("`check`", *(["check", cohort, "-o", folder / "check"] for cohort in cohorts))
     for recipe in ("detect", "ginsburg2017"):
         yield Job(
             f"`demo`: {recipe}",
@@ -174,13 +186,12 @@ def recipe_jobs(setup: harness.Setup) -> Iterator[Job]:
             names = next(csv.reader(file))
         features = names[names.index("status") + 1 :]
         scans = 2 if recipe == "merisaari2020" else 1
-        rows = SEARCHED_ROWS if recipe == "jensen2019" else ROWS
+        rows = SEARCHED_ROWS.get(recipe, ROWS)
         tables = [write_table(folder / f"{n}.csv", features, n, scans) for n in rows]
         size = f"{recipe}, {rows[0]} and {rows[1]:,} rows of {len(features):,} features"
-        (folder / "out/model.json").unlink(missing_ok=True)
         yield Job(f"`train`: {size}", *(["train", one, "-r", recipe, *out] for one in tables))
-        model, scores = folder / "out/model.json", ("-o", folder / "scores")
-        yield Job(f"`predict`: {size}", *(["predict", model, one, *scores] for one in tables))
+        saved, scores = folder / "out/model.json", ("-o", folder / "scores")
+        yield Job(f"`predict`: {size}", *(["predict", saved, one, *scores] for one in tables))
         if scans > 1:
             yield Job(
                 "`repeatability`", *(["repeatability", one, "-o", folder / "icc"] for one in tables)
@@ -189,14 +200,11 @@ def recipe_jobs(setup: harness.Setup) -> Iterator[Job]:
 
 def tabulate(setup: harness.Setup) -> Iterator[tuple[str, ...]]:
     """The headings, and then a row for each job."""
-    yield ("Job", "Small", "Large", "Large, AVX2 over AVX-512")
+    yield ("Job", "Small, CPU time", "Large, CPU time", "Large, AVX2 over AVX-512")
     for jobs in (family_jobs(setup), recipe_jobs(setup)):
         for job in jobs:
             small = cpu_seconds(setup, job.small, "avx512")
             large = cpu_seconds(setup, job.large, "avx512")
-            narrow = None if large is None else cpu_seconds(setup, job.large, "avx2")
-            times = (
-                "failed or stopped" if seconds is None else harness.format_seconds(seconds)
-                for seconds in (small, large)
-            )
+            narrow = cpu_seconds(setup, job.large, "avx2")
+            times = map(harness.format_seconds, (small, large))
             yield (job.name, *times, harness.format_ratio(narrow, large))
