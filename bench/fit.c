@@ -20,7 +20,8 @@ static prad_status load(prad_arena *arena, char **paths, prad_volume *series, pr
     prad_texts notes = {0};
     prad_volume mask;
     prad_labels labels;
-    PRAD_TRY(prad_series_read(arena, paths[0], series, &notes, error));
+    PRAD_TRY(prad_volume_read(arena, &(prad_texts){1, (const char *[]){paths[0]}}, PRAD_USE_SERIES,
+                              series, &notes, error));
     PRAD_TRY(prad_axis_read(arena, paths[1], &series->b_values, error));
     series->echo_times_ms = series->b_values;
     PRAD_TRY(prad_image_read(arena, paths[2], &mask, &notes, error));

@@ -223,11 +223,6 @@ prad_status prad_image_read(prad_arena *arena, const char *path, prad_volume *vo
     return prad_volume_read(arena, &(prad_texts){1, &path}, PRAD_USE_IMAGE, volume, notes, error);
 }
 
-prad_status prad_series_read(prad_arena *arena, const char *path, prad_volume *volume,
-                             prad_texts *notes, prad_error *error) {
-    return prad_volume_read(arena, &(prad_texts){1, &path}, PRAD_USE_SERIES, volume, notes, error);
-}
-
 prad_status prad_volume_write(const char *path, const prad_volume *volume, prad_error *error) {
     PRAD_SCRATCH(scratch);
     prad_bytes bytes;

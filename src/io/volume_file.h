@@ -41,10 +41,6 @@ prad_status prad_volume_check_use(prad_arena *arena, const char *path, prad_volu
 prad_status prad_image_read(prad_arena *arena, const char *path, prad_volume *volume,
                             prad_texts *notes, prad_error *error);
 
-/* Reads a series, with the b-values or echo times of its sidecar if it has one. */
-prad_status prad_series_read(prad_arena *arena, const char *path, prad_volume *volume,
-                             prad_texts *notes, prad_error *error);
-
 /* Numbers such as b-values, from a list like "0,500,1000" or from the file of that name. */
 prad_status prad_axis_read(prad_arena *arena, const char *list_or_path, prad_numbers *values,
                            prad_error *error);

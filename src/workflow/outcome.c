@@ -6,7 +6,6 @@
 #include "workflow/patient_unit.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 

@@ -35,7 +35,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (fuzz_accepted(prad_image_read(&arena, path, &volume, &notes, &error), &error)) {
         fuzz_check_volume(&volume);
         write_and_read_back(&arena, folder, &volume);
-    } else if (fuzz_accepted(prad_series_read(&arena, path, &volume, &notes, &error), &error)) {
+    } else if (fuzz_accepted(prad_volume_read(&arena, &(prad_texts){1, &path}, PRAD_USE_SERIES,
+                                              &volume, &notes, &error),
+                             &error)) {
         fuzz_check_volume(&volume);
     }
     fuzz_check_texts(&notes);

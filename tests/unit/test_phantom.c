@@ -125,12 +125,12 @@ TEST(the_cohort_reads_back_and_depends_on_the_seed_alone) {
     prad_volume dwi;
     prad_volume echoes;
     prad_texts notes = {0};
-    assert_succeeds(prad_series_read(&arena,
-                                     prad_path_join(&arena, folder, table.columns[6].texts[0]),
-                                     &dwi, &notes, &error),
+    const char *dwi_path = prad_path_join(&arena, folder, table.columns[6].texts[0]);
+    assert_succeeds(prad_volume_read(&arena, &(prad_texts){1, &dwi_path}, PRAD_USE_SERIES, &dwi,
+                                     &notes, &error),
                     error);
-    assert_succeeds(prad_series_read(&arena,
-                                     prad_path_join(&arena, folder, table.columns[7].texts[0]),
+    const char *echoes_path = prad_path_join(&arena, folder, table.columns[7].texts[0]);
+    assert_succeeds(prad_volume_read(&arena, &(prad_texts){1, &echoes_path}, PRAD_USE_SERIES,
                                      &echoes, &notes, &error),
                     error);
     require(dwi.b_values.count == 12 && echoes.echo_times_ms.count == 5, "a sidecar was not read");

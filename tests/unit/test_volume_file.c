@@ -68,8 +68,9 @@ static const char *save(specimen *file, const char *name, const void *data, size
 
 static prad_status open_as(specimen *file, const char *path, bool is_series) {
     file->notes = (prad_texts){0};
-    return (is_series ? prad_series_read : prad_image_read)(&file->arena, path, &file->volume,
-                                                            &file->notes, &file->error);
+    return prad_volume_read(&file->arena, &(prad_texts){1, &path},
+                            is_series ? PRAD_USE_SERIES : PRAD_USE_IMAGE, &file->volume,
+                            &file->notes, &file->error);
 }
 
 static prad_status reread(specimen *file) {
