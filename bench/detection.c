@@ -6,7 +6,7 @@
 #include "base/file.h"
 #include "clock.h"
 #include "learn/patient_folds.h"
-#include "workflow/recipe.h"
+#include "workflow/recipe/recipe.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -4,7 +4,7 @@
 #define PRAD_WORKFLOW_MEMORY_H
 
 #include "io/held_image.h"
-#include "workflow/exam.h"
+#include "workflow/exam/exam.h"
 
 #include <prostrad/memory.h>
 

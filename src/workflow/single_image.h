@@ -2,8 +2,8 @@
 #ifndef PRAD_WORKFLOW_SINGLE_IMAGE_H
 #define PRAD_WORKFLOW_SINGLE_IMAGE_H
 
-#include "workflow/exam.h"
-#include "workflow/model_file.h"
+#include "workflow/exam/exam.h"
+#include "workflow/model/model_file.h"
 
 /* The settings to extract under: a recipe's, or those that a model learned. */
 typedef struct prad_extraction_choice {

@@ -1,6 +1,6 @@
 /* Prints a reference page, "settings" or "features", from the library's own tables. */
 #include "features/bank.h"
-#include "workflow/recipe.h"
+#include "workflow/recipe/recipe.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -4,7 +4,7 @@
 
 #include "io/clinical.h"
 #include "io/table_file.h"
-#include "workflow/cohort.h"
+#include "workflow/cohort/cohort.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 #include "fuzz/target.h"
 
 #include "features/bank.h"
-#include "workflow/model_file.h"
+#include "workflow/model/model_file.h"
 
 #include <math.h>
 

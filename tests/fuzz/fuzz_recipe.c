@@ -1,7 +1,7 @@
 /* A recipe's YAML, followed by up to three arguments of --set. */
 #include "fuzz/target.h"
 
-#include "workflow/recipe.h"
+#include "workflow/recipe/recipe.h"
 
 #include <string.h>
 

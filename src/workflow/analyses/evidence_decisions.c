@@ -7,7 +7,7 @@
 #include "stats/calibration.h"
 #include "stats/confusion.h"
 #include "stats/proportion.h"
-#include "workflow/results_file.h"
+#include "workflow/output/results_file.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 
 #include "report/phrase.h"
 #include "stats/subgroup.h"
-#include "workflow/results_file.h"
+#include "workflow/output/results_file.h"
 
 #include <math.h>
 #include <string.h>

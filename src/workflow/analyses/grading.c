@@ -3,7 +3,7 @@
 
 #include "report/phrase.h"
 #include "stats/agreement.h"
-#include "workflow/results_file.h"
+#include "workflow/output/results_file.h"
 
 #include <math.h>
 

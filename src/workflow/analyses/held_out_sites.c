@@ -6,8 +6,8 @@
 #include "learn/classes.h"
 #include "num/present.h"
 #include "report/phrase.h"
-#include "workflow/results_file.h"
-#include "workflow/scoring.h"
+#include "workflow/model/scoring.h"
+#include "workflow/output/results_file.h"
 
 #include <math.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #include "workflow/repeatability/rankings.h"
 
 #include "learn/ranker.h"
-#include "workflow/results_file.h"
+#include "workflow/output/results_file.h"
 
 #include <float.h>
 #include <math.h>

@@ -3,7 +3,7 @@
 
 #include "report/phrase.h"
 #include "workflow/analyses/evidence.h"
-#include "workflow/results_file.h"
+#include "workflow/output/results_file.h"
 
 // clang-format off
 #define EACH(ROW) \

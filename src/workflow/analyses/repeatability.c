@@ -3,8 +3,8 @@
 
 #include "base/name_index.h"
 #include "report/remarks.h"
-#include "workflow/feature_columns.h"
-#include "workflow/results_file.h"
+#include "workflow/output/results_file.h"
+#include "workflow/table/feature_columns.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 #include "workflow/repeatability/model.h"
 
 #include "codec/html.h"
-#include "workflow/results_file.h"
+#include "workflow/output/results_file.h"
 
 typedef struct table_line {
     const char *name;

@@ -5,7 +5,7 @@
 #include "num/order.h"
 #include "num/present.h"
 #include "stats/hypothesis.h"
-#include "workflow/results_file.h"
+#include "workflow/output/results_file.h"
 
 #include <math.h>
 

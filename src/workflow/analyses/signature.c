@@ -4,8 +4,8 @@
 #include "codec/html.h"
 #include "report/phrase.h"
 #include "stats/confusion.h"
-#include "workflow/results_file.h"
-#include "workflow/scoring.h"
+#include "workflow/model/scoring.h"
+#include "workflow/output/results_file.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* The features that each task's final model chose, by family, and those that its folds chose. */
 #include "workflow/analyses/analysis.h"
 
-#include "workflow/results_file.h"
+#include "workflow/output/results_file.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #define PRAD_WORKFLOW_CACHE_CONTENT_H
 
 #include "workflow/cache/record.h"
-#include "workflow/exam.h"
+#include "workflow/exam/exam.h"
 
 typedef struct prad_row_content {
     prad_cache_key digest;

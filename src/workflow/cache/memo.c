@@ -1,7 +1,7 @@
 #include "workflow/cache/memo.h"
 
 #include "workflow/cache/content.h"
-#include "workflow/correction.h"
+#include "workflow/view/correction.h"
 
 #include <stdatomic.h>
 #include <string.h>

@@ -7,7 +7,7 @@
 #define PRAD_WORKFLOW_CACHE_MEMO_H
 
 #include "workflow/cache/record.h"
-#include "workflow/exam_loop.h"
+#include "workflow/exam/loop.h"
 
 /* Makes the passes over a plan, and over its copies, use the job's cache. The plan must not move.
  */

@@ -4,9 +4,9 @@
 #include "report/check_page.h"
 #include "report/remarks.h"
 #include "workflow/detection/detection.h"
-#include "workflow/inspection.h"
-#include "workflow/registration_table.h"
-#include "workflow/scope.h"
+#include "workflow/inspection/inspection.h"
+#include "workflow/model/scope.h"
+#include "workflow/output/registration_table.h"
 
 static prad_status check_labels(prad_job *job, const prad_cohort *cohort,
                                 const prad_task_recipe *task, prad_classes *classes) {

@@ -1,9 +1,9 @@
 /* convert: any image, series or mask as NIfTI. */
 #include "base/file.h"
 #include "io/volume_file.h"
-#include "workflow/exam.h"
-#include "workflow/label_map.h"
-#include "workflow/sidecar_files.h"
+#include "workflow/exam/exam.h"
+#include "workflow/output/label_map.h"
+#include "workflow/output/sidecar_files.h"
 
 static prad_status check_output(prad_job *job, const prad_texts *sources) {
     const char *path = job->options->output;

@@ -3,9 +3,9 @@
 #include "workflow/cache/memo.h"
 #include "workflow/detection/detection.h"
 #include "workflow/memory.h"
+#include "workflow/model/scope.h"
+#include "workflow/output/row_files.h"
 #include "workflow/prepared.h"
-#include "workflow/row_files.h"
-#include "workflow/scope.h"
 #include "workflow/single_image.h"
 
 #include <math.h>

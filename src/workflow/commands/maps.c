@@ -2,11 +2,11 @@
 #include "features/map_column.h"
 #include "image/resample.h"
 #include "io/map_file.h"
-#include "workflow/exam_view.h"
-#include "workflow/image_settings.h"
-#include "workflow/map_list.h"
+#include "workflow/inspection/image_settings.h"
 #include "workflow/memory.h"
+#include "workflow/output/map_list.h"
 #include "workflow/single_image.h"
+#include "workflow/view/exam_view.h"
 
 /* The maps that are held at once, but for one more. */
 static const size_t batch_bytes = (size_t)128 << 20;

@@ -1,14 +1,14 @@
 /* predict: a saved model on new images, or on a table of their features. */
 #include "workflow/cache/memo.h"
+#include "workflow/cohort/identifiers.h"
 #include "workflow/detection/detection.h"
-#include "workflow/explanations.h"
-#include "workflow/facts.h"
-#include "workflow/identifiers.h"
-#include "workflow/patient_unit.h"
-#include "workflow/results_file.h"
-#include "workflow/row_files.h"
-#include "workflow/scoring.h"
+#include "workflow/model/explanations.h"
+#include "workflow/model/scoring.h"
+#include "workflow/output/results_file.h"
+#include "workflow/output/row_files.h"
+#include "workflow/study/patient_unit.h"
 #include "workflow/study/study.h"
+#include "workflow/table/facts.h"
 
 #include <string.h>
 

@@ -7,8 +7,8 @@
 #include "report/element.h"
 #include "report/phrase.h"
 #include "report/remarks.h"
+#include "workflow/output/report_files.h"
 #include "workflow/repeatability/rows.h"
-#include "workflow/report_files.h"
 
 #include <math.h>
 #include <string.h>

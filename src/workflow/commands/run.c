@@ -1,14 +1,14 @@
 /* run, demo and train: the commands that end in a validated model. */
 #include "base/file.h"
 #include "workflow/cache/memo.h"
+#include "workflow/cohort/identifiers.h"
 #include "workflow/detection/detection.h"
-#include "workflow/facts.h"
-#include "workflow/feature_columns.h"
-#include "workflow/identifiers.h"
+#include "workflow/output/row_files.h"
 #include "workflow/phantom/phantom.h"
 #include "workflow/repeatability/rows.h"
-#include "workflow/row_files.h"
 #include "workflow/study/study.h"
+#include "workflow/table/facts.h"
+#include "workflow/table/feature_columns.h"
 
 #include <string.h>
 

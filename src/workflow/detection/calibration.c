@@ -3,7 +3,7 @@
 #include "workflow/detection/study.h"
 
 #include "stats/calibration.h"
-#include "workflow/results_file.h"
+#include "workflow/output/results_file.h"
 
 #include <math.h>
 

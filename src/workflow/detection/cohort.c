@@ -4,7 +4,7 @@
 #include "base/digest.h"
 #include "base/sort.h"
 #include "io/clinical.h"
-#include "workflow/outcome.h"
+#include "workflow/cohort/outcome.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "workflow/detection/detection.h"
 
 #include "workflow/detection/study.h"
-#include "workflow/results_file.h"
+#include "workflow/output/results_file.h"
 
 prad_status prad_detection_refuse_table(prad_job *job, const prad_recipe *recipe,
                                         const char *command) {

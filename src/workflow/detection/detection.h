@@ -2,7 +2,7 @@
 #ifndef PRAD_WORKFLOW_DETECTION_DETECTION_H
 #define PRAD_WORKFLOW_DETECTION_DETECTION_H
 
-#include "workflow/model_file.h"
+#include "workflow/model/model_file.h"
 
 static inline bool prad_recipe_is_of_voxels(const prad_recipe *recipe) {
     return recipe->detection.regions.count > 0;

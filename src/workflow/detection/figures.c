@@ -2,8 +2,8 @@
 #include "workflow/detection/study.h"
 
 #include "stats/mean_auc.h"
-#include "workflow/results_file.h"
-#include "workflow/training_record.h"
+#include "workflow/model/training_record.h"
+#include "workflow/output/results_file.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -3,7 +3,7 @@
 
 #include "report/phrase.h"
 #include "stats/froc.h"
-#include "workflow/results_file.h"
+#include "workflow/output/results_file.h"
 
 /* The curve is taken at every sixteenth of a false positive per exam, up to four. */
 enum {

@@ -1,6 +1,6 @@
 /* What model.json holds for detection, besides each territory's predictor. */
 #include "workflow/detection/study.h"
-#include "workflow/training_record.h"
+#include "workflow/model/training_record.h"
 
 #include <string.h>
 

@@ -3,8 +3,8 @@
 
 #include "base/file.h"
 #include "report/phrase.h"
-#include "workflow/plan_description.h"
-#include "workflow/report_files.h"
+#include "workflow/output/report_files.h"
+#include "workflow/plan/description.h"
 
 prad_status prad_detection_start_chapter(prad_detection *study, const char *title,
                                          prad_chapter **chapter) {

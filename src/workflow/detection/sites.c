@@ -3,7 +3,7 @@
 
 #include "codec/html.h"
 #include "stats/hypothesis.h"
-#include "workflow/results_file.h"
+#include "workflow/output/results_file.h"
 
 #include <math.h>
 

@@ -4,8 +4,8 @@
 #define PRAD_WORKFLOW_DETECTION_STUDY_H
 
 #include "workflow/detection/voxels.h"
-#include "workflow/inspection.h"
-#include "workflow/model_file.h"
+#include "workflow/inspection/inspection.h"
+#include "workflow/model/model_file.h"
 
 #define PRAD_ALL_SITES SIZE_MAX
 

@@ -4,7 +4,7 @@
 #include "codec/html.h"
 #include "num/order.h"
 #include "stats/hypothesis.h"
-#include "workflow/results_file.h"
+#include "workflow/output/results_file.h"
 
 #include <math.h>
 

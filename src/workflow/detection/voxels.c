@@ -1,7 +1,7 @@
 #include "workflow/detection/voxels.h"
 
 #include "num/present.h"
-#include "workflow/feature_columns.h"
+#include "workflow/table/feature_columns.h"
 
 #include <math.h>
 #include <string.h>

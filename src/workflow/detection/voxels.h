@@ -4,8 +4,8 @@
 
 #include "base/name_index.h"
 #include "learn/patient_folds.h"
-#include "workflow/exam_loop.h"
-#include "workflow/exam_view.h"
+#include "workflow/exam/loop.h"
+#include "workflow/view/exam_view.h"
 
 /* The features of a plan whose image settings are learned. */
 typedef struct prad_voxel_features {

@@ -5,7 +5,7 @@
 #include "base/name_index.h"
 #include "io/dicom_series.h"
 #include "io/mask_file.h"
-#include "workflow/cohort.h"
+#include "workflow/cohort/cohort.h"
 #include "workflow/index/words.h"
 
 /* In the order of the table's columns. */

@@ -3,7 +3,7 @@
 #include "workflow/repeatability/rows.h"
 
 #include "base/sort.h"
-#include "workflow/feature_table.h"
+#include "workflow/table/feature_table.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Kruskal–Wallis between groups of features, and then rank-sum tests between their pairs. */
 #include "workflow/repeatability/rankings.h"
 
-#include "workflow/results_file.h"
+#include "workflow/output/results_file.h"
 
 enum {
     TOP_OF_A_GROUP = 10

@@ -3,7 +3,7 @@
 
 #include "codec/html.h"
 #include "num/order.h"
-#include "workflow/feature_columns.h"
+#include "workflow/table/feature_columns.h"
 
 #include <math.h>
 #include <string.h>

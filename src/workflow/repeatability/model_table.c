@@ -4,7 +4,7 @@
 #include "codec/html.h"
 #include "report/phrase.h"
 #include "stats/delong.h"
-#include "workflow/results_file.h"
+#include "workflow/output/results_file.h"
 
 #include <math.h>
 #include <string.h>

@@ -4,7 +4,7 @@
 #include "codec/html.h"
 #include "io/table_file.h"
 #include "report/phrase.h"
-#include "workflow/feature_columns.h"
+#include "workflow/table/feature_columns.h"
 
 #include <math.h>
 #include <strings.h>

@@ -3,7 +3,7 @@
 #define PRAD_WORKFLOW_REPEATABILITY_REPEATABILITY_H
 
 #include "learn/repeats.h"
-#include "workflow/sample.h"
+#include "workflow/study/sample.h"
 
 typedef struct prad_reliability {
     const prad_sample *sample;

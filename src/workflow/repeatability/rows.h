@@ -3,7 +3,7 @@
 #ifndef PRAD_WORKFLOW_REPEATABILITY_ROWS_H
 #define PRAD_WORKFLOW_REPEATABILITY_ROWS_H
 
-#include "workflow/cohort.h"
+#include "workflow/cohort/cohort.h"
 
 /* Sets the lesion and the scan of each row of `labels`. `rows` has the table's row for each, in the
  * order of prad_cohort_compare_rows within a patient. Scans are numbered by their names, with test

@@ -3,7 +3,7 @@
 
 #include "base/sort.h"
 #include "learn/repeats.h"
-#include "workflow/outcome.h"
+#include "workflow/cohort/outcome.h"
 
 #include <fnmatch.h>
 #include <math.h>

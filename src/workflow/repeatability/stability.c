@@ -5,7 +5,7 @@
 #include "num/order.h"
 #include "num/present.h"
 #include "stats/agreement.h"
-#include "workflow/results_file.h"
+#include "workflow/output/results_file.h"
 
 static prad_status members_of(prad_arena *arena, const prad_grouping *grouping,
                               prad_selection *members) {

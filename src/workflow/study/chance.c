@@ -4,7 +4,7 @@
 #include "learn/permutation.h"
 #include "num/order.h"
 #include "report/phrase.h"
-#include "workflow/results_file.h"
+#include "workflow/output/results_file.h"
 
 /* Tasks on the same rows share each shuffle, so the mean keeps what they have in common. */
 static prad_status average_nulls(prad_report *report, prad_arena *arena, size_t count) {

@@ -1,5 +1,5 @@
 /* The report's account of how images became features. */
-#include "workflow/plan_description.h"
+#include "workflow/plan/description.h"
 #include "workflow/study/study.h"
 
 #include <string.h>

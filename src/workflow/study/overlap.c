@@ -1,7 +1,7 @@
 #include "workflow/study/overlap.h"
 
 #include "base/digest.h"
-#include "workflow/training_record.h"
+#include "workflow/model/training_record.h"
 
 #include <math.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #include "workflow/analyses/analysis.h"
 
 #include "learn/repeats.h"
-#include "workflow/report_files.h"
+#include "workflow/output/report_files.h"
 
 #include <math.h>
 #include <string.h>

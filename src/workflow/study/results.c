@@ -1,7 +1,7 @@
 /* What results.json says of a study of lesions. */
 #include "stats/interval.h"
 #include "workflow/analyses/analysis.h"
-#include "workflow/results_file.h"
+#include "workflow/output/results_file.h"
 
 static void add_comparison(prad_arena *arena, prad_value *results, const prad_comparison *table) {
     for (size_t cell = 0; cell < table->rows.count * table->columns.count; cell++) {

@@ -1,7 +1,7 @@
 /* Looking over the features before any model is fitted. */
 #include "workflow/study/study.h"
 
-#include "workflow/feature_columns.h"
+#include "workflow/table/feature_columns.h"
 
 #include <math.h>
 

@@ -3,8 +3,8 @@
 #include "base/file.h"
 #include "learn/calls.h"
 #include "num/present.h"
-#include "workflow/patient_unit.h"
-#include "workflow/scoring.h"
+#include "workflow/model/scoring.h"
+#include "workflow/study/patient_unit.h"
 
 #include <math.h>
 

@@ -2,9 +2,9 @@
 #ifndef PRAD_WORKFLOW_STUDY_STUDY_H
 #define PRAD_WORKFLOW_STUDY_STUDY_H
 
-#include "workflow/model_file.h"
-#include "workflow/sample.h"
-#include "workflow/verdicts.h"
+#include "workflow/model/model_file.h"
+#include "workflow/model/verdicts.h"
+#include "workflow/study/sample.h"
 
 typedef struct prad_study {
     prad_job *job;

@@ -2,7 +2,7 @@
 #include "workflow/analyses/analysis.h"
 
 #include "learn/classes.h"
-#include "workflow/row_files.h"
+#include "workflow/output/row_files.h"
 #include "workflow/study/overlap.h"
 
 #include <string.h>

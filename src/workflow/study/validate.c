@@ -1,7 +1,7 @@
 /* Validating the headline model and the recipe's variants of it, all on the same rows. */
 #include "workflow/analyses/analysis.h"
 
-#include "workflow/patient_unit.h"
+#include "workflow/study/patient_unit.h"
 
 prad_status prad_study_evaluate(prad_study *study, const char *name, const prad_variant *variant,
                                 const prad_dataset *dataset, prad_evaluation *evaluation) {

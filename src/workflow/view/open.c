@@ -2,8 +2,8 @@
 #include "image/extent.h"
 #include "image/resample.h"
 #include "num/clamp.h"
-#include "workflow/correction.h"
-#include "workflow/row_mask.h"
+#include "workflow/exam/row_mask.h"
+#include "workflow/view/correction.h"
 
 #include <math.h>
 

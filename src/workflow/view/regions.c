@@ -1,5 +1,5 @@
 /* Finding a row's lesion, gland and zone on an image. */
-#include "workflow/row_mask.h"
+#include "workflow/exam/row_mask.h"
 
 #include "image/resample.h"
 #include "io/clinical.h"

@@ -3,7 +3,7 @@
 #include "image/resample.h"
 #include "io/series_join.h"
 #include "prep/adc_unit.h"
-#include "workflow/correction.h"
+#include "workflow/view/correction.h"
 
 #include <math.h>
 #include <string.h>

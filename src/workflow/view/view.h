@@ -3,7 +3,7 @@
 #define PRAD_WORKFLOW_VIEW_VIEW_H
 
 #include "report/report.h"
-#include "workflow/exam.h"
+#include "workflow/exam/exam.h"
 
 typedef struct prad_view {
     prad_arena *arena;
