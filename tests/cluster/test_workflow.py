@@ -20,7 +20,7 @@ OPTIONS = ["--permutations", 6, "--set", "title=" + AWKWARD]
 # Stands for the command. It ends the first attempt at one shard once the cache grows, and lists
 # the cache as the last job finds it.
 SABOTEUR = """#!/usr/bin/env bash
-list() { ls -i "$TEST_OUTPUT/cache" | grep -E ' [0-9a-f]{64}$'; }
+list() { ls -i "$TEST_OUTPUT/cache" | grep -E '[.]prostrad$'; }
 echo "$*" | grep -oE -e '--stage [a-z]+( --shard [0-9/]+)?' >>calls || list >found
 if [[ $* == *'--stage extract --shard 1/'* ]] && mkdir killed 2>/dev/null; then
   before=$(list)
@@ -94,7 +94,7 @@ def check_against_one_process(prostrad, place, failed_rows=0):
     assert len(json.loads(made["results.json"])["null"]["aucs"]) == 6
     assert re.search(rb'"landmarks": \[\s*\d', made["features.settings.json"])
     # The last job only tried failed rows again: each other entry is the very file that it found.
-    entries = (place / OUTPUT / "cache").glob("?" * 64)
+    entries = (place / OUTPUT / "cache").glob("*.prostrad")
     left = {(str(entry.stat().st_ino), entry.name) for entry in entries}
     found = {tuple(line.split()) for line in (place / "found").read_text().splitlines()}
     assert len(left) > 16 and len(left - found) == failed_rows

@@ -169,6 +169,19 @@ def test_labels_and_learners_extract_nothing_and_old_entries_go(lesions):
     assert len(entries(lesions.out)) == count + 1
 
 
+def test_the_users_own_cache_folder_loses_nothing(lesions, prostrad):
+    folders = lesions.out / "cache", lesions.folder / "features.csv.cache"
+    own = [folder / name for folder in folders for name in ("notes.txt", "5a" * 32)]
+    for path in own:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text("mine")
+        os.utime(path, (1, 1))
+    lesions.run()
+    prostrad("extract", lesions.table, "-o", lesions.folder / "features.csv")
+    assert [path.read_text() for path in own] == ["mine"] * 4
+    assert len(list(folders[1].iterdir())) == 2
+
+
 def test_a_changed_voxel_setting_keeps_the_samples(prostrad, tmp_path):
     study = voxel_study(prostrad, tmp_path)
     study.run()

@@ -26,7 +26,7 @@ def train(prostrad, tmp_path):
 
 def entries(folder):
     """An entry that is written again is a new file."""
-    return {path: path.stat().st_ino for path in folder.glob("cache/" + "?" * 64)}
+    return {path: path.stat().st_ino for path in folder.glob("cache/*.prostrad")}
 
 
 @pytest.mark.threads

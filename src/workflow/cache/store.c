@@ -11,6 +11,8 @@
 #include <unistd.h>
 
 static const char lock_name[] = "prostrad.lock";
+/* Other programs name files by their SHA-256 too, and "cache" is a common name for a folder. */
+static const char entry_ending[] = ".prostrad";
 static const char hex_digits[] = "0123456789abcdef";
 
 enum {
@@ -79,11 +81,12 @@ prad_status prad_cache_key_of(const char *kind, const prad_text *causes, prad_ca
 }
 
 static const char *path_of(prad_arena *arena, const prad_cache *cache, const prad_cache_key *key) {
-    char name[NAME_LENGTH + 1] = {0};
+    char name[NAME_LENGTH + sizeof entry_ending];
     for (size_t index = 0; index < sizeof key->bytes; index++) {
         name[2 * index] = hex_digits[key->bytes[index] >> 4];
         name[2 * index + 1] = hex_digits[key->bytes[index] & 15];
     }
+    memcpy(name + NAME_LENGTH, entry_ending, sizeof entry_ending);
     return prad_path_join(arena, cache->folder, name);
 }
 
@@ -153,8 +156,8 @@ static void sweep_folder(const prad_cache *cache, const char *path, sweep goal) 
     for (const struct dirent *file; (file = readdir(folder)) != NULL;) {
         const char *name = file->d_name;
         const bool is_draft = prad_path_ends_with(name, PRAD_DRAFT_ENDING);
-        const bool is_entry =
-            goal != DRAFTS && strspn(name, hex_digits) == NAME_LENGTH && name[NAME_LENGTH] == '\0';
+        const bool is_entry = goal != DRAFTS && strspn(name, hex_digits) == NAME_LENGTH &&
+                              strcmp(name + NAME_LENGTH, entry_ending) == 0;
         struct stat facts;
         if ((is_draft || is_entry) &&
             fstatat(dirfd(folder), name, &facts, AT_SYMLINK_NOFOLLOW) == 0 &&
