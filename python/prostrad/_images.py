@@ -65,6 +65,15 @@ def _native_type(kind: str, size: int) -> np.dtype[Any]:
     )
 
 
+def _plain_array(array: Any) -> NDArray[Any]:
+    if hasattr(array, "filled") and np.ma.is_masked(array):
+        raise InputError(
+            "the array hides some voxels, which would count all the same. Give "
+            "image.astype(float).filled(numpy.nan) to leave them out, or mask.filled(0)"
+        )
+    return np.asarray(array)
+
+
 def _voxels(array: NDArray[Any], axes: str) -> NDArray[Any]:
     kind, size = array.dtype.kind, array.dtype.itemsize
     if kind not in "biuf":
@@ -84,7 +93,7 @@ def in_own_order(voxels: NDArray[Any], axes: str) -> NDArray[Any]:
     return voxels.reshape(lengths).transpose([kept.index(axis) for axis in axes if axis != "t"])
 
 
-def _space_axes(shape: Sequence[int], spacing: Sequence[float]) -> str:
+def _space_axes(shape: Sequence[int], spacing: Sequence[float], has_spacing: bool) -> str:
     """Slices lie along the first axis, unless the spacing shows them to lie along the last."""
     if len(shape) < 3:
         return "zyx"[3 - len(shape) :]
@@ -92,11 +101,18 @@ def _space_axes(shape: Sequence[int], spacing: Sequence[float]) -> str:
     axes = "xyz" if last > 1.25 * max(first, middle) else "zyx"
     length = dict(zip(axes, shape, strict=True))
     is_thick = axes == "xyz" or first > 1.25 * max(middle, last)
-    if is_thick and 2 * length["x"] <= min(length["y"], length["z"]):
+    is_narrow = 2 * length["x"] <= min(length["y"], length["z"])
+    # A crop can have any shape, but two equal lengths are most likely those of its slices.
+    if is_thick and (is_narrow or length["x"] < length["y"] == length["z"]):
         raise UsageError(
             f"a spacing of {tuple(spacing)} looks reversed for the shape {tuple(shape)}. Give it "
             "in the order of the array's axes, which for SimpleITK's arrays is GetSpacing()[::-1]. "
             f"If it is right, say so with axes='{axes}'"
+        )
+    if is_narrow and has_spacing:
+        raise UsageError(
+            f"a spacing of {tuple(spacing)} does not show which axis of the shape {tuple(shape)} "
+            "holds the slices. Give axes='xyz' if it is the last, or axes='zyx' if it is the first"
         )
     return axes
 
@@ -134,7 +150,7 @@ def _layout(
     if len(spacing) != count - has_frames:
         raise UsageError(f"spacing has {len(spacing)} numbers. Give one for each axis of space")
     space = (axes or "").replace("t", "") or _space_axes(
-        [*shape[:place], *shape[place + 1 :]], spacing
+        [*shape[:place], *shape[place + 1 :]], spacing, image.spacing is not None
     )
     if sorted(space) != sorted("xyz"[: len(spacing)]) or len(axes or "") > count:
         raise UsageError(
@@ -148,7 +164,7 @@ def _layout(
 def _from_array(image: Image, frames: int | None, is_series: bool) -> Held:
     if image.spacing is None and not is_series:
         raise UsageError("an array needs its spacing in mm, as in spacing=(3.0, 0.5, 0.5)")
-    array = np.asarray(image.array)
+    array = _plain_array(image.array)
     axes, spacing = _layout(image, array.shape, frames, is_series)
     geometry = Geometry(
         3 if "z" in axes else 2,
@@ -224,8 +240,12 @@ def _is_placed(image: object) -> bool:
     return isinstance(image, Image) or hasattr(image, "GetSpacing") or hasattr(image, "dataobj")
 
 
+def is_bare_image(value: object) -> bool:
+    return isinstance(value, np.ndarray) and value.ndim > 1
+
+
 def is_image(value: object) -> bool:
-    return _is_placed(value) or (isinstance(value, np.ndarray) and value.ndim > 1)
+    return _is_placed(value) or is_bare_image(value)
 
 
 def hold(image: ImageLike, options: Mapping[str, Any], is_series: bool = False) -> Held:
@@ -246,7 +266,7 @@ def _on_grid_of(image: Held | None, mask: ArrayLike, role: str) -> Held:
             f"the {role} is a bare array and the image a file, so nothing says how they lie on "
             "each other. Load the image too, with SimpleITK or nibabel"
         )
-    array, axes = np.asarray(mask), image.axes.replace("t", "")
+    array, axes = _plain_array(mask), image.axes.replace("t", "")
     shape = tuple(image.voxels.shape["tzyx".index(axis)] for axis in axes)
     if array.shape != shape:
         raise InputError(f"the {role} has the shape {array.shape}, and the image has {shape}")

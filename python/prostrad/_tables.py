@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
-from ._images import Held, hold, is_image
+from ._images import Held, hold, is_bare_image, is_image
 from ._options import assignments, is_path
-from .errors import InputError
+from .errors import InputError, UsageError
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -22,11 +22,9 @@ if TYPE_CHECKING:
 TableLike: TypeAlias = Any
 
 FINGERPRINT = "image_settings"
+ROW_NAMES = ("patient", "exam", "lesion", "scan")
 IDENTIFIERS = (
-    "patient",
-    "exam",
-    "lesion",
-    "scan",
+    *ROW_NAMES,
     "site",
     "status",
     "extraction_notes",
@@ -34,6 +32,7 @@ IDENTIFIERS = (
 )
 # Text that a spreadsheet would misread has an apostrophe before it; see docs/table-files.md.
 NEEDS_GUARD = r"'*(?![-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$)([-=+@\t\r]|[1-9]\d{0,2},\d{3}$)"
+IMAGE_FILE = r"(?i).*\.(nii|nii\.gz|hdr|img|nrrd|nhdr|mha|mhd|dcm)(#.*)?$"
 NRRD_TYPES = {"f4": "float", "f8": "double"}
 
 # What the command saves beside a table of features, by that table's fingerprints. A DataFrame has
@@ -85,6 +84,24 @@ def _plain_text(value: Any) -> str:
     return str(value)
 
 
+def _has_place(cell: object) -> bool:
+    if isinstance(cell, str):
+        return re.match(IMAGE_FILE, cell) is not None
+    return is_path(cell) or (is_image(cell) and not is_bare_image(cell))
+
+
+def _check_bare_arrays(frame: "DataFrame") -> None:
+    """They lie at the origin, and so on one another, but not where the row's other images do."""
+    for name, column in frame.items():
+        rows = [is_bare_image(cell) for cell in column] if column.dtype == object else []
+        if any(rows) and any(map(_has_place, frame[rows].to_numpy().ravel())):
+            raise UsageError(
+                f"the column '{name}' holds a bare array, so nothing says how it lies on the "
+                "row's other images. Give them all as arrays, or this as a prostrad.Image with "
+                "its origin and direction"
+            )
+
+
 class Source:
     """A table as a file. The cells of a DataFrame go there as text, and come back as they were."""
 
@@ -94,6 +111,7 @@ class Source:
         self._frame = None if is_path(table) else self._as_frame(table)
         self.path = table
         if self._frame is not None:
+            _check_bare_arrays(self._frame)
             self.path = scratch / "DataFrame.csv"
             self._write(self._frame)
             options.setdefault("folder", ".")
@@ -114,7 +132,9 @@ class Source:
             twice = frame.columns[frame.columns.duplicated()][0]
             raise InputError(f"the DataFrame has two columns called '{twice}'. Rename one")
         named = [name for name in frame.index.names if name is not None and name not in frame]
-        return frame.reset_index(named) if named else frame
+        # An index that kept its names would clash with those columns in a merge.
+        nameless = frame.index.set_names([None] * frame.index.nlevels)
+        return (frame.reset_index(named) if named else frame).set_axis(nameless)
 
     def _text(self, value: Any) -> str:
         if not is_image(value):
@@ -141,22 +161,22 @@ class Source:
         if settings is not None:
             _settings_file(self.path).write_text(settings, encoding="utf-8")
 
-    def _own_columns(self, heading: str) -> list[Any]:
+    def _own_columns(self, role: str) -> list[Any]:
         """Roles ignore case, so an output's `patient` may have been `Patient`."""
         if self._frame is None:
             return []
+        roles = (
+            os.fsdecode(item).partition("=")
+            for item in assignments(self._options.get("column", ()))
+        )
+        heading = {key.lower(): heading for key, _, heading in roles}.get(role, role)
         return [self._frame[name] for name in self._frame if str(name).lower() == heading.lower()]
 
     def _column(self, name: str, texts: list[str]) -> Any:
         """With the caller's own values where they fit, so that the two tables can be merged."""
         import pandas as pd
 
-        roles = (
-            os.fsdecode(item).partition("=")
-            for item in assignments(self._options.get("column", ()))
-        )
-        heading = {role.lower(): heading for role, _, heading in roles}.get(name, name)
-        for own in self._own_columns(heading):
+        for own in self._own_columns(name):
             rows = {_unguarded(text): row for row, text in enumerate(self._texts(own))}
             if all(text in rows for text in texts):
                 return own.iloc[[rows[text] for text in texts]].reset_index(drop=True)
@@ -167,6 +187,27 @@ class Source:
                 except (ValueError, OverflowError):
                     continue
         return pd.Series(texts, dtype=str)
+
+    def _with_own_index(self, output: "DataFrame") -> "DataFrame":
+        """pandas assigns columns by index, so a fresh one would give scores to the wrong rows."""
+        if self._frame is None:
+            return output
+        pairs = [
+            (self._texts(own[0]), self._texts(output[name]))
+            for name in ROW_NAMES
+            if name in output and (own := self._own_columns(name))
+        ]
+        if not pairs and "line" in output and not self._own_columns("line"):
+            pairs = [
+                ([str(row + 2) for row in range(len(self._frame))], self._texts(output["line"]))
+            ]
+        if len(output) == len(self._frame) and all(own == found for own, found in pairs):
+            return output.set_axis(self._frame.index)
+        rows = {key: row for row, key in enumerate(zip(*(own for own, _ in pairs), strict=True))}
+        keys = list(zip(*(found for _, found in pairs), strict=True))
+        if len(rows) < len(self._frame) or not all(key in rows for key in keys):
+            return output
+        return output.set_axis(self._frame.index[[rows[key] for key in keys]])
 
     def read(self, path: Path, has_features: bool = False) -> "DataFrame":
         """A table that the library wrote from this one."""
@@ -185,9 +226,10 @@ class Source:
             }
         )
         if not has_features:
-            return frame
+            return self._with_own_index(frame)
         values = np.array([[float(text or "nan") for text in row[lead:]] for row in rows])
         frame = pd.concat([frame, pd.DataFrame(values, columns=names[lead:])], axis=1)
+        frame = self._with_own_index(frame)
         settings = _settings_file(path).read_text(encoding="utf-8")
-        frame.attrs[FINGERPRINT] = _learned_settings[frame[FINGERPRINT][0]] = settings
+        frame.attrs[FINGERPRINT] = _learned_settings[frame[FINGERPRINT].iloc[0]] = settings
         return frame

@@ -78,12 +78,52 @@ def test_a_cohort_may_hold_its_images(study):
     for row in rows:
         for name in ("t2w", "ktrans", "lesion_mask"):
             row[name] = nibabel.load(study / row[name])
-        row["ktrans"] = row["ktrans"].get_fdata()
-    features = package.extract(rows, folder=study, spacing=(1, 1, 3))
+        row["ktrans"] = package.Image(row["ktrans"].get_fdata(), (1, 1, 3))
+    features = package.extract(rows, folder=study)
     assert_features(features, study / "out/features.csv")
     assert_frame_equal(features, package.extract(cohort, folder=study))
-    one = package.predict(study / "out", rows[0] | {"grade": None}, folder=study, spacing=(1, 1, 3))
+    one = package.predict(study / "out", rows[0] | {"grade": None}, folder=study)
     assert one["score"].tolist() == [float(scores(study / "scored")[0])]
+
+
+def test_bare_arrays_go_only_with_each_other(study):
+    files = {"t2w": "t0.nii.gz", "lesion_mask": "lesion.nii.gz"}
+    arrays = {name: nibabel.load(study / file).get_fdata() for name, file in files.items()}
+    options = {"recipe": "pyradiomics", "folder": study}
+    assert_frame_equal(
+        package.extract([{"patient": 1} | arrays], spacing=(1, 1, 3), **options),
+        package.extract([{"patient": 1} | files], **options),
+    )
+    for mask in (files["lesion_mask"], nibabel.load(study / files["lesion_mask"])):
+        row = {"patient": 1} | arrays | {"lesion_mask": mask}
+        with pytest.raises(package.UsageError, match="'t2w' holds a bare array"):
+            package.extract([row], spacing=(1, 1, 3), **options)
+
+
+@pytest.mark.parametrize(
+    "arrange",
+    [
+        lambda frame: frame,
+        lambda frame: frame.set_index("patient"),
+        lambda frame: frame.set_index(["patient", "grade"]),
+        lambda frame: frame.drop(columns="patient"),
+    ],
+)
+def test_outputs_line_up_with_a_shuffled_frame(arrange, tmp_path):
+    random = np.random.default_rng(0)
+    grades = 1.0 + np.arange(30) % 2
+    frame = pd.DataFrame({"patient": range(1, 31), "grade": grades, "f": random.normal(grades)})
+    frame.loc[4, "grade"] = np.nan
+    frame = frame.sample(frac=1, random_state=0)
+    frame.to_csv(tmp_path / "table.csv", index=False)
+    given, is_labelled = arrange(frame), frame["grade"].notna().to_numpy()
+    trained = package.train(given, set=SETTINGS)
+    labels = given.assign(found=trained["predictions"]["label"])["found"].to_numpy()
+    assert_array_equal(labels[is_labelled], frame["grade"][is_labelled] - 1)
+    assert_array_equal(
+        given.assign(found=package.predict(trained, given)["score"])["found"],
+        package.predict(trained, tmp_path / "table.csv")["score"],
+    )
 
 
 def test_a_model_of_extracted_features_scores_images(study):
