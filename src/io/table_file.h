@@ -19,6 +19,11 @@ const char *prad_table_file_of(prad_arena *arena, const char *path);
 prad_status prad_table_write(const prad_runtime *runtime, const char *path, const prad_table *table,
                              prad_error *error);
 
+/* The same, with each row's numbers at `places[row]` of their columns, unless `places` is NULL. */
+prad_status prad_table_write_placed(const prad_runtime *runtime, const char *path,
+                                    const prad_table *table, const size_t *places,
+                                    prad_error *error);
+
 /* Appends a cell of text as prad_table_write does, without a separator. */
 void prad_table_add_cell(prad_text *text, const char *cell);
 

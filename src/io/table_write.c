@@ -11,6 +11,7 @@
  * of the table. */
 typedef struct writing {
     const prad_table *table;
+    const size_t *places;
     const prad_runtime *runtime;
     size_t band_rows;
     size_t band_count;
@@ -63,13 +64,13 @@ static char *put_header(char *end, const prad_table *table) {
     return end;
 }
 
-static char *put_row(char *end, const prad_table *table, size_t row) {
+static char *put_row(char *end, const prad_table *table, size_t row, size_t place) {
     for (size_t index = 0; index < table->column_count; index++) {
         const prad_column *column = &table->columns[index];
         if (column->texts != NULL) {
             end = put_text(end, column->texts[row]);
-        } else if (!isnan(column->numbers[row])) {
-            end += prad_number_format(column->numbers[row], end);
+        } else if (!isnan(column->numbers[place])) {
+            end += prad_number_format(column->numbers[place], end);
         }
         *end++ = index + 1 < table->column_count ? ',' : '\n';
     }
@@ -103,7 +104,7 @@ static prad_status put_band(void *shared, size_t index, const prad_runtime *runt
     prad_bytes *text = &job->texts[index];
     char *end = band == 0 ? put_header(text->data, job->table) : text->data;
     for (size_t row = band * job->band_rows; row < end_of_band(job, band); row++) {
-        end = put_row(end, job->table, row);
+        end = put_row(end, job->table, row, job->places != NULL ? job->places[row] : row);
     }
     text->size = (size_t)(end - text->data);
     return PRAD_OK;
@@ -144,6 +145,12 @@ static prad_status make_room(prad_arena *arena, writing *job) {
 
 prad_status prad_table_write(const prad_runtime *runtime, const char *path, const prad_table *table,
                              prad_error *error) {
+    return prad_table_write_placed(runtime, path, table, NULL, error);
+}
+
+prad_status prad_table_write_placed(const prad_runtime *runtime, const char *path,
+                                    const prad_table *table, const size_t *places,
+                                    prad_error *error) {
     if (prad_path_ends_with(path, ".xlsx") || prad_path_ends_with(path, ".xlsm")) {
         return PRAD_FAIL(error, PRAD_ERROR_USAGE,
                          "%s: tables are written as CSV, not as workbooks. End the name in .csv",
@@ -151,6 +158,7 @@ prad_status prad_table_write(const prad_runtime *runtime, const char *path, cons
     }
     PRAD_SCRATCH(scratch);
     writing job = {.table = table,
+                   .places = places,
                    .runtime = runtime,
                    .band_rows = BAND_CELLS / (table->column_count + 1) + 1,
                    .at_once = runtime->threads > 1 ? 2 * runtime->threads : 1};

@@ -111,8 +111,9 @@ prad_status prad_write_features(prad_job *job, const prad_feature_table *table, 
             &scratch, &output,
             (prad_column){.name = table->names.items[feature], .numbers = table->values[feature]}));
     }
-    PRAD_TRY(prad_copies_add_rows(&scratch, table, &output));
-    PRAD_TRY(prad_table_write(&job->runtime, path, &output, job->error));
+    size_t *places = NULL;
+    PRAD_TRY(prad_copies_add_rows(&scratch, table, &output, &places));
+    PRAD_TRY(prad_table_write_placed(&job->runtime, path, &output, places, job->error));
     return prad_image_settings_write(job, path, table->extraction, &table->fingerprints);
 }
 

@@ -45,20 +45,19 @@ static prad_status name_lesions(prad_arena *arena, const prad_cohort *cohort, pr
     return PRAD_OK;
 }
 
-static prad_status repeat_cells(prad_arena *arena, size_t rows, size_t scans, bool is_feature,
-                                prad_column *column) {
+/* Texts follow the lines, and numbers lie as a feature's do: copy after copy. */
+static prad_status repeat_cells(prad_arena *arena, size_t rows, size_t scans, prad_column *column) {
     const prad_column once = *column;
     if (once.texts != NULL) {
         PRAD_NEW(arena, column->texts, rows * scans);
     } else {
         PRAD_NEW_UNSET(arena, column->numbers, rows * scans);
     }
-    for (size_t line = 0; line < rows * scans; line++) {
+    for (size_t index = 0; index < rows * scans; index++) {
         if (once.texts != NULL) {
-            column->texts[line] = once.texts[line / scans];
+            column->texts[index] = once.texts[index / scans];
         } else {
-            column->numbers[line] =
-                once.numbers[line / scans + (is_feature ? line % scans * rows : 0)];
+            column->numbers[index] = once.numbers[index % rows];
         }
     }
     return PRAD_OK;
@@ -76,21 +75,23 @@ prad_status prad_copies_add_names(prad_arena *arena, const prad_feature_table *t
 }
 
 prad_status prad_copies_add_rows(prad_arena *arena, const prad_feature_table *table,
-                                 prad_table *output) {
+                                 prad_table *output, size_t **places) {
+    *places = NULL;
     if (table->copy_count == 0) {
         return PRAD_OK;
     }
     const size_t scans = table->copy_count + 1;
-    for (size_t index = 0; index < output->column_count; index++) {
-        PRAD_TRY(repeat_cells(arena, output->row_count, scans,
-                              index + table->names.count >= output->column_count,
-                              &output->columns[index]));
+    const size_t rows = output->row_count;
+    for (size_t index = 0; index + table->names.count < output->column_count; index++) {
+        PRAD_TRY(repeat_cells(arena, rows, scans, &output->columns[index]));
     }
+    PRAD_NEW_UNSET(arena, *places, rows * scans);
     output->row_count *= scans;
     const char **names = prad_table_column(output, "scan")->texts;
     const char **marks = prad_table_column(output, PRAD_PERTURBATION_COLUMN)->texts;
     for (size_t line = 0; line < output->row_count; line++) {
         const size_t copy = line % scans;
+        (*places)[line] = copy * rows + line / scans;
         const char *scan = *names[line] != '\0' ? names[line] : "1";
         names[line] = copy > 0 ? prad_arena_format(arena, "%s-p%zu", scan, copy) : scan;
         marks[line] = prad_arena_format(arena, "%zu", copy);

@@ -58,8 +58,9 @@ prad_status prad_feature_table_relearn(const prad_job *job, const prad_extractio
  * puts the copies after each row. */
 prad_status prad_copies_add_names(prad_arena *arena, const prad_feature_table *table,
                                   prad_table *output);
+/* The features stay where they are: `places` is for prad_table_write_placed. */
 prad_status prad_copies_add_rows(prad_arena *arena, const prad_feature_table *table,
-                                 prad_table *output);
+                                 prad_table *output, size_t **places);
 
 /* Whether `extract` wrote the table. */
 bool prad_cohort_is_extracted(const prad_cohort *cohort);
