@@ -96,13 +96,13 @@ static vector robust_deviation(const ordered *window) {
 
 static vector top_median(const ordered *window) {
     const vector kept = vector_min(between(window, 90, 100).count, window->counts);
-    vector medians = vector_of(0);
+    double medians[LANES];
     for (size_t lane = 0; lane < LANES; lane++) {
         const size_t count = (size_t)kept[lane];
         const ordered top = {.values = window->values + ((size_t)window->counts[lane] - count)};
         medians[lane] = percentile_for(&top, count, 50)[lane];
     }
-    return medians;
+    return vector_load(medians);
 }
 
 /* The floor of bins * (value - low) / width, held to the bins there are. */
