@@ -6,7 +6,6 @@
 #include "stats/interval.h"
 
 #include <math.h>
-#include <string.h>
 
 typedef struct trial {
     const prad_scan_test *test;
@@ -181,24 +180,12 @@ static prad_status measure(const trial *own) {
     return prad_scan_test_pools(test) ? estimate(own, 0, 2, &model->estimates[2]) : PRAD_OK;
 }
 
-/* Most models have all the study's features, and each thread would hold a copy of them. */
-static prad_status find_dataset(prad_arena *arena, trial *own) {
-    const prad_study *study = own->test->study;
-    const prad_selection *wanted = &own->model->selection;
-    if (wanted->count == study->selection.count &&
-        memcmp(wanted->items, study->selection.items, wanted->count * sizeof *wanted->items) == 0) {
-        own->dataset = study->dataset;
-        return PRAD_OK;
-    }
-    return prad_sample_dataset(arena, &study->sample, wanted, &own->dataset);
-}
-
 static prad_status try_model(trial *own) {
     const prad_scan_test *test = own->test;
     const prad_selection *training = &test->split.training;
     PRAD_SCRATCH(scratch);
     prad_training whole;
-    PRAD_TRY(find_dataset(&scratch, own));
+    PRAD_TRY(prad_study_dataset(&scratch, test->study, &own->model->selection, &own->dataset));
     if (own->model->positive_grades.count > 0) {
         PRAD_TRY(relabel(&scratch, own));
     }

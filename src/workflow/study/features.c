@@ -7,7 +7,6 @@
 #include "learn/survey.h"
 
 #include <math.h>
-#include <string.h>
 
 enum {
     FEATURES_CORRELATED = 12
@@ -92,14 +91,7 @@ static prad_status survey_image(prad_study *study, const char *image) {
     if (selection.count == 0) {
         return PRAD_OK;
     }
-    /* A study of one image needs no further copy of its features. */
-    if (selection.count == study->selection.count &&
-        memcmp(selection.items, study->selection.items,
-               selection.count * sizeof *selection.items) == 0) {
-        dataset = study->dataset;
-    } else {
-        PRAD_TRY(prad_sample_dataset(&scratch, &study->sample, &selection, &dataset));
-    }
+    PRAD_TRY(prad_study_dataset(&scratch, study, &selection, &dataset));
     const char **families = NULL;
     bool *is_first_order = NULL;
     PRAD_NEW(&scratch, families, dataset.features);

@@ -7,6 +7,7 @@
 #include "workflow/study/patient_unit.h"
 
 #include <math.h>
+#include <string.h>
 
 prad_status prad_study_start(prad_study *study, const prad_feature_table *table) {
     prad_arena *arena = study->job->arena;
@@ -27,6 +28,17 @@ prad_status prad_study_start(prad_study *study, const prad_feature_table *table)
                                   .is_by_patient = is_by_patient,
                                   .top_share = study->recipe->top_share};
     return prad_selection_images(arena, table, &study->selection, &study->report.images);
+}
+
+prad_status prad_study_dataset(prad_arena *arena, const prad_study *study,
+                               const prad_selection *selection, prad_dataset *dataset) {
+    if (selection->count == study->selection.count &&
+        memcmp(selection->items, study->selection.items,
+               selection->count * sizeof *selection->items) == 0) {
+        *dataset = study->dataset;
+        return PRAD_OK;
+    }
+    return prad_sample_dataset(arena, &study->sample, selection, dataset);
 }
 
 /* From the dataset's rows to the table's. NULL stays NULL. */

@@ -46,6 +46,10 @@ prad_status prad_study_evaluate(prad_study *study, const char *name, const prad_
 
 /* Draws the sample, for a study that has its job, recipe, name, verdict and selection. */
 prad_status prad_study_start(prad_study *study, const prad_feature_table *table);
+
+/* The study's rows with these features. If they are its own, they are not copied. */
+prad_status prad_study_dataset(prad_arena *arena, const prad_study *study,
+                               const prad_selection *selection, prad_dataset *dataset);
 /* Validates, fits the final model and fills the verdict. */
 prad_status prad_study_fit(prad_study *study);
 /* Validates the verdict of a saved predictor instead. */
