@@ -3,12 +3,14 @@
 #include "codec/gzip.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <zip.h>
 
 enum {
-    SIGNATURE_SIZE = 4
+    SIGNATURE_SIZE = 4,
+    OPENSSL_ROOM = 4 << 20
 };
 
 bool prad_zip_detect(const prad_bytes *bytes) {
@@ -65,10 +67,20 @@ static prad_status list_members(prad_arena *arena, prad_zip *archive, prad_error
     return PRAD_OK;
 }
 
+/* Some builds of libzip seed a hash table from OpenSSL, which can hang if memory runs out while it
+ * starts. So first see that it fits. */
+static prad_status check_room(void) {
+    void *volatile room = malloc(OPENSSL_ROOM);
+    const prad_status status = room != NULL ? PRAD_OK : PRAD_ERROR_MEMORY;
+    free(room);
+    return status;
+}
+
 prad_status prad_zip_open(prad_arena *arena, const prad_bytes *bytes, prad_zip *archive,
                           prad_error *error) {
     *archive = (prad_zip){0};
     PRAD_TRY(check_member_count(bytes, error));
+    PRAD_TRY(check_room());
     zip_error_t cause;
     zip_error_init(&cause);
     errno = 0;

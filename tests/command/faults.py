@@ -47,6 +47,7 @@ class Trial:
             encoding="utf-8",
             errors="replace",
             check=False,
+            timeout=600,
         )
         return Outcome(process.returncode, process.stdout, process.stderr, files_in(output))
 

@@ -48,14 +48,16 @@ static struct { long allocation, write, threads, folders, sweep; } plan;
 static atomic_long allocations, writes;
 static bool is_copy;
 
-/* DCMTK checks no allocation while it loads its dictionary, so the command tries for room first. */
-static bool is_in_dictionary(void) {
+/* DCMTK checks no allocation while it loads its dictionary, and OpenSSL can hang on one while it
+ * starts. So the command tries for room ahead of both. */
+static bool has_tried_for_room(void) {
     void *callers[PLACE_DEPTH];
     bool found = false;
     for (int depth = backtrace(callers, PLACE_DEPTH); depth-- > 0;) {
         Dl_info caller = {0};
         dladdr(callers[depth], &caller);
         found |= caller.dli_sname != NULL && strstr(caller.dli_sname, "DcmDataDictionary") != NULL;
+        found |= caller.dli_fname != NULL && strstr(caller.dli_fname, "/libcrypto.") != NULL;
     }
     return found;
 }
@@ -106,7 +108,7 @@ static bool is_refused(void) {
     const long number = ++allocations;
     is_inside = true;
     const bool refused = plan.sweep > 0 ? is_new_place() && ++places % plan.sweep == 0 &&
-                                              !is_in_dictionary() && fork_copy(number)
+                                              !has_tried_for_room() && fork_copy(number)
                                         : number == plan.allocation;
     is_inside = false;
     errno = refused ? ENOMEM : cause;
