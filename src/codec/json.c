@@ -168,7 +168,9 @@ typedef struct formatting {
 static prad_status format(const void *shared, prad_error *error) {
     const formatting *task = shared;
     const json_t *json = to_jansson(task->value);
-    if (json == NULL || json_dump_callback(json, append_output, task->text, JSON_INDENT(2)) != 0) {
+    /* Jansson's own choice of digits varies by version, and saved digests are of this text. */
+    const size_t flags = JSON_INDENT(2) | JSON_REAL_PRECISION(17);
+    if (json == NULL || json_dump_callback(json, append_output, task->text, flags) != 0) {
         return PRAD_FAIL(error, PRAD_ERROR_INPUT,
                          "a name or option is not UTF-8 text, which JSON needs. Retype it");
     }

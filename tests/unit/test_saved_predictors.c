@@ -60,9 +60,23 @@ TEST(every_learner_predicts_new_rows_alike_once_saved) {
     }
 }
 
+/* Tables and models hold digests of this text, and must pass between machines. */
+TEST(a_number_has_the_same_digits_under_any_jansson) {
+    PRAD_SCRATCH(arena);
+    static const char given[] = "[0.8, 0.5, 1e-5, 3]";
+    prad_value *list = NULL;
+    prad_text text = {.arena = &arena};
+    prad_error error;
+    assert_succeeds(prad_json_parse(&arena, given, sizeof given - 1, &list, &error), error);
+    assert_succeeds(prad_json_format(list, &text, &error), error);
+    assert_string_equal(prad_text_get(&text),
+                        "[\n  0.80000000000000004,\n  0.5,\n  1.0000000000000001e-5,\n  3\n]\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_learner_predicts_new_rows_alike_once_saved),
+        cmocka_unit_test(a_number_has_the_same_digits_under_any_jansson),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
