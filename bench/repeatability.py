@@ -7,6 +7,7 @@ the 5% of patients that the smallest hold-out tests on; the peer's have them all
 
 import itertools
 import json
+import shutil
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -160,11 +161,14 @@ def trainer(setup: harness.Setup, source: Path, nested: bool) -> Callable[..., f
 
     def seconds_per_fit(*options: object, cores: int = 1) -> float:
         """What further shuffles add, each of which is one whole fit."""
-        few, many = (
-            setup.time_process([*command, *options, "-j", cores, "--permutations", count], cores)
-            for count in (2, 2 + SHUFFLES)
-        )
-        return (many.seconds - few.seconds) / SHUFFLES
+
+        def seconds(shuffles: int) -> float:
+            # The output folder's cache would hand back the shuffles of an earlier run.
+            shutil.rmtree(setup.scratch / "model", ignore_errors=True)
+            words = [*command, *options, "-j", cores, "--permutations", shuffles]
+            return setup.time_process(words, cores).seconds
+
+        return (seconds(2 + SHUFFLES) - seconds(2)) / SHUFFLES
 
     return seconds_per_fit
 
