@@ -112,10 +112,11 @@ static prad_status read_geometry(prad_arena *arena, const prad_pairs *fields, si
         matrix[axis * axes + axis] = 1;
     }
     const char *const *spacing_keys = KEYS("ElementSpacing", "ElementSize");
+    const char *const *origin_keys = KEYS("ImagePosition", "Origin", "Offset", "Position");
     const char *const *matrix_keys = KEYS("TransformMatrix", "Rotation", "Orientation");
     double unit = 1;
     PRAD_TRY(read_numbers(fields, spacing_keys, axes, spacings, error));
-    PRAD_TRY(read_numbers(fields, KEYS("Origin", "Offset", "Position"), axes, origin, error));
+    PRAD_TRY(read_numbers(fields, origin_keys, axes, origin, error));
     PRAD_TRY(read_numbers(fields, matrix_keys, axes * axes, matrix, error));
     PRAD_TRY(prad_header_length_unit(prad_pairs_find(fields, "DistanceUnits"), &unit, error));
     const size_t spatial = axes < 3 ? axes : 3;

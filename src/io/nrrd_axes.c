@@ -25,13 +25,13 @@ static const struct {
     double signs[2]; /* That turn x and y to left and posterior. */
 } spaces[] = {
     {"LPS|left-posterior-superior|left posterior superior|leftposteriorsuperior|LPST|"
-     "left-posterior-superior-time|",
+     "left-posterior-superior-time|left posterior superior time|leftposteriorsuperiortime|",
      {1, 1}},
     {"RAS|right-anterior-superior|right anterior superior|rightanteriorsuperior|RAST|"
-     "right-anterior-superior-time|",
+     "right-anterior-superior-time|right anterior superior time|rightanteriorsuperiortime|",
      {-1, -1}},
     {"LAS|left-anterior-superior|left anterior superior|leftanteriorsuperior|LAST|"
-     "left-anterior-superior-time|",
+     "left-anterior-superior-time|left anterior superior time|leftanteriorsuperiortime|",
      {1, -1}},
 };
 
@@ -82,7 +82,8 @@ static prad_status sort_axes(nrrd_axes *axes, prad_payload *payload, prad_error 
             axes->spatial[axes->spatial_count++] = axis;
         } else if (axes->sizes[axis] == 1) {
             continue;
-        } else if (!prad_header_is_one_of(kind, "domain|space|none|???|list|vector|time|")) {
+        } else if (!prad_header_is_one_of(
+                       kind, "domain|space|none|???|list|vector|contravariant-vector|time|")) {
             return prad_payload_refuse_voxels(prad_header_quote(kind, strlen(kind)).text, error);
         } else if (payload->size[3] != 1) {
             return prad_payload_refuse_axes(error);

@@ -215,6 +215,39 @@ TEST(units_are_converted_and_assumptions_noted) {
     assert_near(values_of(&job, &job.volume).items[0], 2 * 'a', 0);
 }
 
+/* As in MetaIO's reader and Teem's tables of names. */
+TEST(rare_spellings_mean_what_the_usual_ones_do) {
+    static const struct {
+        const char *space;
+        double origin[2];
+    } cases[] = {
+        {"right anterior superior time", {-1, -2}}, {"RightAnteriorSuperiorTime", {-1, -2}},
+        {"left anterior superior time", {1, -2}},   {"LeftAnteriorSuperiorTime", {1, -2}},
+        {"left posterior superior time", {1, 2}},   {"LeftPosteriorSuperiorTime", {1, 2}},
+    };
+    READING(job);
+    const prad_affine *affine = &job.volume.grid.index_to_world;
+    for (size_t index = 0; index < PRAD_COUNT_OF(cases); index++) {
+        const char *text = prad_arena_format(
+            &job.arena,
+            NRRD_START "dimension: 4\nsizes: 1 1 1 4\nspace: %s\nspace origin: (1,2,3,0)\n"
+                       "space directions: (1,0,0,0) (0,1,0,0) (0,0,3,0) (0,0,0,1)\n" RAW,
+            cases[index].space);
+        assert_succeeds(read_text(&job, text), job.error);
+        assert_near(affine->rows[0][3], cases[index].origin[0], 0);
+        assert_near(affine->rows[1][3], cases[index].origin[1], 0);
+        assert_int_equal(job.notes.count, 0);
+    }
+    assert_succeeds(read_text(&job, SERIES "kinds: space space space contravariant-vector\n" RAW),
+                    job.error);
+    assert_int_equal(job.volume.frames, 4);
+    assert_succeeds(read_text(&job, META "ImagePosition = 7 8 9\nOrigin = 4 5 6\n" LOCAL),
+                    job.error);
+    for (int row = 0; row < 3; row++) {
+        assert_near(affine->rows[row][3], 7 + row, 0);
+    }
+}
+
 TEST(pairs_are_given_without_their_escapes) {
     READING(job);
     prad_pairs pairs;
@@ -338,6 +371,7 @@ int main(void) {
         cmocka_unit_test(what_cannot_be_read_is_refused_by_name),
         cmocka_unit_test(bombs_and_endless_headers_are_refused),
         cmocka_unit_test(units_are_converted_and_assumptions_noted),
+        cmocka_unit_test(rare_spellings_mean_what_the_usual_ones_do),
         cmocka_unit_test(pairs_are_given_without_their_escapes),
         cmocka_unit_test(slicer_series_keep_their_b_values_and_times),
         cmocka_unit_test(sidecars_serve_every_format),
