@@ -1,7 +1,9 @@
 # The extension keeps to the stable ABI of Python 3.11, so one build serves every later version.
 find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
 file(GLOB extension_sources CONFIGURE_DEPENDS *.c)
-add_library(prostrad_python MODULE ${extension_sources})
+# A wheel's shared library does not export its conversion of numbers.
+add_library(prostrad_python MODULE ${extension_sources} ${PROJECT_SOURCE_DIR}/src/base/number.cpp)
+target_include_directories(prostrad_python PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(prostrad_python PRIVATE Py_LIMITED_API=0x030B0000)
 target_link_libraries(prostrad_python PRIVATE prostrad::prostrad Python::Module)
 set_target_properties(prostrad_python PROPERTIES OUTPUT_NAME _native PREFIX "" SUFFIX .abi3.so

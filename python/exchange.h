@@ -2,6 +2,7 @@
 #ifndef PRAD_PYTHON_EXCHANGE_H
 #define PRAD_PYTHON_EXCHANGE_H
 
+#define PY_SSIZE_T_CLEAN
 #include <Python.h>
 
 #include <prostrad/memory.h>
@@ -46,5 +47,9 @@ typedef struct listener {
 /* Points the request's callbacks at the listener. */
 void listener_attach(listener *self, request *to, bool takes_rows);
 void listener_release(listener *self);
+
+/* Functions of the module, which _native.pyi describes. */
+PyObject *join_numbers(PyObject *module, PyObject *doubles);
+PyObject *split_numbers(PyObject *module, PyObject *arguments);
 
 #endif

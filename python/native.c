@@ -155,6 +155,8 @@ static PyObject *version(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(nothin
 
 static PyMethodDef methods[] = {{"call", call, METH_VARARGS, NULL},
                                 {"row_of", row_of, METH_VARARGS, NULL},
+                                {"join_numbers", join_numbers, METH_O, NULL},
+                                {"split_numbers", split_numbers, METH_VARARGS, NULL},
                                 {"parameters", parameters, METH_O, NULL},
                                 {"version", version, METH_NOARGS, NULL},
                                 {0}};

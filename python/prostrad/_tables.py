@@ -5,12 +5,14 @@ import gzip
 import math
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
+from . import _native
 from ._images import Held, hold, is_bare_image, is_image
 from ._options import assignments, is_path
 from .errors import InputError, UsageError
@@ -74,6 +76,28 @@ def _guarded(text: str) -> str:
 
 def _unguarded(text: str) -> str:
     return text[1:] if text.startswith("'") and re.match(NEEDS_GUARD, text[1:]) else text
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"' if re.search(r'[",\r\n]', text) else text
+
+
+def _records(lines: Iterable[str]) -> Iterator[str]:
+    """The rows of a CSV file, which go on past the end of a line while a quote is open."""
+    record = ""
+    for line in lines:
+        record += line
+        if '"' not in record or record.count('"') % 2 == 0:
+            yield record.rstrip("\r\n")
+            record = ""
+
+
+def _is_float(dtype: object) -> bool:
+    return isinstance(dtype, np.dtype) and dtype.kind == "f"
+
+
+def _joined(floats: "DataFrame") -> list[str]:
+    return [_native.join_numbers(row.tobytes()) for row in floats.to_numpy(float)]
 
 
 def _plain_text(value: Any) -> str:
@@ -146,16 +170,30 @@ class Source:
         return str(self._image_files[id(value)])
 
     def _texts(self, column: Any) -> list[str]:
-        if isinstance(column.dtype, np.dtype) and column.dtype.kind == "f":
-            texts = map(repr, column.tolist())
-            return ["" if text == "nan" else text.removesuffix(".0") for text in texts]
+        if _is_float(column.dtype):
+            return _joined(column.to_frame())
+        if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iu":
+            return list(map(str, column.tolist()))
         cells = zip(column.tolist(), column.isna().tolist(), strict=True)
         return ["" if is_missing else self._text(value) for value, is_missing in cells]
 
+    def _pieces(self, frame: "DataFrame") -> Iterator[list[str]]:
+        """Each row's text for one column, or for neighbouring columns of floats at once."""
+        end = 0
+        for are_floats, dtypes in groupby(frame.dtypes, _is_float):
+            start, end = end, end + len(list(dtypes))
+            columns = frame.iloc[:, start:end]
+            if are_floats:
+                yield _joined(columns)
+            else:
+                yield from (list(map(_quoted, self._texts(each))) for _, each in columns.items())
+
     def _write(self, frame: "DataFrame") -> None:
-        columns = [[_guarded(str(name)), *self._texts(column)] for name, column in frame.items()]
+        headings = [_quoted(_guarded(str(name))) for name in frame]
+        rows = [headings, *zip(*self._pieces(frame), strict=True)] if headings else []
         with self.path.open("w", encoding="utf-8", errors="surrogateescape", newline="") as file:
-            csv.writer(file).writerows(zip(*columns, strict=True))
+            # A blank line would be no row.
+            file.writelines((",".join(row) or '""') + "\r\n" for row in rows)
         marks = frame[FINGERPRINT].dropna().tolist() if FINGERPRINT in frame else []
         settings = _learned_settings.get(marks[0], frame.attrs.get(FINGERPRINT)) if marks else None
         if settings is not None:
@@ -216,9 +254,11 @@ class Source:
         with (gzip.open if path.suffix == ".gz" else open)(
             path, "rt", encoding="utf-8", errors="replace", newline=""
         ) as file:
-            headings, *rows = csv.reader(file)
-        names = list(map(_unguarded, headings))
+            names = list(map(_unguarded, next(csv.reader(file))))
+            records = list(_records(file))
         lead = names.index("status") + 1 if has_features else len(names)
+        values = np.empty((len(records), len(names) - lead))
+        rows = list(csv.reader(map(_native.split_numbers, records, (row.data for row in values))))
         frame = pd.DataFrame(
             {
                 name: self._column(name, [_unguarded(row[index]) for row in rows])
@@ -227,7 +267,6 @@ class Source:
         )
         if not has_features:
             return self._with_own_index(frame)
-        values = np.array([[float(text or "nan") for text in row[lead:]] for row in rows])
         frame = pd.concat([frame, pd.DataFrame(values, columns=names[lead:])], axis=1)
         frame = self._with_own_index(frame)
         settings = _settings_file(path).read_text(encoding="utf-8")

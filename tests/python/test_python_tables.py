@@ -10,6 +10,7 @@ import prostrad as package
 import pytest
 from numpy.testing import assert_array_equal
 from pandas.testing import assert_frame_equal
+from prostrad import _native
 from samples import (
     QUICK,
     feature_numbers,
@@ -182,3 +183,27 @@ def test_a_bad_table_is_an_exception(tmp_path):
         package.train(pd.DataFrame({"patient": [1, 2], "f": [0.5, 1.5]}))
     with pytest.raises(FileNotFoundError):
         package.train(tmp_path / "absent.csv")
+
+
+def test_floats_are_spelled_as_python_does_and_read_back_exactly():
+    bits = np.random.default_rng(0).integers(0, 2**64, 20_000, dtype=np.uint64).view(float)
+    round_ones = [digits * 10.0**power for digits in (1, -12, np.pi) for power in range(-9, 25)]
+    numbers = np.r_[bits, round_ones, 0.0, -0.0, 5e-324, np.inf, -np.inf, np.nan, 2.0**53 + 2]
+    text = _native.join_numbers(numbers.tobytes())
+    spelled = [repr(number).removesuffix(".0").replace("nan", "") for number in numbers.tolist()]
+    assert text.split(",") == spelled
+    found = np.empty_like(numbers)
+    assert _native.split_numbers('"é,1",' + text, found.data) == '"é,1"'
+    assert_array_equal(found, numbers)
+    for row in ("name,1", "name,one,2"):
+        with pytest.raises(ValueError, match="does not end in its features"):
+            _native.split_numbers(row, np.empty(2).data)
+
+
+def test_names_with_quotes_and_line_breaks_come_back_from_extract(study):
+    names = ['a "b", c', "d\ne", 'f"\r\n1,2']
+    cohort = pd.read_csv(study / "cohort.csv").head(3)
+    plain = package.extract(cohort, folder=study)
+    found = package.extract(cohort.assign(patient=names), folder=study)
+    assert found["patient"].tolist() == names
+    assert_frame_equal(found.select_dtypes(float), plain.select_dtypes(float), check_exact=True)
