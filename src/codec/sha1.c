@@ -1,5 +1,7 @@
 #include "codec/sha1.h"
 
+#include "codec/hex.h"
+
 /* The newer interface first loads a configuration file and providers, at the cost of a lesion. */
 #define OPENSSL_API_COMPAT 10101
 #include <openssl/sha.h>
@@ -22,12 +24,8 @@ void prad_sha1_add(prad_sha1 *hash, const void *data, size_t size) {
 }
 
 const char *prad_sha1_finish(prad_sha1 *hash) {
-    static const char digits[] = "0123456789abcdef";
     unsigned char bytes[SHA_DIGEST_LENGTH];
     SHA1_Final(bytes, &hash->state);
-    for (size_t index = 0; index < sizeof bytes; index++) {
-        hash->text[2 * index] = digits[bytes[index] >> 4];
-        hash->text[2 * index + 1] = digits[bytes[index] & 15];
-    }
+    prad_hex_write(bytes, sizeof bytes, hash->text);
     return hash->text;
 }

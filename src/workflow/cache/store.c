@@ -1,5 +1,7 @@
 #include "workflow/cache/store.h"
 
+#include "codec/hex.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -13,7 +15,6 @@
 static const char lock_name[] = "prostrad.lock";
 /* Other programs name files by their SHA-256 too, and "cache" is a common name for a folder. */
 static const char entry_ending[] = ".prostrad";
-static const char hex_digits[] = "0123456789abcdef";
 
 enum {
     NAME_LENGTH = 2 * sizeof(prad_cache_key),
@@ -82,10 +83,7 @@ prad_status prad_cache_key_of(const char *kind, const prad_text *causes, prad_ca
 
 static const char *path_of(prad_arena *arena, const prad_cache *cache, const prad_cache_key *key) {
     char name[NAME_LENGTH + sizeof entry_ending];
-    for (size_t index = 0; index < sizeof key->bytes; index++) {
-        name[2 * index] = hex_digits[key->bytes[index] >> 4];
-        name[2 * index + 1] = hex_digits[key->bytes[index] & 15];
-    }
+    prad_hex_write(key->bytes, sizeof key->bytes, name);
     memcpy(name + NAME_LENGTH, entry_ending, sizeof entry_ending);
     return prad_path_join(arena, cache->folder, name);
 }
@@ -156,7 +154,7 @@ static void sweep_folder(const prad_cache *cache, const char *path, sweep goal) 
     for (const struct dirent *file; (file = readdir(folder)) != NULL;) {
         const char *name = file->d_name;
         const bool is_draft = prad_path_ends_with(name, PRAD_DRAFT_ENDING);
-        const bool is_entry = goal != DRAFTS && strspn(name, hex_digits) == NAME_LENGTH &&
+        const bool is_entry = goal != DRAFTS && strspn(name, PRAD_HEX_DIGITS) == NAME_LENGTH &&
                               strcmp(name + NAME_LENGTH, entry_ending) == 0;
         struct stat facts;
         if ((is_draft || is_entry) &&
